@@ -1,0 +1,7 @@
+//! The JSON shape of `axe describe-ui`: read from iOS, and offered for every back end.
+
+mod parse;
+mod render;
+
+pub use parse::parse;
+pub use render::{render, render_flat};

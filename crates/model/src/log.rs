@@ -1,0 +1,54 @@
+//! One line of a device's, an app's or the network's log.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::component::{BundleFrame, Source};
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, TS,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum LogLevel {
+    Debug,
+    Info,
+    Warn,
+    Error,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum LogOrigin {
+    /// The operating system's log.
+    Device,
+    /// The app's JavaScript console, uncaught errors included.
+    Console,
+    /// A failed request.
+    Network,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct LogEntry {
+    /// Milliseconds since the Unix epoch.
+    pub time_ms: u64,
+    pub level: LogLevel,
+    pub origin: LogOrigin,
+    pub message: String,
+    /// Where in the bundle it was logged, innermost first.
+    #[serde(skip)]
+    pub stack: Vec<BundleFrame>,
+    /// The nearest line of the user's code, once `stack` is symbolicated.
+    pub source: Option<Source>,
+}
+
+impl LogEntry {
+    pub fn now(level: LogLevel, origin: LogOrigin, message: impl Into<String>) -> Self {
+        let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let time_ms = since_epoch.as_millis() as u64;
+        Self { time_ms, level, origin, message: message.into(), stack: Vec::new(), source: None }
+    }
+}

@@ -1,0 +1,266 @@
+//! The accessibility tree that every back end fills: a flat, depth-first list within the limits.
+
+use std::ops::{Index, IndexMut};
+
+use serde_json::{Map, Value};
+
+use crate::component::Origin;
+use crate::{Error, Rect, Result, limits};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Element {
+    /// An iOS type name on every platform: `Button`, `TextField`, `SecureTextField`, `StaticText`,
+    /// `CheckBox` (switches), `RadioButton` (tabs), `Slider`, `Image`, `Heading`, `Link`,
+    /// `ScrollArea`, `GenericElement` (pressable, without a role), `Group`, `Application`.
+    pub kind: String,
+    pub label: Option<String>,
+    /// Never holds a secure field's text; bullets at most.
+    pub value: Option<String>,
+    /// The test id.
+    pub id: Option<String>,
+    pub placeholder: Option<String>,
+    /// In upright points, and not clipped to the screen or to a scrolling ancestor.
+    pub frame: Rect,
+    pub enabled: bool,
+    /// `None` where the platform does not say, or the state does not apply.
+    pub focused: Option<bool>,
+    pub selected: Option<bool>,
+    pub checked: Option<bool>,
+    pub secure: bool,
+    /// Takes taps although its `kind` does not say so.
+    pub clickable: bool,
+    /// Scrolls, and so clips its descendants.
+    pub scrollable: bool,
+    /// Blocks touches to everything before it in the tree, its ancestors aside.
+    pub modal: bool,
+    /// Paint order, where the back end knows it and the element intercepts touches. An element
+    /// covers those with a lower layer, its ancestors and descendants aside.
+    pub layer: Option<u32>,
+    /// The back end's own identity for the element, never reused for another.
+    pub handle: Option<u64>,
+    /// The device's own `describe-ui` keys, which are passed on unaltered.
+    pub native: Map<String, Value>,
+    pub origin: Option<Origin>,
+}
+
+impl Element {
+    pub fn new(kind: impl Into<String>, frame: Rect) -> Self {
+        Self {
+            kind: kind.into(),
+            label: None,
+            value: None,
+            id: None,
+            placeholder: None,
+            frame,
+            enabled: true,
+            focused: None,
+            selected: None,
+            checked: None,
+            secure: false,
+            clickable: false,
+            scrollable: false,
+            modal: false,
+            layer: None,
+            handle: None,
+            native: Map::new(),
+            origin: None,
+        }
+    }
+
+    pub fn is_text_input(&self) -> bool {
+        matches!(
+            self.kind.as_str(),
+            "TextField" | "SecureTextField" | "TextArea" | "TextView" | "SearchField"
+        ) || self.subrole() == Some("AXSearchField")
+    }
+
+    /// Whether a user can act on it.
+    pub fn is_control(&self) -> bool {
+        const CONTROLS: &[&str] = &[
+            "Button",
+            "Cell",
+            "CheckBox",
+            "ComboBox",
+            "GenericElement",
+            "Incrementor",
+            "Link",
+            "MenuButton",
+            "MenuItem",
+            "PopUpButton",
+            "RadioButton",
+            "Slider",
+            "Switch",
+            "Tab",
+            "Toggle",
+        ];
+        self.clickable || self.is_text_input() || CONTROLS.contains(&self.kind.as_str())
+    }
+
+    pub fn subrole(&self) -> Option<&str> {
+        self.native.get("subrole")?.as_str()
+    }
+}
+
+/// An element's place in one [`Tree`]; ids are ordered depth first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(u32);
+
+impl NodeId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Node {
+    element: Element,
+    parent: Option<NodeId>,
+    depth: usize,
+    /// One past its last descendant.
+    end: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Tree {
+    nodes: Vec<Node>,
+}
+
+impl Tree {
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    /// Whether there is more than a bare root, which is what a device gives when it cannot read.
+    pub fn is_populated(&self) -> bool {
+        self.nodes.len() > 1
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+        (0..self.nodes.len() as u32).map(NodeId)
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (NodeId, &Element)> {
+        self.ids().map(|id| (id, &self[id]))
+    }
+
+    pub fn roots(&self) -> impl Iterator<Item = NodeId> {
+        self.siblings(0, self.nodes.len() as u32)
+    }
+
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        self.nodes[id.index()].parent
+    }
+
+    /// Zero for a root.
+    pub fn depth(&self, id: NodeId) -> usize {
+        self.nodes[id.index()].depth
+    }
+
+    /// Nearest first.
+    pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(self.parent(id), |id| self.parent(*id))
+    }
+
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        self.siblings(id.0 + 1, self.nodes[id.index()].end)
+    }
+
+    pub fn descendants(&self, id: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+        (id.0 + 1..self.nodes[id.index()].end).map(NodeId)
+    }
+
+    pub fn is_ancestor(&self, ancestor: NodeId, of: NodeId) -> bool {
+        ancestor.0 < of.0 && of.0 < self.nodes[ancestor.index()].end
+    }
+
+    /// Whether they are the same element, or one holds the other.
+    pub fn are_related(&self, a: NodeId, b: NodeId) -> bool {
+        a == b || self.is_ancestor(a, b) || self.is_ancestor(b, a)
+    }
+
+    fn siblings(&self, first: u32, end: u32) -> impl Iterator<Item = NodeId> {
+        let within = move |index: u32| (index < end).then_some(NodeId(index));
+        std::iter::successors(within(first), move |id| within(self.nodes[id.index()].end))
+    }
+}
+
+impl Index<NodeId> for Tree {
+    type Output = Element;
+
+    fn index(&self, id: NodeId) -> &Element {
+        &self.nodes[id.index()].element
+    }
+}
+
+impl IndexMut<NodeId> for Tree {
+    fn index_mut(&mut self, id: NodeId) -> &mut Element {
+        &mut self.nodes[id.index()].element
+    }
+}
+
+/// Builds a tree depth first: what is added between `open` and `close` becomes the children.
+#[derive(Debug, Default)]
+pub struct TreeBuilder {
+    nodes: Vec<Node>,
+    open: Vec<NodeId>,
+}
+
+impl TreeBuilder {
+    pub fn open(&mut self, element: Element) -> Result<NodeId> {
+        if self.nodes.len() == limits::TREE_ELEMENTS {
+            return Err(too_large(limits::TREE_ELEMENTS, "elements"));
+        }
+        if self.open.len() == limits::TREE_LEVELS {
+            return Err(too_large(limits::TREE_LEVELS, "levels"));
+        }
+        let id = NodeId(self.nodes.len() as u32);
+        let (parent, depth) = (self.open.last().copied(), self.open.len());
+        self.nodes.push(Node { element, parent, depth, end: id.0 + 1 });
+        self.open.push(id);
+        Ok(id)
+    }
+
+    pub fn close(&mut self) {
+        if let Some(id) = self.open.pop() {
+            self.nodes[id.index()].end = self.nodes.len() as u32;
+        }
+    }
+
+    pub fn leaf(&mut self, element: Element) -> Result<NodeId> {
+        let id = self.open(element)?;
+        self.close();
+        Ok(id)
+    }
+
+    pub fn finish(mut self) -> Tree {
+        while !self.open.is_empty() {
+            self.close();
+        }
+        Tree { nodes: self.nodes }
+    }
+}
+
+impl IndexMut<NodeId> for TreeBuilder {
+    fn index_mut(&mut self, id: NodeId) -> &mut Element {
+        &mut self.nodes[id.index()].element
+    }
+}
+
+impl Index<NodeId> for TreeBuilder {
+    type Output = Element;
+
+    fn index(&self, id: NodeId) -> &Element {
+        &self.nodes[id.index()].element
+    }
+}
+
+pub(crate) fn too_large(limit: usize, unit: &str) -> Error {
+    Error::invalid(
+        format!("the accessibility tree has more than {limit} {unit}"),
+        "Show less on this screen (virtualise long lists), or act by coordinates.",
+    )
+}
