@@ -1,0 +1,64 @@
+//! Touches, keys, text and buttons. A failure says whether input may have been sent.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sim_model::{Button, KeyPress, Ratio, Result};
+use ts_rs::TS;
+
+use crate::Gesture;
+
+#[async_trait]
+pub trait Input: Send + Sync {
+    async fn perform(&self, gesture: &Gesture) -> Result<()>;
+
+    /// Whether [`Gesture::Pinch`] works, or why not.
+    fn supports_pinch(&self) -> Result<()>;
+
+    /// Presses the keys in order, in as few calls as the route allows.
+    async fn press_keys(&self, presses: &[KeyPress]) -> Result<()>;
+
+    /// Enters exactly `text`, or refuses before any of it is sent.
+    async fn type_text(&self, text: &str) -> Result<()>;
+
+    /// Enters `text` in a way that no keyboard layout can alter.
+    async fn paste_text(&self, text: &str) -> Result<()>;
+
+    /// Empties the focused field, which holds about `characters` characters.
+    async fn clear_field(&self, characters: usize) -> Result<()>;
+
+    /// Puts the on-screen keyboard away, if it is up.
+    async fn hide_keyboard(&self) -> Result<()>;
+
+    fn supports_button(&self, button: Button) -> Result<()>;
+
+    async fn press_button(&self, button: Button) -> Result<()>;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum TouchPhase {
+    Down,
+    Move,
+    Up,
+}
+
+/// Where the fingers are at one moment of a stroke.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Touch {
+    pub phase: TouchPhase,
+    pub at: Ratio,
+    pub second_finger: Option<Ratio>,
+    /// Time since the stroke's `Down`, so that a late delivery does not alter a fling.
+    pub elapsed: Duration,
+}
+
+/// A finger that follows the caller, event by event.
+#[async_trait]
+pub trait LiveTouch: Send + Sync {
+    fn max_fingers(&self) -> u8;
+
+    async fn touch(&self, touch: Touch) -> Result<()>;
+}

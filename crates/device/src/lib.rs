@@ -1,0 +1,22 @@
+//! What a back end offers, as capabilities. Nothing above this crate asks for a platform.
+//!
+//! Every position is a [`sim_model::Ratio`] of the upright screen, and every call returns only
+//! after the device has acted.
+
+mod apps;
+mod backend;
+mod device;
+mod display;
+mod gesture;
+mod input;
+mod observe;
+mod settings;
+
+pub use apps::{App, Apps};
+pub use backend::{Backend, Check, CheckStatus, DeviceInfo, DeviceState, Platform, Route};
+pub use device::{Device, Profile, lacking};
+pub use display::{Codec, Display, Frame, FrameData, PixelFormat, StreamRequest, VideoStream};
+pub use gesture::Gesture;
+pub use input::{Input, LiveTouch, Touch, TouchPhase};
+pub use observe::{Accessibility, Activity, Logs, Page, Pending};
+pub use settings::{Appearance, PermissionChange, Setting, SettingKind, Settings, TextSize};

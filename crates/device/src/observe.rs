@@ -1,0 +1,67 @@
+//! Ways to learn what the app shows and does, beyond its picture.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use futures::stream::BoxStream;
+use sim_model::{Element, LogEntry, Ratio, Result, Tree};
+
+#[async_trait]
+pub trait Accessibility: Send + Sync {
+    /// The first root is an `Application` that spans the screen. A device that answers with a bare
+    /// root gives an error that says the tree is unavailable.
+    async fn tree(&self) -> Result<Tree>;
+
+    /// The element that a touch at this position would reach. `None` when the route cannot tell.
+    async fn element_at(&self, _at: Ratio) -> Result<Option<Element>> {
+        Ok(None)
+    }
+}
+
+#[async_trait]
+pub trait Logs: Send + Sync {
+    /// New entries, from now until the stream is dropped or its source ends.
+    async fn follow(&self) -> Result<BoxStream<'static, LogEntry>>;
+}
+
+/// Direct access to the JavaScript of the page that a web device shows.
+#[async_trait]
+pub trait Page: Send + Sync {
+    /// The expression's value, with a promise awaited.
+    async fn evaluate(&self, expression: &str) -> Result<serde_json::Value>;
+
+    /// Runs `script` now, and in every later document before the page's own scripts.
+    async fn preload(&self, script: &str) -> Result<()>;
+
+    /// Defines a global function `name` in every document, and yields each string passed to it.
+    async fn listen(&self, name: &str) -> Result<BoxStream<'static, String>>;
+}
+
+/// Work that the app has begun and not finished.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Pending {
+    pub requests: u32,
+    pub timers: u32,
+    pub animations: u32,
+}
+
+impl Pending {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// A view from inside the app of the work that input sets off, so that nobody has to sleep.
+#[async_trait]
+pub trait Activity: Send + Sync {
+    /// Work that begins from now on is tracked; what is already running is ignored.
+    async fn mark(&self) -> Result<()>;
+
+    /// Waits until the requests, short timers, scrolling and animations since the mark have ended
+    /// and their effects are on screen. At `limit`, returns what is still pending.
+    async fn settle(&self, limit: Duration) -> Result<Pending>;
+
+    /// A number that differs whenever the tree may have changed; far cheaper than a tree read.
+    /// `None` while something moves, when two equal trees cannot be promised.
+    async fn revision(&self) -> Result<Option<u64>>;
+}
