@@ -1,0 +1,79 @@
+# Works with the GNU Make 3.81 that macOS ships. Parts are found by convention: a folder with a
+# package-lock.json is installed, a tsconfig.json is checked, and bench/NAME.ts is a benchmark.
+
+TARGET_DIR := $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
+tracked = $(shell git ls-files $(1))
+LOCKFILES := $(call tracked,'*package-lock.json')
+INSTALLED := $(LOCKFILES:package-lock.json=node_modules/.package-lock.json)
+BENCHES ?= $(wildcard bench/*.ts)
+step = @printf '\n\033[1m==> %s\033[0m\n' $(1)
+
+export PATH := $(TARGET_DIR)/fb-idb/bin:$(PATH)
+
+.PHONY: demo test lint bench soak release-check build packages test-tools
+.PHONY: test-rust test-js test-e2e lint-rust lint-js
+
+demo: ## Show the example app in the browser. Pass flags as ARGS='--no-open'.
+	$(call step,'Checking for Node and a browser')
+	@scripts/install-tools node chromium
+	$(call step,'Building (some minutes the first time)')
+	cargo build --locked
+	@exec $(TARGET_DIR)/debug/agent-simulator demo $(ARGS)
+
+test: test-rust test-js test-e2e ## Run every test.
+
+test-rust: build packages test-tools
+	$(call step,'Rust tests')
+	cargo test --locked --workspace --no-fail-fast
+
+test-js: packages
+	$(call step,'TypeScript unit tests')
+	@for folder in $(filter-out ./,$(dir $(LOCKFILES))); do \
+	  (cd $$folder && npm run --if-present test) || exit; done
+
+test-e2e: build packages test-tools
+	$(call step,'End-to-end tests')
+	AGENT_SIM_BIN=$(TARGET_DIR)/debug/agent-simulator npx playwright test $(ARGS)
+
+lint: lint-js lint-rust ## Check formatting, lints and types.
+
+lint-rust:
+	$(call step,'rustfmt and clippy')
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+
+lint-js: packages
+	$(call step,'Biome and tsc')
+	npx biome ci --error-on-warnings .
+	@for config in $(call tracked,'*tsconfig.json'); do \
+	  echo "tsc $$config"; (cd $$(dirname $$config) && npx tsc --noEmit) || exit; done
+
+bench: packages test-tools ## Measure the release build against its targets. BENCHES=bench/idle.ts picks one.
+	$(call step,'Building for release')
+	cargo build --locked --release --workspace --bins --examples
+	@missed=; for bench in $(BENCHES); do \
+	  printf '\n\033[1m==> %s\033[0m\n' $$bench; \
+	  AGENT_SIM_BIN=$(TARGET_DIR)/release/agent-simulator npx tsx $$bench || missed="$$missed $$bench"; \
+	done; [ -z "$$missed" ] || { echo "Missed or failed:$$missed"; exit 1; }
+
+soak: build packages test-tools ## Run the long form of the endurance test.
+	$(call step,'Soak')
+	AGENT_SIM_SOAK=full AGENT_SIM_BIN=$(TARGET_DIR)/debug/agent-simulator npx playwright test soak
+
+release-check: packages test-tools ## Install the product as users will, outside the checkout.
+	@scripts/release-check
+
+# With the tests' features, so that `cargo test` has nothing left to compile.
+build:
+	$(call step,'Building')
+	cargo build --locked --workspace --all-targets
+
+packages: $(INSTALLED)
+
+$(INSTALLED): %node_modules/.package-lock.json: %package-lock.json
+	$(call step,'Installing npm packages in $(dir $<)')
+	cd $(dir $<) && npm ci --include=dev --ignore-scripts --no-audit --no-fund
+
+test-tools:
+	@scripts/install-tools node chromium ffmpeg
+	@scripts/install-fb-idb $(TARGET_DIR)/fb-idb

@@ -1,0 +1,21 @@
+// Strict stand-ins for `axe`, `xcrun`, `idb_companion` and `adb`, with their state in one folder.
+
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { standInBinary, temporaryFolder } from "./paths.ts";
+import type { Environment } from "./process.ts";
+
+export interface StandIns {
+  folder: string;
+  /** Give this to the product, so that it finds them. */
+  env: Environment;
+}
+
+/** Runs `stand-in install FOLDER ...args`. */
+export function installStandIns(...args: string[]): StandIns {
+  const folder = temporaryFolder();
+  execFileSync(standInBinary, ["install", folder, ...args]);
+  const programs = join(folder, "bin");
+  return { folder, env: { PATH: existsSync(programs) ? programs : folder } };
+}
