@@ -5,6 +5,8 @@
 
 mod apps;
 mod backend;
+#[cfg(feature = "contract")]
+pub mod contract;
 mod device;
 mod display;
 mod gesture;

@@ -1,0 +1,38 @@
+//! The tree names the scene's elements in the vocabulary that all devices share.
+
+use super::Outcome;
+use super::scene::{Scene, find};
+
+pub(super) async fn describes_the_scene(scene: &Scene<'_>) {
+    let (tree, screen) = (scene.tree().await, scene.screen().await);
+    let root = &tree[tree.roots().next().expect("a root")];
+    assert_eq!(root.kind, "Application");
+    assert!(root.frame.is_near(&screen.bounds(), 1.0), "the root is at {:?}", root.frame);
+
+    for (id, kind, label) in [("increment", "Button", "+"), ("locked", "Button", "Locked")] {
+        let element = find(&tree, id);
+        assert_eq!((element.kind.as_str(), element.label.as_deref()), (kind, Some(label)));
+    }
+    assert_eq!(find(&tree, "count").kind, "StaticText");
+    assert!(find(&tree, "increment").enabled, "#increment is enabled");
+    assert!(!find(&tree, "locked").enabled, "#locked is disabled");
+    assert!(find(&tree, "password").secure, "#password is secure");
+
+    let name = find(&tree, "name");
+    assert_eq!(name.kind, "TextField");
+    assert!(!name.secure, "#name is not secure");
+    let names = [name.label.as_deref(), name.placeholder.as_deref()];
+    assert!(names.contains(&Some("Your name")), "#name is called {names:?}");
+}
+
+pub(super) async fn finds_elements_by_position(scene: &Scene<'_>, outcome: &mut Outcome) {
+    let accessibility = scene.device.accessibility().expect("the suite needs a tree");
+    for id in ["increment", "bottom-right"] {
+        let found = accessibility.element_at(scene.centre_of(id).await).await;
+        let Some(element) = found.expect("the element at a position") else {
+            outcome.lacking.push("element-at");
+            return;
+        };
+        assert_eq!(element.id.as_deref(), Some(id));
+    }
+}
