@@ -1,0 +1,31 @@
+//! Stand-ins for the programs that drive devices. They share one stateful scene, kept in a folder,
+//! and reject whatever the real tools reject. Nothing here ships in the product.
+
+mod control;
+mod executable;
+mod faults;
+mod folder;
+mod hand;
+mod invocation;
+mod picture;
+mod scene;
+mod world;
+
+pub use control::main;
+pub use faults::Faults;
+pub use folder::{Call, StandIns};
+pub use hand::{Hand, Stroke};
+pub use invocation::{Exit, Invocation, Outcome};
+pub use picture::Picture;
+pub use scene::{Field, Scene};
+pub use world::{App, DEMO_APP, Device, Platform, World};
+
+/// A program that the stand-in executable can act as.
+struct Tool {
+    name: &'static str,
+    /// It is installed when the world has a device of this platform.
+    platform: Platform,
+    run: fn(&Invocation) -> Outcome,
+}
+
+const TOOLS: &[Tool] = &[];
