@@ -1,0 +1,71 @@
+//! What changed on the screen between two readings, in the snapshot's own lines.
+
+use std::collections::HashMap;
+
+use super::{Item, Observation, Ref};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Diff {
+    Same,
+    /// `+` appeared, `-` went, `~` changed; then notes on movement and the keyboard.
+    Lines(Vec<String>),
+    /// So much changed that the new snapshot says it more briefly.
+    Most,
+}
+
+/// A change of this many lines is listed even when it is the whole screen.
+const ALWAYS_LISTED: usize = 4;
+const MOST_LISTED: usize = 200;
+const MOVED_POINTS: f64 = 1.0;
+
+impl Observation {
+    pub fn diff_from(&self, old: &Self) -> Diff {
+        if self.screen != old.screen || self.app_name() != old.app_name() {
+            return Diff::Most;
+        }
+        let (was_shown, is_shown) = (old.shown(), self.shown());
+        let mut gone: HashMap<Ref, &Item> = was_shown.iter().map(|i| (i.reference, *i)).collect();
+        let (mut arrivals, mut moved) = (Vec::new(), 0);
+        for item in &is_shown {
+            match gone.remove(&item.reference) {
+                None => arrivals.push(format!("+ {}", self.line(item))),
+                Some(was) if self.differs(item, old, was) => {
+                    arrivals.push(format!("~ {}", self.line(item)));
+                }
+                Some(was) => {
+                    let (frame, before) = (self.element(item).frame, old.element(was).frame);
+                    moved += usize::from(!frame.is_near(&before, MOVED_POINTS));
+                }
+            }
+        }
+        let departures = was_shown.iter().filter(|item| gone.contains_key(&item.reference));
+        let mut lines: Vec<_> = departures.map(|item| format!("- {}", old.name(item))).collect();
+        lines.extend(arrivals);
+        let most = (was_shown.len() + is_shown.len()) / 3;
+        if lines.len() > most.clamp(ALWAYS_LISTED, MOST_LISTED) {
+            return Diff::Most;
+        }
+        if lines.is_empty() && moved > 0 {
+            lines.push(format!("moved: {moved} on screen"));
+        }
+        lines.extend(self.changed_footer(old));
+        if lines.is_empty() { Diff::Same } else { Diff::Lines(lines) }
+    }
+
+    /// Lines cut long text short and hide secrets, so the text itself is compared too.
+    fn differs(&self, item: &Item, old: &Self, was: &Item) -> bool {
+        item.label != was.label
+            || self.element(item).value != old.element(was).value
+            || self.state_line(item) != old.state_line(was)
+    }
+
+    fn changed_footer(&self, old: &Self) -> Vec<String> {
+        let mut lines = Vec::new();
+        if self.keyboard.is_some() != old.keyboard.is_some() {
+            lines.push(self.keyboard_line().unwrap_or_else(|| "keyboard: down".to_owned()));
+        }
+        let before = old.off_screen_lines();
+        lines.extend(self.off_screen_lines().into_iter().filter(|line| !before.contains(line)));
+        lines
+    }
+}
