@@ -1,0 +1,166 @@
+//! A flow as it was written, with its subflows and scripts loaded. Nothing here runs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use sim_device::{Appearance, PermissionChange, Platform};
+use sim_model::Orientation;
+
+use crate::literal::{Direction, Percentage, Place, Press, Spot};
+use crate::problem::Location;
+use crate::selector::Selector;
+use crate::template::{Dynamic, Template};
+
+pub type Variables = Vec<(String, Template)>;
+pub type Permissions = Vec<(String, Dynamic<PermissionChange>)>;
+
+#[derive(Debug)]
+pub struct Flow {
+    pub file: Arc<Path>,
+    /// The header's name, else the file's.
+    pub name: String,
+    pub tags: Vec<String>,
+    /// Reported to JUnit.
+    pub properties: Vec<(String, String)>,
+    pub app_id: Option<Template>,
+    pub url: Option<Template>,
+    pub timeout: Option<Duration>,
+    pub env: Variables,
+    pub on_start: Vec<Step>,
+    pub steps: Vec<Step>,
+    pub on_complete: Vec<Step>,
+    /// How many files deep its subflows go.
+    pub(crate) depth: usize,
+}
+
+#[derive(Debug)]
+pub struct Step {
+    /// The command's name in the file.
+    pub name: &'static str,
+    /// Its label, else the command in one line. Never holds text that is to be typed.
+    pub title: String,
+    pub location: Location,
+    pub optional: bool,
+    pub command: Command,
+}
+
+/// Every part that is given must hold.
+#[derive(Debug, Default)]
+pub struct Condition {
+    pub platform: Option<Platform>,
+    pub truth: Option<Template>,
+    pub visible: Option<Box<Selector>>,
+    pub not_visible: Option<Box<Selector>>,
+}
+
+#[derive(Debug)]
+pub enum Body {
+    File(Arc<Flow>),
+    Inline(Vec<Step>),
+}
+
+#[derive(Debug)]
+pub enum Command {
+    Tap(Tap),
+    Swipe { path: SwipePath, duration: Dynamic<Duration>, settle: Option<Duration> },
+    Pinch { on: Option<Selector>, scale: Dynamic<f64>, duration: Dynamic<Duration> },
+    Scroll,
+    ScrollUntilVisible(ScrollUntilVisible),
+    InputText(Template),
+    InputRandom(Random),
+    EraseText(Dynamic<u32>),
+    PasteText,
+    CopyTextFrom(Selector),
+    SetClipboard(Template),
+    PressKey(Dynamic<Press>),
+    Back,
+    HideKeyboard,
+    Assert { condition: Condition, timeout: Option<Dynamic<Duration>> },
+    AssertScreenshot { shot: Screenshot, threshold: Dynamic<Percentage> },
+    TakeScreenshot(Screenshot),
+    WaitForAnimationToEnd(Dynamic<Duration>),
+    Sleep(Dynamic<Duration>),
+    LaunchApp(Launch),
+    StopApp(Option<Template>),
+    ClearState(Option<Template>),
+    ClearKeychain,
+    OpenLink(Template),
+    SetPermissions { app: Option<Template>, permissions: Permissions },
+    SetOrientation(Dynamic<Orientation>),
+    SetDarkMode(Dynamic<Appearance>),
+    SetLocation { latitude: Dynamic<f64>, longitude: Dynamic<f64> },
+    Travel { points: Vec<Dynamic<Place>>, metres_per_second: f64 },
+    SetAirplaneMode(Dynamic<bool>),
+    ToggleAirplaneMode,
+    AddMedia(Vec<PathBuf>),
+    EvalScript(Template),
+    RunScript { name: String, source: Arc<str>, env: Variables, when: Condition },
+    RunFlow { body: Body, env: Variables, when: Condition },
+    Repeat { steps: Vec<Step>, times: Option<Dynamic<u32>>, while_: Condition },
+    Retry { body: Body, env: Variables, retries: Dynamic<u32> },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TapKind {
+    Single,
+    Double,
+    Long,
+}
+
+#[derive(Debug)]
+pub struct Tap {
+    pub kind: TapKind,
+    pub on: Option<Selector>,
+    /// Within the element, or the screen without one.
+    pub point: Option<Dynamic<Spot>>,
+    pub repeat: Dynamic<u32>,
+    pub delay: Option<Dynamic<Duration>>,
+    pub retry_if_no_change: bool,
+    pub settle: Option<Duration>,
+}
+
+#[derive(Debug)]
+pub enum SwipePath {
+    Between(Dynamic<Spot>, Dynamic<Spot>),
+    Towards { direction: Dynamic<Direction>, from: Option<Selector> },
+}
+
+#[derive(Debug)]
+pub struct ScrollUntilVisible {
+    pub element: Selector,
+    pub direction: Dynamic<Direction>,
+    pub timeout: Dynamic<Duration>,
+    pub speed: Dynamic<Percentage>,
+    pub visibility: Dynamic<Percentage>,
+    pub centre: bool,
+    pub settle: Option<Duration>,
+}
+
+#[derive(Debug)]
+pub enum Random {
+    Text(Dynamic<u32>),
+    Number(Dynamic<u32>),
+    Email,
+    PersonName,
+    CityName,
+    CountryName,
+    ColorName,
+}
+
+#[derive(Debug)]
+pub struct Screenshot {
+    pub path: Template,
+    pub crop_on: Option<Selector>,
+}
+
+#[derive(Debug)]
+pub struct Launch {
+    pub app: Option<Template>,
+    pub clear_state: bool,
+    pub clear_keychain: bool,
+    pub stop_first: bool,
+    /// `None` grants everything.
+    pub permissions: Option<Permissions>,
+    pub arguments: Variables,
+}

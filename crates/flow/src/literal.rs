@@ -1,0 +1,223 @@
+//! The small typed values of the flow format, each read from text by one function, so that a
+//! value written in a file and one computed by `${…}` obey the same rules.
+
+use std::time::Duration;
+
+use sim_device::{Appearance, PermissionChange, Platform};
+use sim_model::{Button, Key, Orientation, Point, Rect};
+
+use crate::problem::suggestion;
+
+pub trait Literal: Sized + Clone {
+    /// The error is a hint that says what to write.
+    fn read(text: &str) -> Result<Self, String>;
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.trim().replace('_', "").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn whole(text: &str, range: std::ops::RangeInclusive<f64>) -> Option<f64> {
+    number(text).filter(|number| number.fract() == 0.0 && range.contains(number))
+}
+
+/// Names match whatever their case and separators: `VOLUME_UP` is `Volume Up`.
+fn choice<T: Clone>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    let folded = |name: &str| name.replace([' ', '_', '-'], "").to_lowercase();
+    let wanted = folded(text);
+    match choices.iter().find(|(name, _)| folded(name) == wanted) {
+        Some((_, value)) => Ok(value.clone()),
+        None => Err(suggestion(text, &choices.iter().map(|(name, _)| *name).collect::<Vec<_>>())),
+    }
+}
+
+macro_rules! named {
+    ($type:ty { $($name:literal => $value:expr,)+ }) => {
+        impl Literal for $type {
+            fn read(text: &str) -> Result<Self, String> {
+                choice(text, &[$(($name, $value)),+])
+            }
+        }
+    };
+}
+
+impl Literal for f64 {
+    fn read(text: &str) -> Result<Self, String> {
+        number(text).ok_or_else(|| "Give a number, such as 2.5.".into())
+    }
+}
+
+impl Literal for u32 {
+    fn read(text: &str) -> Result<Self, String> {
+        let count = whole(text, 0.0..=f64::from(Self::MAX));
+        count.map(|count| count as Self).ok_or_else(|| "Give a whole number from 0 up.".into())
+    }
+}
+
+impl Literal for i32 {
+    fn read(text: &str) -> Result<Self, String> {
+        let index = whole(text, f64::from(Self::MIN)..=f64::from(Self::MAX));
+        index.map(|index| index as Self).ok_or_else(|| "Give a whole number.".into())
+    }
+}
+
+impl Literal for Duration {
+    fn read(text: &str) -> Result<Self, String> {
+        const DAY_MS: f64 = 86_400_000.0;
+        let millis = number(text).filter(|millis| (0.0..=DAY_MS).contains(millis));
+        millis
+            .map(|millis| Self::from_millis(millis as u64))
+            .ok_or_else(|| "Give milliseconds, such as 5000, up to a day.".into())
+    }
+}
+
+/// A fraction from 0 to 1, written from 0 to 100.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Percentage(pub f64);
+
+impl Literal for Percentage {
+    fn read(text: &str) -> Result<Self, String> {
+        let percent = number(text.trim().trim_end_matches('%'));
+        percent
+            .filter(|percent| (0.0..=100.0).contains(percent))
+            .map(|percent| Self(percent / 100.0))
+            .ok_or_else(|| "Give a percentage from 0 to 100.".into())
+    }
+}
+
+/// A position within the screen or an element.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Spot {
+    Fraction(f64, f64),
+    Points(f64, f64),
+}
+
+impl Spot {
+    pub fn within(self, area: &Rect) -> Point {
+        let (x, y) = match self {
+            Self::Fraction(x, y) => (x * area.width, y * area.height),
+            Self::Points(x, y) => (x, y),
+        };
+        Point { x: area.x + x, y: area.y + y }
+    }
+}
+
+impl Literal for Spot {
+    fn read(text: &str) -> Result<Self, String> {
+        let spot = text.split_once(',').and_then(|(x, y)| {
+            if text.contains('%') {
+                return Some(Self::Fraction(
+                    Percentage::read(x).ok()?.0,
+                    Percentage::read(y).ok()?.0,
+                ));
+            }
+            let (x, y) = (number(x)?, number(y)?);
+            (x >= 0.0 && y >= 0.0).then_some(Self::Points(x, y))
+        });
+        spot.ok_or_else(|| "Write `50%, 25%` (each up to 100%), or points: `120, 300`.".into())
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Place {
+    pub latitude: f64,
+    pub longitude: f64,
+}
+
+impl Place {
+    pub fn new(latitude: f64, longitude: f64) -> Result<Self, String> {
+        if latitude.abs() <= 90.0 && longitude.abs() <= 180.0 {
+            return Ok(Self { latitude, longitude });
+        }
+        Err("Give a latitude within ±90 and a longitude within ±180.".into())
+    }
+}
+
+impl Literal for Place {
+    fn read(text: &str) -> Result<Self, String> {
+        let pair = text.split_once(',').and_then(|(a, b)| number(a).zip(number(b)));
+        let (latitude, longitude) = pair.ok_or("Write `latitude, longitude`.")?;
+        Self::new(latitude, longitude)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Press {
+    Key(Key),
+    Button(Button),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trait {
+    Text,
+    LongText,
+    Square,
+}
+
+named!(bool {
+    "true" => true, "false" => false,
+    "yes" => true, "no" => false,
+    "on" => true, "off" => false,
+    "enabled" => true, "disabled" => false,
+});
+
+named!(Direction {
+    "UP" => Self::Up, "DOWN" => Self::Down, "LEFT" => Self::Left, "RIGHT" => Self::Right,
+});
+
+named!(Trait { "text" => Self::Text, "long-text" => Self::LongText, "square" => Self::Square, });
+
+named!(Platform { "iOS" => Self::Ios, "Android" => Self::Android, "Web" => Self::Web, });
+
+named!(Appearance { "enabled" => Self::Dark, "disabled" => Self::Light, });
+
+named!(Orientation {
+    "PORTRAIT" => Self::Portrait,
+    "LANDSCAPE_LEFT" => Self::LandscapeLeft,
+    "LANDSCAPE_RIGHT" => Self::LandscapeRight,
+    "UPSIDE_DOWN" => Self::UpsideDown,
+});
+
+named!(PermissionChange {
+    "allow" => Self::Grant, "deny" => Self::Revoke, "unset" => Self::Reset,
+    "always" => Self::Grant, "inuse" => Self::Grant, "limited" => Self::Grant,
+    "never" => Self::Revoke,
+});
+
+/// The names that `pressKey` takes. A recording writes the first name of a key.
+pub const PRESSES: &[(&str, Press)] = &[
+    ("Enter", Press::Key(Key::RETURN)),
+    ("Backspace", Press::Key(Key::BACKSPACE)),
+    ("Tab", Press::Key(Key::TAB)),
+    ("Escape", Press::Key(Key::ESCAPE)),
+    ("Remote Dpad Up", Press::Key(Key::UP)),
+    ("Remote Dpad Down", Press::Key(Key::DOWN)),
+    ("Remote Dpad Left", Press::Key(Key::LEFT)),
+    ("Remote Dpad Right", Press::Key(Key::RIGHT)),
+    ("Remote Dpad Center", Press::Key(Key::RETURN)),
+    ("Delete", Press::Key(Key::DELETE)),
+    ("Back", Press::Button(Button::Back)),
+    ("Home", Press::Button(Button::Home)),
+    ("Lock", Press::Button(Button::Lock)),
+    ("Power", Press::Button(Button::Power)),
+    ("Volume Up", Press::Button(Button::VolumeUp)),
+    ("Volume Down", Press::Button(Button::VolumeDown)),
+    ("App Switcher", Press::Button(Button::AppSwitcher)),
+    ("Side Button", Press::Button(Button::SideButton)),
+    ("Siri", Press::Button(Button::Siri)),
+    ("Apple Pay", Press::Button(Button::ApplePay)),
+];
+
+impl Literal for Press {
+    fn read(text: &str) -> Result<Self, String> {
+        choice(text, PRESSES)
+    }
+}

@@ -1,0 +1,141 @@
+//! What happened when a flow ran: everything that progress and reports show.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use serde::Serialize;
+use sim_model::{Error, PixelSize, Ratio, RatioRect};
+
+use crate::problem::Location;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Passed,
+    /// It failed, but was optional or was retried.
+    Warned,
+    Failed,
+    /// Its condition did not hold, or an earlier failure kept it from running.
+    Skipped,
+}
+
+impl Status {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Warned => "warned",
+            Self::Failed => "failed",
+            Self::Skipped => "skipped",
+        }
+    }
+
+    pub fn symbol(self) -> char {
+        match self {
+            Self::Passed => '✓',
+            Self::Warned => '!',
+            Self::Failed => '✗',
+            Self::Skipped => '–',
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Jpeg {
+    pub bytes: Bytes,
+    pub size: PixelSize,
+}
+
+/// The element that a step found.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Target {
+    /// Its line in a snapshot.
+    pub description: String,
+    /// The line of the app that drew it.
+    pub source: Option<String>,
+    pub frame: RatioRect,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct StepOutcome {
+    pub title: String,
+    pub location: Location,
+    /// How many subflows and blocks enclose it.
+    pub depth: usize,
+    pub status: Status,
+    pub duration: Duration,
+    pub target: Option<Target>,
+    pub touch: Option<Ratio>,
+    /// Text typed, scripts' logs, why it was skipped.
+    pub notes: Vec<String>,
+    /// On the step that failed itself, not on the blocks around it.
+    pub error: Option<Error>,
+    /// The screen in which the target was found; without a target, the screen afterwards.
+    pub picture: Option<Jpeg>,
+    /// Captioned pictures from a screenshot that did not match.
+    pub comparison: Vec<(&'static str, Jpeg)>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Failure {
+    pub title: String,
+    pub location: Location,
+    /// Its evidence lists the nearest matches.
+    pub error: Error,
+    pub snapshot: Option<String>,
+    pub logs: Vec<String>,
+    pub picture: Option<Jpeg>,
+}
+
+impl Failure {
+    pub fn headline(&self) -> String {
+        format!("{}: {}: {}", self.location, self.title, self.error.message)
+    }
+
+    /// Everything but the picture, as plain text.
+    pub fn details(&self) -> String {
+        let mut text = format!("{}: {}\n{}", self.location, self.title, self.error);
+        let sections = [("screen", self.snapshot.clone()), ("logs", Some(self.logs.join("\n")))];
+        for (name, body) in sections {
+            if let Some(body) = body.filter(|body| !body.is_empty()) {
+                text.push_str(&format!("\n{name}:\n  {}", body.trim_end().replace('\n', "\n  ")));
+            }
+        }
+        text
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct FlowOutcome {
+    pub name: String,
+    pub file: Arc<Path>,
+    pub tags: Vec<String>,
+    pub properties: Vec<(String, String)>,
+    pub device: String,
+    pub status: Status,
+    pub duration: Duration,
+    pub steps: Vec<StepOutcome>,
+    /// Steps that ran after the list was full.
+    pub unlisted_steps: usize,
+    pub failure: Option<Failure>,
+}
+
+/// `840 ms`, `3.2 s` or `2 min 5 s`.
+pub fn brief_duration(duration: Duration) -> String {
+    match duration.as_secs() {
+        0 => format!("{} ms", duration.as_millis()),
+        1..60 => format!("{:.1} s", duration.as_secs_f64()),
+        seconds => format!("{} min {} s", seconds / 60, seconds % 60),
+    }
+}
+
+/// `1 failed, 4 passed`.
+pub fn tally(flows: &[FlowOutcome]) -> String {
+    let counts =
+        [Status::Failed, Status::Skipped, Status::Passed].into_iter().filter_map(|status| {
+            let count = flows.iter().filter(|flow| flow.status == status).count();
+            (count > 0).then(|| format!("{count} {}", status.as_str()))
+        });
+    if flows.is_empty() { "no flows".into() } else { counts.collect::<Vec<_>>().join(", ") }
+}

@@ -1,0 +1,217 @@
+//! Turns one file's YAML into a [`Flow`]. A bad step does not hide the mistakes after it.
+
+pub(crate) mod commands;
+pub(crate) mod fields;
+mod selector;
+mod title;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use self::commands::{COMMANDS, NOT_OFFERED};
+use self::fields::Fields;
+use crate::flow::{Body, Command, Flow, Step, SwipePath};
+use crate::loader::Loader;
+use crate::problem::{Location, Mistake, Parsed, Position, Problem, Severity, nearest, quoted};
+use crate::script::syntax_error;
+use crate::yaml::{self, Node, Value};
+
+/// In one file; more than this helps nobody, and would make a huge file slow to refuse.
+const MOST_PROBLEMS: usize = 50;
+const COMMON_KEYS: &[&str] = &["label", "optional"];
+const HEADER_KEYS: &[&str] = &[
+    "appId",
+    "url",
+    "name",
+    "tags",
+    "env",
+    "timeout",
+    "properties",
+    "onFlowStart",
+    "onFlowComplete",
+    "jsEngine",
+    "androidWebViewHierarchy",
+];
+
+pub(crate) struct Parser<'a> {
+    loader: &'a mut Loader,
+    file: Arc<Path>,
+    problems: Vec<Problem>,
+    depth: usize,
+}
+
+/// The flow, unless this file or one that it calls has an error; and this file's own problems.
+pub(crate) fn parse(
+    loader: &mut Loader,
+    file: Arc<Path>,
+    text: Parsed<String>,
+) -> (Option<Flow>, Vec<Problem>) {
+    let mut parser = Parser { loader, file, problems: Vec::new(), depth: 0 };
+    let flow = text.and_then(|text| parser.flow(&text));
+    let flow = parser.keep(flow).filter(|_| !parser.problems.iter().any(Problem::is_error));
+    (flow, parser.problems)
+}
+
+impl Parser<'_> {
+    fn keep<T>(&mut self, parsed: Parsed<T>) -> Option<T> {
+        parsed.map_err(|bad| self.problems.push(bad.in_file(&self.file, Severity::Error))).ok()
+    }
+
+    fn flow(&mut self, text: &str) -> Parsed<Flow> {
+        const LAYOUT: &str =
+            "Write the header (`appId: …`), a line of `---`, then steps such as `- launchApp`.";
+        let no_header = Node { at: Position::START, value: Value::Null };
+        let documents = yaml::documents(text)?;
+        let (header, body) = match documents.as_slice() {
+            [body @ Node { value: Value::List(_), .. }] => (&no_header, body),
+            [header, body @ Node { value: Value::List(_), .. }] => (header, body),
+            [] | [_] => return Err(Mistake::new(Position::START, "the file has no steps", LAYOUT)),
+            [_, body] => return Err(Mistake::new(body.at, "the steps must be a list", LAYOUT)),
+            [_, _, extra, ..] => {
+                return Err(Mistake::new(extra.at, "the file has a second `---`", LAYOUT));
+            }
+        };
+        let (header, unknown) = Fields::tolerant("header", header, &[HEADER_KEYS])?;
+        let warnings = unknown.into_iter().map(|key| key.in_file(&self.file, Severity::Warning));
+        self.problems.extend(warnings);
+        let mut hook = |key| match header.node(key) {
+            Some(node) if !node.items().is_empty() => self.steps(node),
+            _ => Vec::new(),
+        };
+        let (on_start, on_complete) = (hook("onFlowStart"), hook("onFlowComplete"));
+        let steps = self.steps(body);
+        let stem = self.file.file_stem().unwrap_or_default().to_string_lossy();
+        Ok(Flow {
+            file: self.file.clone(),
+            name: header.text("name")?.unwrap_or(&stem).trim().replace(char::is_control, " "),
+            tags: header.texts("tags")?,
+            properties: header.pairs("properties", |key, node| node.text(key).map(Into::into))?,
+            app_id: header.template("appId")?,
+            url: header.template("url")?,
+            timeout: header.fixed("timeout")?,
+            env: header.pairs("env", fields::template)?,
+            on_start,
+            steps,
+            on_complete,
+            depth: self.depth,
+        })
+    }
+
+    fn steps(&mut self, list: &Node) -> Vec<Step> {
+        if list.items().is_empty() {
+            let empty = Mistake::new(list.at, "the list of steps is empty", "Add a step.");
+            self.keep::<()>(Err(empty));
+        }
+        let mut steps = Vec::new();
+        for item in list.items() {
+            if self.problems.iter().filter(|problem| problem.is_error()).count() >= MOST_PROBLEMS {
+                break;
+            }
+            let step = self.step(item);
+            steps.extend(self.keep(step));
+        }
+        steps
+    }
+
+    fn step(&mut self, item: &Node) -> Parsed<Step> {
+        let bare = Node { at: item.at, value: Value::Null };
+        let (name, at, arguments) = match &item.value {
+            Value::Text(name) => (&**name, item.at, &bare),
+            Value::Map(entries) => match &**entries {
+                [only] if &*only.key == "action" => (only.node.text("`action`")?, only.at, &bare),
+                [only] => (&*only.key, only.at, &only.node),
+                [first, second, ..] => {
+                    let (first, stray) = (quoted(&first.key), quoted(&second.key));
+                    return Err(Mistake::new(
+                        second.at,
+                        format!("{stray} stands beside {first}, but a step is one command"),
+                        "Indent it further to make it an option, or start a new step with `-`.",
+                    ));
+                }
+                [] => return Err(not_a_step(item)),
+            },
+            _ => return Err(not_a_step(item)),
+        };
+        let spec = COMMANDS.iter().find(|spec| spec.name == name);
+        let spec = spec.ok_or_else(|| unknown_command(name, at))?;
+        let valid = [spec.keys, &[COMMON_KEYS]].concat();
+        let fields = Fields::new(spec.name, arguments, spec.shorthand(), &valid)?;
+        let command = (spec.build)(&fields, self)?;
+        Ok(Step {
+            name: spec.name,
+            title: title::title(spec.name, fields.text("label")?, arguments),
+            location: Location { file: self.file.clone(), at },
+            optional: fields.flag("optional")? || has_optional_selector(&command),
+            command,
+        })
+    }
+
+    fn body(&mut self, fields: &Fields) -> Parsed<Body> {
+        match (fields.node("file"), fields.node("commands")) {
+            (None, Some(commands)) => Ok(Body::Inline(self.steps(commands))),
+            (Some(file), None) => {
+                let path = self.existing_file(file)?;
+                let flow = self.loader.subflow(&path, file.at)?;
+                self.depth = self.depth.max(flow.depth + 1);
+                Ok(Body::File(flow))
+            }
+            _ => Err(fields.needs("either `file` or `commands`")),
+        }
+    }
+
+    fn script(&mut self, file: &Node) -> Parsed<(String, Arc<str>)> {
+        let path = self.existing_file(file)?;
+        let name = path.display().to_string();
+        let source = yaml::read(&path)
+            .map_err(|bad| Mistake::new(file.at, format!("{name}: {}", bad.message), bad.hint))?;
+        if let Some(error) = syntax_error(&source) {
+            let message =
+                format!("{name}:{} is not valid JavaScript: {}", error.line, error.message);
+            return Err(Mistake::new(file.at, message, "Mend the script."));
+        }
+        Ok((name, source.into()))
+    }
+
+    fn existing_file(&self, node: &Node) -> Parsed<PathBuf> {
+        self.loader.resolve(&self.file, node.text("`file`")?, node.at)
+    }
+}
+
+fn has_optional_selector(command: &Command) -> bool {
+    match command {
+        Command::Assert { condition, .. } => {
+            condition.visible.iter().chain(&condition.not_visible).any(|on| on.optional)
+        }
+        Command::ScrollUntilVisible(scroll) => scroll.element.optional,
+        Command::Swipe { path: SwipePath::Towards { from: Some(on), .. }, .. }
+        | Command::Pinch { on: Some(on), .. } => on.optional,
+        _ => false,
+    }
+}
+
+fn not_a_step(item: &Node) -> Mistake {
+    Mistake::new(item.at, "this is not a step", "Write a command, such as `- tapOn: Save`.")
+}
+
+fn unknown_command(written: &str, at: Position) -> Mistake {
+    // What follows a forgotten colon may be a password, so it is not repeated.
+    let name = written.split([' ', ':']).next().unwrap_or_default();
+    if NOT_OFFERED.contains(&name) {
+        let message = format!("Maestro's `{name}` is not supported");
+        return Mistake::new(at, message, "Remove it; docs/flows.md lists the commands.");
+    }
+    match nearest(name, COMMANDS.iter().map(|spec| spec.name)) {
+        Some(near) if near == name => Mistake::new(
+            at,
+            format!("`{name}` must be followed by a colon and a space"),
+            format!("Write `{name}: …`."),
+        ),
+        near => Mistake::new(
+            at,
+            format!("there is no command {}", quoted(name)),
+            near.map_or("docs/flows.md lists them.".into(), |near| {
+                format!("Did you mean `{near}`?")
+            }),
+        ),
+    }
+}

@@ -1,0 +1,59 @@
+//! JUnit XML: one suite a device, one case a flow.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use sim_model::{Error, ErrorCode, Result};
+
+use crate::outcome::{FlowOutcome, Status, brief_duration};
+
+pub fn junit(flows: &[FlowOutcome], elapsed: Duration) -> Result<String> {
+    let mut by_device: BTreeMap<&str, Vec<&FlowOutcome>> = BTreeMap::new();
+    for flow in flows {
+        by_device.entry(&flow.device).or_default().push(flow);
+    }
+    let mut report = Report::new("agent-simulator");
+    report.set_time(elapsed);
+    for (device, flows) in by_device {
+        let mut suite = TestSuite::new(device);
+        suite.set_time(flows.iter().map(|flow| flow.duration).sum());
+        suite.add_test_cases(flows.into_iter().map(case));
+        report.add_test_suite(suite);
+    }
+    report.to_string().map_err(|error| {
+        Error::failed(format!("cannot write JUnit XML: {error}"), "Use --report instead.")
+    })
+}
+
+fn case(flow: &FlowOutcome) -> TestCase {
+    let status = match &flow.failure {
+        Some(failure) => {
+            // An error, unlike a failure, says nothing about the app.
+            let kind = match failure.error.code {
+                ErrorCode::DeviceLost | ErrorCode::Unsupported | ErrorCode::Invalid => {
+                    NonSuccessKind::Error
+                }
+                _ => NonSuccessKind::Failure,
+            };
+            let mut status = TestCaseStatus::non_success(kind);
+            status.set_type(failure.error.code.as_str());
+            status.set_message(failure.headline()).set_description(failure.details());
+            status
+        }
+        None if flow.status == Status::Skipped => TestCaseStatus::skipped(),
+        None => TestCaseStatus::success(),
+    };
+    let file = flow.file.display().to_string();
+    let mut case = TestCase::new(&flow.name, status);
+    case.set_classname(&file).set_time(flow.duration);
+    case.extra.insert("file".into(), file.into());
+    case.add_properties(flow.properties.iter().map(|(key, value)| (key.as_str(), value.as_str())));
+    case.add_properties(flow.tags.iter().map(|tag| ("tag", tag.as_str())));
+    let steps = flow.steps.iter().map(|step| {
+        let (indent, took) = ("  ".repeat(step.depth), brief_duration(step.duration));
+        format!("{indent}{} {} ({took})\n", step.status.symbol(), step.title)
+    });
+    case.set_system_out(steps.collect::<String>());
+    case
+}

@@ -1,0 +1,73 @@
+//! A selector's text: a regex that must match the whole string, ignoring case.
+
+use regex::{Regex, RegexBuilder};
+use sim_model::{Error, Result};
+
+use crate::problem::quoted;
+
+#[derive(Debug)]
+pub struct Pattern {
+    pub source: String,
+    /// `None` for plain words, which are far cheaper to compare than to compile.
+    regex: Option<Regex>,
+}
+
+impl Pattern {
+    /// What is not a regex at all is taken literally, as Maestro does. One that only Java's engine
+    /// could run is refused, since taking it literally would let `assertNotVisible` always pass.
+    pub fn new(source: String) -> Result<Self> {
+        if !source.contains(|c| r"\.+*?()|[]{}^$".contains(c)) {
+            return Ok(Self { source, regex: None });
+        }
+        let build = |pattern: &str| {
+            let mut builder = RegexBuilder::new(pattern);
+            builder.case_insensitive(true).dot_matches_new_line(true).multi_line(true).build()
+        };
+        let translated = without_quoting(&source);
+        // Alone first, or `a)(b` would become valid inside the group.
+        let regex = match build(&translated).and_then(|_| build(&format!(r"\A(?:{translated})\z")))
+        {
+            Ok(regex) => Some(regex),
+            Err(regex::Error::Syntax(reason)) if !reason.contains("not supported") => None,
+            Err(_) => {
+                return Err(Error::invalid(
+                    format!("{} uses look-around or a back-reference, or is huge", quoted(&source)),
+                    "Simplify the pattern, or combine selectors such as `text`, `id` and `below`.",
+                ));
+            }
+        };
+        Ok(Self { source, regex })
+    }
+
+    pub fn matches_text(&self, text: &str) -> bool {
+        let matches = |text: &str| self.source == text || self.matches_whole(text);
+        matches(text) || (text.contains('\n') && matches(&text.replace('\n', " ")))
+    }
+
+    /// Android prefixes an id with its package and a slash.
+    pub fn matches_id(&self, id: &str) -> bool {
+        self.matches_whole(id)
+            || id.rsplit_once('/').is_some_and(|(_, end)| self.matches_whole(end))
+    }
+
+    fn matches_whole(&self, text: &str) -> bool {
+        match &self.regex {
+            Some(regex) => regex.is_match(text),
+            None => {
+                let wanted = self.source.chars().flat_map(char::to_lowercase);
+                wanted.eq(text.chars().flat_map(char::to_lowercase))
+            }
+        }
+    }
+}
+
+/// Rewrites Java's `\Q…\E` as escapes.
+fn without_quoting(source: &str) -> String {
+    let mut pieces = source.split(r"\Q");
+    let mut pattern = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (literal, rest) = piece.split_once(r"\E").unwrap_or((piece, ""));
+        pattern.extend([regex::escape(literal).as_str(), rest]);
+    }
+    pattern
+}

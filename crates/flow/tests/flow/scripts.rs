@@ -1,0 +1,77 @@
+use std::time::Duration;
+
+use sim_flow::script::Scope;
+use sim_flow::template::Template;
+use sim_model::Result;
+
+fn scope(limit: Duration) -> Scope {
+    Scope::new("ios", [("NAME".into(), "Kim".into())], limit)
+}
+
+const PATIENT: Duration = Duration::from_secs(600);
+
+async fn text(scope: &Scope, source: &str) -> Result<String> {
+    scope.text(&Template::parse(source)).await
+}
+
+#[tokio::test]
+async fn expressions_have_maestros_meaning() {
+    let scope = scope(PATIENT);
+    for (source, expected) in [
+        ("Hi ${NAME}, ${1 + 1}!", "Hi Kim, 2!"),
+        (r"\${NAME} costs $5 ${", "${NAME} costs $5 ${"),
+        ("${UNSET}", "undefined"),
+        ("${UNSET || 'default'} ${!UNSET} ${UNSET != null}", "default true false"),
+        ("${maestro.platform}", "ios"),
+        ("${output.n = 2}${output.n * 2}", "24"),
+        ("${json('{\"a\": {\"b\": \"}\"}}').a.b}{x}", "}{x}"),
+        ("${`<${NAME}>`}", "<Kim>"),
+        ("${\"it's\".replace(/'/, '')} ${NAME}", "its Kim"),
+        ("${relativePoint(0.5, 0.25)}", "50%,25%"),
+        ("${var local = 1}${local}", "undefinedundefined"),
+        ("${typeof require} ${typeof std} ${typeof fetch}", "undefined undefined undefined"),
+    ] {
+        assert_eq!(text(&scope, source).await.unwrap(), expected, "{source}");
+    }
+}
+
+#[tokio::test]
+async fn blank_false_undefined_null_and_zero_are_false() {
+    let scope = scope(PATIENT);
+    for source in ["", " ", "FALSE", "${UNSET}", "${null}", "0", "0.0", "${1 > 2}"] {
+        assert!(!scope.is_true(&Template::parse(source)).await.unwrap(), "{source}");
+    }
+    for source in ["true", "no", "${NAME}", "${-1}"] {
+        assert!(scope.is_true(&Template::parse(source)).await.unwrap(), "{source}");
+    }
+}
+
+#[tokio::test]
+async fn variables_end_with_their_scope_and_output_does_not() {
+    let outer = scope(PATIENT);
+    let variables = [("NAME", "${NAME}!"), ("INNER", "${NAME.length}")];
+    let variables = variables.map(|(name, value)| (name.into(), Template::parse(value))).into();
+    let inner = outer.with(&variables).await.unwrap();
+    let script = "const seen = NAME + INNER;\nconsole.log('saw', seen);\noutput.seen = () => seen";
+    inner.run_script("s.js", script.into()).await.unwrap();
+    assert_eq!(text(&outer, "${[output.seen(), NAME, INNER]}").await.unwrap(), "Kim!4,Kim,");
+    assert_eq!(outer.take_console(), ["saw Kim!4"]);
+}
+
+#[tokio::test]
+async fn a_script_that_throws_or_runs_away_is_stopped_and_explained() {
+    let (patient, hasty) = (scope(PATIENT), scope(Duration::from_millis(200)));
+    for (scope, script, words) in [
+        (&patient, "1;\nthrow new Error('no user')", "s.js:2 threw: no user"),
+        (&patient, "http.get('/')", "`http` is not supported"),
+        (&patient, "const f = () => f() + 1; f()", "stack"),
+        (&patient, "const a = []; for (;;) a.push(new ArrayBuffer(1 << 22))", "64 MiB"),
+        (&hasty, "for (;;) try { for (;;); } catch {}", "more than 0.2 s"),
+        (&hasty, "const f = () => { Promise.resolve().then(f) }; f()", "more than 0.2 s"),
+        (&hasty, "/(a+)+b/.test('a'.repeat(64))", "more than 0.2 s"),
+    ] {
+        let error = scope.run_script("s.js", script.into()).await.unwrap_err();
+        assert!(error.message.contains(words), "{script}: {error}");
+    }
+    assert_eq!(text(&patient, "${6 * 7}").await.unwrap(), "42");
+}

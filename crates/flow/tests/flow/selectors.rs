@@ -1,0 +1,170 @@
+use sim_flow::flow::Command;
+use sim_flow::script::{SCRIPT_TIME_LIMIT, Scope};
+use sim_flow::selector::{Matcher, View};
+use sim_model::{Element, Rect, Result, Tree, TreeBuilder};
+
+use crate::parsed;
+
+pub const SCREEN: Rect = Rect::new(0.0, 0.0, 400.0, 800.0);
+
+/// Lines of `kind|id|label|x|y`, indented to nest. Each element is 100 points square.
+fn tree(lines: &[&str]) -> Tree {
+    let (mut builder, mut depth) = (TreeBuilder::default(), 0);
+    for line in lines {
+        let [kind, id, label, x, y] = line.trim_start().split('|').collect::<Vec<_>>()[..] else {
+            panic!("five columns: {line}");
+        };
+        let indent = line.len() - line.trim_start().len();
+        (indent..depth).for_each(|_| builder.close());
+        depth = indent + 1;
+        let at = |text: &str| text.parse().expect("a number");
+        let element = Element {
+            id: Some(id.into()),
+            label: Some(label.into()),
+            enabled: !id.contains("off"),
+            scrollable: kind == "ScrollArea",
+            modal: kind == "Dialog",
+            ..Element::new(kind, Rect::new(at(x), at(y), 100.0, 100.0))
+        };
+        builder.open(element).expect("a small tree");
+    }
+    builder.finish()
+}
+
+pub async fn matcher(selector: &str) -> Result<Matcher> {
+    let flow = parsed(&format!("- copyTextFrom: {selector}"));
+    let Command::CopyTextFrom(selector) = &flow.steps[0].command else { panic!("no selector") };
+    Matcher::new(selector, &Scope::new("web", [("N".into(), "1".into())], SCRIPT_TIME_LIMIT)).await
+}
+
+/// The ids that each selector finds, best first.
+async fn check(tree: &Tree, cases: &[(&str, &str)]) {
+    for (selector, expected) in cases {
+        let found = matcher(selector).await.expect("a matcher").find(&View::new(tree, SCREEN));
+        let ids: Vec<_> = found.iter().filter_map(|id| tree[*id].id.as_deref()).collect();
+        assert_eq!(ids.join(" "), *expected, "{selector}");
+    }
+}
+
+#[tokio::test]
+async fn text_is_a_whole_string_regex_ignoring_case_with_a_literal_fallback() {
+    let tree = tree(&[
+        "StaticText|draft|Save draft|0|0",
+        "StaticText|save|Save|0|0",
+        "StaticText|lines|One\nTwo|0|0",
+        "StaticText|count|3 character(s)|0|0",
+        "StaticText|bracket|[Beta|0|0",
+        "StaticText|street|ÉCOLE|0|0",
+        "StaticText|price|$5.00|0|0",
+    ]);
+    let cases = [
+        ("save", "save"),
+        ("Sav", ""),
+        ("'Save '", ""),
+        ("save.*", "draft save"),
+        ("Sa|Save", "save"),
+        ("One.Two", "lines"),
+        ("One Two", "lines"),
+        ("3 character(s)", "count"),
+        ("3 CHARACTER(s)", ""),
+        ("'[beta'", "bracket"),
+        ("école", "street"),
+        ("$5.00", "price"),
+        (r"'\Q$5\E.*'", "price"),
+    ];
+    check(&tree, &cases).await;
+    assert!(matcher("(?!Save).*").await.unwrap_err().message.contains("look-around"));
+}
+
+#[tokio::test]
+async fn text_is_tried_on_value_and_placeholder_and_an_id_after_its_slash() {
+    let mut tree = tree(&["TextField|com.app:id/email|Email|0|0", "Button|a(1)|x|0|0"]);
+    let field = tree.ids().next().unwrap();
+    tree[field].value = Some("kim@example.com".into());
+    tree[field].placeholder = Some("Your address".into());
+    let email = "com.app:id/email";
+    let cases = [
+        ("kim@.*", email),
+        ("your address", email),
+        ("{id: EMAIL}", email),
+        ("{id: mail}", ""),
+        ("{id: email, text: x}", ""),
+        ("{id: a(1)}", ""),
+    ];
+    check(&tree, &cases).await;
+}
+
+#[tokio::test]
+async fn the_deepest_match_wins_then_controls_then_tree_order() {
+    let tree = tree(&[
+        "Button|outer|Go|0|500",
+        " StaticText|inner|Go|0|500",
+        "StaticText|right|Go|200|100",
+        "Button|off|Go|0|100",
+    ]);
+    let cases = [
+        ("Go", "off inner right"),
+        ("{text: Go, index: 0}", "off"),
+        ("{text: Go, index: '${N}'}", "right"),
+        ("{text: Go, index: -1}", "inner"),
+        ("{text: Go, index: 3}", ""),
+        ("{text: Go, index: -4}", ""),
+        ("{text: Go, enabled: false}", "off"),
+        ("{text: Go, selected: true}", ""),
+        ("{id: off, checked: false, width: 98, tolerance: 2, traits: square}", "off"),
+        ("{id: off, width: 98}", ""),
+    ];
+    check(&tree, &cases).await;
+}
+
+#[tokio::test]
+async fn relations_compare_corners_and_keep_tree_order() {
+    let tree = tree(&[
+        "Group|far||300|600",
+        " Group|wrap||300|600",
+        "  StaticText|x1|X|300|600",
+        "Group|near||0|201",
+        " StaticText|x2|X|0|201",
+        " StaticText|y|Y|0|201",
+        "StaticText|anchor|Anchor|100|200",
+    ]);
+    let cases = [
+        ("{text: X, below: Anchor}", "x1 x2"),
+        ("{text: X, above: Anchor}", ""),
+        ("{text: X, leftOf: Anchor}", "x2"),
+        ("{text: X, rightOf: {id: anchor}}", "x1"),
+        ("{text: X, below: Missing}", ""),
+        ("{text: X, childOf: {id: near}}", "x2"),
+        ("{text: X, childOf: {id: 'far|near'}}", "x1"),
+        ("{containsChild: X}", "wrap near"),
+        ("{containsDescendants: [X]}", "far wrap near"),
+        ("{containsDescendants: [X, Y]}", "near"),
+    ];
+    check(&tree, &cases).await;
+}
+
+#[tokio::test]
+async fn visible_means_a_tenth_on_screen_or_a_visible_child() {
+    let tree = tree(&[
+        "StaticText|tenth|A|0|790",
+        "StaticText|sliver|A|0|791",
+        "Group|parent|B|0|900",
+        " StaticText|child|C|0|0",
+        "ScrollArea|list||0|100",
+        " StaticText|shown|D|0|150",
+        " StaticText|clipped|D|0|300",
+        "Button|behind|E|0|0",
+        "Dialog|dialog||0|0",
+        " StaticText|front|E|0|0",
+    ]);
+    check(&tree, &[("A", "tenth"), ("B", "parent"), ("D", "shown"), ("E", "front behind")]).await;
+}
+
+#[tokio::test]
+async fn a_miss_offers_the_nearest_elements_with_reasons() {
+    let tree = tree(&["Button|a|Save draft|0|0", "Button|b|Save|0|900", "Button|c|Quit|0|0"]);
+    let nearest = matcher("Save").await.unwrap().nearest(&View::new(&tree, SCREEN));
+    let told: Vec<_> =
+        nearest.iter().map(|(id, why)| (tree[*id].id.as_deref().unwrap(), *why)).collect();
+    assert_eq!(told, [("b", "matches, but is off screen"), ("a", "similar")]);
+}
