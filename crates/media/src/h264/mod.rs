@@ -1,0 +1,10 @@
+//! H.264 framing. Pictures are regrouped and relabelled here, never decoded.
+
+mod assembler;
+mod chunking;
+mod nal;
+mod parameters;
+
+pub use assembler::{Assembler, assemble};
+pub(crate) use nal::length_prefixed;
+pub(crate) use parameters::configuration;

@@ -1,0 +1,14 @@
+//! Everything between a device's frames and those who look at them. Pixel work never runs on the
+//! async threads, and nothing is captured while nobody consumes it.
+
+mod capture;
+mod feed;
+pub mod h264;
+mod motion;
+pub mod packet;
+mod picture;
+
+pub use capture::{Capture, CaptureMode, CapturePatch, Preset};
+pub use feed::{Feed, Health};
+pub use motion::{Motion, Stillness};
+pub use picture::{Change, Comparison, Jpeg, Picture, Thumbnail, off_thread};
