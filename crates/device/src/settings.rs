@@ -75,6 +75,21 @@ pub enum SettingKind {
     Media,
 }
 
+impl SettingKind {
+    pub const ALL: [Self; 10] = [
+        Self::Orientation,
+        Self::Appearance,
+        Self::TextSize,
+        Self::Location,
+        Self::Permission,
+        Self::Push,
+        Self::Clipboard,
+        Self::Shake,
+        Self::AirplaneMode,
+        Self::Media,
+    ];
+}
+
 impl Setting {
     pub fn kind(&self) -> SettingKind {
         match self {

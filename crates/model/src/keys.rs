@@ -28,6 +28,11 @@ impl Key {
     pub const SHIFT: Self = Self(225);
     pub const ALT: Self = Self(226);
     pub const META: Self = Self(227);
+
+    /// Whether pressing it may take the keyboard to another field.
+    pub fn moves_focus(self) -> bool {
+        matches!(self, Self::RETURN | Self::TAB | Self::ESCAPE)
+    }
 }
 
 /// The characters of a US keyboard from usage 4 on, plain and shifted; NUL where there is none.

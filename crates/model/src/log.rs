@@ -51,4 +51,13 @@ impl LogEntry {
         let time_ms = since_epoch.as_millis() as u64;
         Self { time_ms, level, origin, message: message.into(), stack: Vec::new(), source: None }
     }
+
+    /// `console error: Request failed (api.ts:19)`, on one line whatever the message holds.
+    pub fn line(&self) -> String {
+        const SHOWN_CHARACTERS: usize = 400;
+        let kind = format!("{:?} {:?}", self.origin, self.level).to_lowercase();
+        let source = self.source.as_ref().map(|source| format!(" ({})", source.brief()));
+        let message = crate::text::escape(self.message.trim_end(), SHOWN_CHARACTERS);
+        format!("{kind}: {message}{}", source.unwrap_or_default())
+    }
 }

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Item, Observation};
-use crate::{Error, text};
+use crate::{Error, ErrorCode, text};
 
 /// An element's identity, written `e6`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -16,6 +16,12 @@ pub struct Ref(u64);
 
 impl Ref {
     pub(super) const UNASSIGNED: Self = Self(0);
+
+    /// The refusal for a ref whose element has gone.
+    pub fn stale(self) -> Error {
+        let next_step = "Take a new snapshot and use a ref from it.";
+        Error::new(ErrorCode::StaleRef, format!("{self} is no longer on the screen"), next_step)
+    }
 }
 
 impl fmt::Display for Ref {

@@ -120,11 +120,7 @@ impl Observation {
 
     fn missing(&self, target: &Target) -> Error {
         match target {
-            Target::Ref(reference) => Error::new(
-                ErrorCode::StaleRef,
-                format!("{reference} is no longer on the screen"),
-                "Take a new snapshot and use a ref from it.",
-            ),
+            Target::Ref(reference) => reference.stale(),
             Target::Label { text, .. } | Target::Id(text) => Error::not_found(
                 format!("nothing on the screen matches {target}"),
                 "Take a snapshot to see what is there, or scroll until it shows.",

@@ -1,0 +1,99 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use std::path::PathBuf;
+
+use serde_json::json;
+use sim_model::{Result, text};
+
+use super::target::needed;
+use crate::{Action, Call, Hints, Reply, Scope};
+
+/// List, install, launch, stop or clear the data of apps; open a link; reload JavaScript.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct App {
+    action: Verb,
+    /// Bundle id or package name
+    app: Option<String>,
+    /// For open
+    url: Option<String>,
+    /// For install: an .app or .apk
+    path: Option<PathBuf>,
+}
+
+impl Action for App {
+    const NAME: &str = "app";
+    const SCOPE: Scope = Scope::Input;
+    const HINTS: Hints = Hints::DESTROYS;
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let mut step = call.step().await?;
+        let session = step.session().clone();
+        let apps = session.device().apps()?;
+        let id = || needed(self.app.as_deref(), "app");
+        let done = match self.action {
+            Verb::List => return Ok(listing(session.unless_lost(apps.list()).await?)),
+            Verb::Install => {
+                let path = needed(self.path.as_ref(), "path")?;
+                let path = call
+                    .engine()
+                    .project()
+                    .map_or_else(|| path.clone(), |project| project.join(path));
+                step.change(apps.install(&path)).await?;
+                format!("installed {}", text::word(&path.to_string_lossy()))
+            }
+            Verb::Launch => {
+                step.change(apps.launch(id()?, &[])).await?;
+                format!("launched {}", text::word(id()?))
+            }
+            Verb::Stop => {
+                step.change(apps.stop(id()?)).await?;
+                format!("stopped {}", text::word(id()?))
+            }
+            Verb::Clear => {
+                step.change(apps.clear_data(id()?)).await?;
+                format!("cleared the data of {}", text::word(id()?))
+            }
+            Verb::Open => {
+                let url = needed(self.url.as_deref(), "url")?;
+                step.change(apps.open_url(url)).await?;
+                format!("opened {}", text::quote(url))
+            }
+            Verb::Reload => {
+                step.change(apps.reload()).await?;
+                "reloaded".to_owned()
+            }
+        };
+        call.summarise(&done);
+        Ok(step.report().await?.after(&done))
+    }
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Verb {
+    List,
+    Install,
+    Launch,
+    Stop,
+    Clear,
+    Open,
+    Reload,
+}
+
+fn listing(mut apps: Vec<sim_device::App>) -> Reply {
+    apps.sort_by_key(|app| app.system);
+    let lines = apps.iter().map(|app| {
+        let name = app.name.as_deref().map(|name| format!(" {}", text::quote(name)));
+        format!(
+            "{}{}{}",
+            text::word(&app.id),
+            name.unwrap_or_default(),
+            if app.system { " system" } else { "" }
+        )
+    });
+    let lines: Vec<_> = lines.collect();
+    Reply::text(
+        if lines.is_empty() { "no apps".to_owned() } else { lines.join("\n") },
+        json!({"apps": apps}),
+    )
+}

@@ -1,0 +1,45 @@
+//! One action a file. A type's doc comments are its description and its arguments' help.
+
+mod app;
+mod button;
+mod device;
+mod fill;
+mod gesture;
+mod info;
+mod key;
+mod logs;
+mod multitask;
+mod screenshot;
+mod scroll;
+mod snapshot;
+mod swipe;
+mod tap;
+mod tap_by_label;
+mod target;
+mod tree;
+mod type_text;
+mod wait;
+
+use crate::Catalogue;
+
+pub(crate) fn add_all(catalogue: &mut Catalogue) {
+    catalogue
+        .add::<snapshot::Snapshot>()
+        .add::<screenshot::Screenshot>()
+        .add::<tree::Tree>()
+        .add::<info::Info>()
+        .add::<tap::Tap>()
+        .add::<tap_by_label::TapByLabel>()
+        .add::<fill::Fill>()
+        .add::<type_text::TypeText>()
+        .add::<key::PressKey>()
+        .add::<scroll::Scroll>()
+        .add::<swipe::Swipe>()
+        .add::<gesture::Perform>()
+        .add::<button::PressButton>()
+        .add::<multitask::Multitask>()
+        .add::<wait::Wait>()
+        .add::<app::App>()
+        .add::<device::Device>()
+        .add::<logs::Logs>();
+}

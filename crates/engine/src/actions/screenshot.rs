@@ -1,0 +1,100 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+use sim_media::{Picture, off_thread};
+use sim_model::{Error, Observation, RatioRect, Result, Target};
+
+use crate::{Action, Block, Call, Hints, Reply, Scope};
+
+/// A fresh picture of the screen, or of one element.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Screenshot {
+    /// Draw the refs on it
+    marks: Option<bool>,
+    /// Crop to this element
+    #[serde(rename = "ref")]
+    reference: Option<String>,
+    /// Of native pixels
+    #[schemars(range(min = 0.1, max = 1))]
+    scale: Option<f64>,
+}
+
+impl Action for Screenshot {
+    const NAME: &str = "screenshot";
+    const SCOPE: Scope = Scope::Device;
+    const HINTS: Hints = Hints::READS;
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let crop_to = self.reference.as_deref().map(str::parse).transpose()?;
+        let mut step = call.step().await?;
+        let session = step.session().clone();
+        let screen = session.current_status().await?.screen;
+        let crop = match crop_to {
+            Some(reference) => {
+                let hit = step.find(&Target::Ref(reference), std::time::Duration::ZERO).await?;
+                let frame = hit.observation.visible_frame(hit.item.node).ok_or_else(|| {
+                    Error::not_found(
+                        format!("{} is off the screen", hit.name()),
+                        "Scroll to it first.",
+                    )
+                })?;
+                Some(frame)
+            }
+            None => None,
+        };
+        let marks =
+            if self.marks == Some(true) { marks_of(&*step.look().await?) } else { Vec::new() };
+        let usual_scale =
+            if crop.is_some() { 1.0 } else { (PIXELS_A_POINT / screen.pixels_per_point).min(1.0) };
+        let scale = self.scale.unwrap_or(usual_scale);
+        let frame = session.unless_lost(session.device().display().screenshot(scale)).await?;
+        let native = screen.pixels().scaled(scale);
+        let jpeg = off_thread(move || {
+            let mut picture = Picture::decode(&frame)?.fitted(native.width.max(native.height))?;
+            picture.mark(&marks);
+            let picture = match crop {
+                Some(area) => picture.crop(screen.ratio_rect(&area))?,
+                None => picture,
+            };
+            picture.to_jpeg(LONGEST_SIDE, MOST_BYTES)
+        })
+        .await?;
+        let (area, size) = (crop.unwrap_or(screen.bounds()), jpeg.size);
+        let pixels_per_point = f64::from(size.width) / area.width;
+        let caption = format!(
+            "{}x{} px for {:.0}x{:.0} points ({pixels_per_point:.2} px a point) on {}",
+            size.width,
+            size.height,
+            area.width,
+            area.height,
+            session.title(call.engine()),
+        );
+        Ok(Reply {
+            blocks: vec![
+                Block::Image { mime_type: "image/jpeg", bytes: jpeg.bytes },
+                Block::Text(caption),
+            ],
+            data: json!({
+                "deviceId": session.info().id,
+                "width": size.width,
+                "height": size.height,
+                "pixelsPerPoint": pixels_per_point,
+                "frame": area,
+            }),
+        })
+    }
+}
+
+/// Enough to read small print, at a modest cost in tokens.
+const PIXELS_A_POINT: f64 = 1.5;
+/// Model hosts refuse pictures from 2,000 px or 1 MB, which they count in base64.
+const LONGEST_SIDE: u32 = 1_999;
+const MOST_BYTES: usize = 740_000;
+
+fn marks_of(seen: &Observation) -> Vec<(String, RatioRect)> {
+    let reachable = seen.shown().into_iter().filter(|item| seen.obstruction(item).is_none());
+    let marks = reachable.filter_map(|item| {
+        Some((item.reference.to_string(), seen.screen.ratio_rect(&seen.visible_frame(item.node)?)))
+    });
+    marks.collect()
+}

@@ -1,0 +1,37 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sim_device::Gesture;
+use sim_model::Result;
+
+use super::target::Placing;
+use crate::{Action, Call, Hints, Input, Reply, Scope};
+
+/// Tap an element by ref, label or id, or a point by x and y (ratios from the top left).
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Tap {
+    #[serde(flatten)]
+    placing: Placing,
+}
+
+impl Action for Tap {
+    const NAME: &str = "tap";
+    const SCOPE: Scope = Scope::Input;
+    const HINTS: Hints = Hints::ACTS;
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let place = self.placing.required()?;
+        let mut step = call.step().await?;
+        let (at, hit) = place.reach(&mut step).await?;
+        let tap = Input::Gesture(Gesture::Tap { at });
+        let Some(hit) = hit else {
+            step.send(tap).await?;
+            return Ok(step.report().await?.behind_line(format!(
+                "tapped at ({:.3}, {:.3})",
+                at.x(),
+                at.y()
+            )));
+        };
+        step.send_to(&hit, tap).await?;
+        Ok(step.report().await?.after(&format!("tapped {}", hit.name())))
+    }
+}

@@ -1,0 +1,43 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+use sim_device::Gesture;
+use sim_model::{Result, Target};
+
+use super::target::PATIENCE;
+use crate::{Action, Aim, Call, Hints, Input, Reply, Scope};
+
+/// Tap the element whose label, id or value matches: exactly, else ignoring case, else in part.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct TapByLabel {
+    #[schemars(length(min = 1))]
+    label: String,
+    /// Such as Button or TextField
+    #[serde(rename = "type")]
+    kind: Option<String>,
+}
+
+impl Action for TapByLabel {
+    const NAME: &str = "tap_by_label";
+    const SCOPE: Scope = Scope::Input;
+    const HINTS: Hints = Hints::ACTS;
+    const FAILS_IN_JSON: bool = true;
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let target =
+            Target::Label { text: self.label, kind: self.kind.filter(|kind| !kind.is_empty()) };
+        let mut step = call.step().await?;
+        let Aim { hit, at } = step.locate(&target, PATIENCE).await?;
+        step.send_to(&hit, Input::Gesture(Gesture::Tap { at })).await?;
+        let element = hit.element();
+        let matched = json!({
+            "label": hit.item.label,
+            "value": element.value.as_ref().filter(|_| !element.secure),
+            "type": element.kind,
+            "frame": element.frame,
+            "ref": hit.item.reference.to_string(),
+        });
+        let answer = Reply::json(json!({"ok": true, "matched": matched, "tappedAt": at}));
+        Ok(step.report().await?.behind(answer))
+    }
+}

@@ -1,0 +1,157 @@
+//! The one list of actions, from which MCP tools, subcommands, routes and the reference derive.
+
+mod schema;
+
+use futures::future::BoxFuture;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+use sim_model::{Error, Result, text};
+
+use crate::{ActorKind, Call, Client, Reply};
+
+/// The type is the action's input. Its doc comment is the description, so keep that short.
+pub trait Action: DeserializeOwned + JsonSchema + Send + 'static {
+    /// MCP puts `sim_` in front.
+    const NAME: &str;
+    const SCOPE: Scope;
+    const HINTS: Hints;
+    /// Its clients parse failures too, as `{"ok":false,"message":…}`.
+    const FAILS_IN_JSON: bool = false;
+
+    fn run(self, call: &Call) -> impl Future<Output = Result<Reply>> + Send;
+}
+
+/// Decides which of the shared arguments an action takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Server,
+    /// Takes `device`.
+    Device,
+    /// Takes `device` and `settle`.
+    Input,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Hints {
+    pub read_only: bool,
+    /// Can remove data or stop a device.
+    pub destructive: bool,
+}
+
+impl Hints {
+    pub const READS: Self = Self { read_only: true, destructive: false };
+    pub const ACTS: Self = Self { read_only: false, destructive: false };
+    pub const DESTROYS: Self = Self { read_only: false, destructive: true };
+}
+
+pub struct ActionSpec {
+    pub name: &'static str,
+    pub description: String,
+    pub hints: Hints,
+    pub scope: Scope,
+    /// One object of plainly typed properties: no unions, type arrays or references.
+    pub input_schema: Map<String, Value>,
+    fails_in_json: bool,
+    start: for<'a> fn(Value, &'a Call) -> serde_json::Result<BoxFuture<'a, Result<Reply>>>,
+}
+
+impl ActionSpec {
+    /// How this action words a failure for a reader.
+    pub fn failure_text(&self, error: &Error) -> String {
+        if self.fails_in_json {
+            let mut fields = json!(error);
+            fields["ok"] = json!(false);
+            return fields.to_string();
+        }
+        match (error.input_sent, self.scope) {
+            (true, _) => format!("{error}\ninput was sent"),
+            (false, Scope::Input) => format!("{error}\nno input was sent"),
+            (false, _) => error.to_string(),
+        }
+    }
+
+    pub(crate) async fn run(&self, client: &Client, arguments: Value) -> Result<Reply> {
+        let mut call = client.begin(self.name);
+        let outcome = match self.read_shared_arguments(&mut call, arguments) {
+            Ok(()) => match (self.start)(call.arguments.clone(), &call) {
+                Ok(running) => running.await,
+                Err(cause) => Err(self.misuse(cause)),
+            },
+            Err(error) => Err(error),
+        };
+        // A viewer reads all the time, which is nobody's doing.
+        let is_browsing = self.hints.read_only && client.actor().kind == ActorKind::Person;
+        if is_browsing { outcome } else { call.finish(outcome) }
+    }
+
+    fn read_shared_arguments(&self, call: &mut Call, arguments: Value) -> Result<()> {
+        let mut fields = match arguments {
+            Value::Null => Map::new(),
+            Value::Object(fields) => fields,
+            _ => return Err(self.misuse("the arguments must be a JSON object")),
+        };
+        // Some hosts send null for each argument that the model left out.
+        fields.retain(|_, value| !value.is_null());
+        schema::check(&self.input_schema, &fields).map_err(|cause| self.misuse(cause))?;
+        let device = fields.get("device").and_then(Value::as_str).filter(|d| !d.is_empty());
+        call.device = device.map(str::to_owned);
+        call.settles = fields.get("settle").and_then(Value::as_bool).unwrap_or(true);
+        call.arguments = Value::Object(fields);
+        Ok(())
+    }
+
+    fn misuse(&self, cause: impl std::fmt::Display) -> Error {
+        let names: Vec<_> =
+            schema::properties(&self.input_schema).map(|(name, _)| name.as_str()).collect();
+        let takes = if names.is_empty() { "no arguments".to_owned() } else { names.join(", ") };
+        Error::invalid(cause.to_string(), format!("Correct the call; {} takes {takes}.", self.name))
+    }
+}
+
+pub struct Catalogue(Vec<ActionSpec>);
+
+impl Default for Catalogue {
+    fn default() -> Self {
+        Self::standard()
+    }
+}
+
+impl Catalogue {
+    /// The engine's own actions. Crates above it add theirs.
+    pub fn standard() -> Self {
+        let mut catalogue = Self(Vec::new());
+        crate::actions::add_all(&mut catalogue);
+        catalogue
+    }
+
+    pub fn add<A: Action>(&mut self) -> &mut Self {
+        let (description, input_schema) = schema::of::<A>(A::SCOPE);
+        self.0.push(ActionSpec {
+            name: A::NAME,
+            description,
+            hints: A::HINTS,
+            scope: A::SCOPE,
+            input_schema,
+            fails_in_json: A::FAILS_IN_JSON,
+            start: |arguments, call| {
+                Ok(Box::pin(serde_json::from_value::<A>(arguments)?.run(call)))
+            },
+        });
+        self
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &ActionSpec> {
+        self.0.iter()
+    }
+
+    pub fn find(&self, name: &str) -> Result<&ActionSpec> {
+        self.iter().find(|action| action.name == name).ok_or_else(|| {
+            let names: Vec<_> = self.iter().map(|action| action.name).collect();
+            Error::not_found(
+                format!("there is no action {}", text::quote(name)),
+                format!("Use one of {}.", names.join(", ")),
+            )
+        })
+    }
+}

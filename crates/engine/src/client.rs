@@ -1,0 +1,102 @@
+//! One caller: its own choice of device, and what it was last shown of each.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use serde_json::Value;
+use sim_model::{Observation, Result};
+
+use crate::session::Turn;
+use crate::{Actor, Call, Engine, Reply, Session};
+
+/// Clones are the same caller.
+#[derive(Clone)]
+pub struct Client(Arc<State>);
+
+struct State {
+    engine: Engine,
+    actor: Actor,
+    choice: Mutex<Option<String>>,
+    /// Held from the start of a step until it has its place in line, so calls keep their order.
+    order: tokio::sync::Mutex<()>,
+    shown: Mutex<HashMap<String, Shown>>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Shown {
+    pub observation: Option<Arc<Observation>>,
+    /// App errors up to this log cursor have been reported.
+    pub errors_until: Option<u64>,
+}
+
+impl Client {
+    pub(crate) fn new(engine: Engine, actor: Actor) -> Self {
+        let (choice, order, shown) = Default::default();
+        Self(Arc::new(State { engine, actor, choice, order, shown }))
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.0.engine
+    }
+
+    pub fn actor(&self) -> &Actor {
+        &self.0.actor
+    }
+
+    /// Runs an action from the catalogue, by its name without `sim_`.
+    pub async fn call(&self, name: &str, arguments: Value) -> Result<Reply> {
+        self.engine().catalogue().find(name)?.run(self, arguments).await
+    }
+
+    /// Starts work of the caller's own, such as a flow's step, that belongs in the timeline.
+    pub fn begin(&self, name: &str) -> Call {
+        Call::new(self.clone(), name)
+    }
+
+    /// The id, name or address of the device that it uses, once it has chosen or used one.
+    pub fn choice(&self) -> Option<String> {
+        self.0.choice.lock().clone()
+    }
+
+    /// Chooses a device without looking for it yet.
+    pub fn choose(&self, device: impl Into<String>) {
+        *self.0.choice.lock() = Some(device.into());
+    }
+
+    /// The session of its device. After a loss, this connects again if the device is back.
+    pub async fn session(&self) -> Result<Arc<Session>> {
+        self.session_of(None).await
+    }
+
+    pub(crate) async fn session_of(&self, device: Option<&str>) -> Result<Arc<Session>> {
+        if device.is_some() {
+            return self.engine().session(device).await;
+        }
+        let asked = self.choice();
+        let session = self.engine().session(asked.as_deref()).await?;
+        // Another device that boots later must not make this caller's choice ambiguous.
+        let mut choice = self.0.choice.lock();
+        if *choice == asked {
+            *choice = Some(session.info().id.clone());
+        }
+        Ok(session)
+    }
+
+    pub(crate) async fn take_turn(&self, device: Option<&str>) -> Result<(Arc<Session>, Turn)> {
+        let in_order = self.0.order.lock().await;
+        let session = self.session_of(device).await?;
+        let place = session.turns.line_up().await?;
+        drop(in_order);
+        let turn = session.unless_lost(async { Ok(place.await) }).await?;
+        Ok((session, turn))
+    }
+
+    pub(crate) fn shown(&self, session: &Session) -> Shown {
+        self.0.shown.lock().get(&session.info().id).cloned().unwrap_or_default()
+    }
+
+    pub(crate) fn note_shown(&self, session: &Session, update: impl FnOnce(&mut Shown)) {
+        update(self.0.shown.lock().entry(session.info().id.clone()).or_default());
+    }
+}

@@ -1,0 +1,143 @@
+//! The units of input that reach a device, and the record of each one sent.
+
+use std::sync::Arc;
+
+use sim_device::{Device, Gesture};
+use sim_model::{Button, Element, Error, Item, KeyPress, Observation, Ratio, Result, limits, text};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Input {
+    Gesture(Gesture),
+    Keys(Vec<KeyPress>),
+    Text(String),
+    Paste(String),
+    /// Empties the focused field, which holds about this many characters.
+    Clear(usize),
+    HideKeyboard,
+    Button(Button),
+}
+
+impl Input {
+    /// Refuses what cannot work, before anything is queued.
+    pub(crate) fn check(&self, device: &dyn Device) -> Result<()> {
+        match self {
+            Self::Gesture(Gesture::Pinch { .. }) => device.input().supports_pinch(),
+            Self::Button(button) => device.input().supports_button(*button),
+            Self::Text(text) | Self::Paste(text) => check_length(text),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) async fn deliver(&self, device: &dyn Device) -> Result<()> {
+        let input = device.input();
+        match self {
+            Self::Gesture(gesture) => input.perform(gesture).await,
+            Self::Keys(presses) => input.press_keys(presses).await,
+            Self::Text(text) => input.type_text(text).await,
+            Self::Paste(text) => input.paste_text(text).await,
+            Self::Clear(characters) => input.clear_field(*characters).await,
+            Self::HideKeyboard => input.hide_keyboard().await,
+            Self::Button(button) => input.press_button(*button).await,
+        }
+    }
+
+    /// Where the finger lands.
+    pub fn touch(&self) -> Option<Ratio> {
+        match *self {
+            Self::Gesture(
+                Gesture::Tap { at }
+                | Gesture::DoubleTap { at }
+                | Gesture::LongPress { at, .. }
+                | Gesture::Swipe { from: at, .. }
+                | Gesture::Drag { from: at, .. }
+                | Gesture::Pinch { centre: at, .. },
+            ) => Some(at),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn check_length(text: &str) -> Result<()> {
+    if text.chars().nth(limits::TYPED_CHARACTERS).is_none() {
+        return Ok(());
+    }
+    Err(Error::invalid(
+        format!("the text is longer than {} characters", limits::TYPED_CHARACTERS),
+        "Type it in several calls.",
+    ))
+}
+
+/// An item of one reading.
+#[derive(Debug, Clone)]
+pub struct Hit {
+    pub observation: Arc<Observation>,
+    pub item: Item,
+}
+
+impl Hit {
+    pub fn new(observation: &Arc<Observation>, item: &Item) -> Self {
+        Self { observation: observation.clone(), item: item.clone() }
+    }
+
+    pub fn element(&self) -> &Element {
+        self.observation.element(&self.item)
+    }
+
+    /// `e6 button "Sign in"`
+    pub fn name(&self) -> String {
+        self.observation.name(&self.item)
+    }
+}
+
+/// Input that was sent.
+#[derive(Debug, Clone)]
+pub struct Deed {
+    pub input: Input,
+    /// The element under the finger, or the field that had the keyboard, where that is known.
+    pub hit: Option<Hit>,
+    /// The engine's own doing, such as scrolling to a target or retyping, which a replay redoes.
+    pub incidental: bool,
+}
+
+impl Deed {
+    /// Whether its text went to a field that is known to hide it.
+    pub fn is_secure(&self) -> bool {
+        self.hit.as_ref().is_some_and(|hit| hit.element().secure)
+    }
+
+    /// One line for the timeline. Text shows only where the field is known not to be secure.
+    pub fn summary(&self) -> String {
+        let place = |at: &Ratio| match &self.hit {
+            Some(hit) => hit.name(),
+            None => format!("at ({:.3}, {:.3})", at.x(), at.y()),
+        };
+        let typed = |text: &str| match &self.hit {
+            Some(_) if !self.is_secure() => format!("typed {}", text::quote(text)),
+            _ => format!("typed {} char(s)", text.chars().count()),
+        };
+        let path = |from: &Ratio, to: &Ratio| {
+            format!("({:.3},{:.3}) → ({:.3},{:.3})", from.x(), from.y(), to.x(), to.y())
+        };
+        match &self.input {
+            Input::Gesture(Gesture::Tap { at }) => format!("tapped {}", place(at)),
+            Input::Gesture(Gesture::DoubleTap { at }) => format!("double-tapped {}", place(at)),
+            Input::Gesture(Gesture::LongPress { at, .. }) => format!("long-pressed {}", place(at)),
+            Input::Gesture(Gesture::Pinch { centre, .. }) => format!("pinched {}", place(centre)),
+            Input::Gesture(Gesture::Swipe { from, to, .. }) => format!("swiped {}", path(from, to)),
+            Input::Gesture(Gesture::Drag { from, to, .. }) => format!("dragged {}", path(from, to)),
+            Input::Text(text) | Input::Paste(text) => typed(text),
+            Input::Keys(presses) => match presses.as_slice() {
+                [press] if press.character().is_none_or(char::is_control) => {
+                    format!("pressed HID {}", press.key.0)
+                }
+                _ => match presses.iter().map(KeyPress::character).collect::<Option<String>>() {
+                    Some(text) => typed(&text),
+                    None => format!("pressed {} keys", presses.len()),
+                },
+            },
+            Input::Clear(_) => "cleared the field".to_owned(),
+            Input::HideKeyboard => "hid the keyboard".to_owned(),
+            Input::Button(button) => format!("pressed {}", button.as_str()),
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! Drives devices for people, agents and flows alike, and reports what really happened.
+//!
+//! An [`Engine`] holds one [`Session`] for each device. A [`Client`] makes a [`Call`] to an
+//! [`Action`]; one that sends input takes its turn on the device as a [`Step`].
+
+mod actions;
+mod call;
+mod catalogue;
+mod choice;
+mod client;
+mod engine;
+mod input;
+mod reply;
+mod session;
+mod step;
+mod timeline;
+
+pub use call::Call;
+pub use catalogue::{Action, ActionSpec, Catalogue, Hints, Scope};
+pub use client::Client;
+pub use engine::{Config, Engine};
+pub use input::{Deed, Hit, Input};
+pub use reply::{Block, Reply};
+pub use session::{
+    Hand, LiveInput, LogBook, NumberedLog, Reading, Session, Simulator, Status, StreamConfig,
+};
+pub use step::{Aim, Direction, Report, Settled, Step};
+pub use timeline::{Actor, ActorKind, Event};

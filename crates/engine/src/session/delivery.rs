@@ -1,0 +1,112 @@
+//! Takes input from the queue to the device, one job at a time.
+
+use std::sync::Arc;
+
+use sim_device::TouchPhase;
+use sim_model::{Error, Result};
+use tokio::sync::oneshot;
+use tokio::time::Instant;
+
+use super::queue::{Job, Owner};
+use super::stroke::Stroke;
+use super::wheel::Wheel;
+use super::{LiveInput, Session};
+use crate::{Deed, Event, Input};
+
+impl Session {
+    /// Queues a step's input, and returns once the device has acted.
+    pub(crate) async fn send(&self, input: Input) -> Result<()> {
+        let (done, outcome) = oneshot::channel();
+        self.queue.push(Job::Step { input, done })?;
+        let answer = self.unless_lost(async { Ok(outcome.await.ok()) }).await;
+        answer.ok().flatten().unwrap_or_else(|| Err(self.loss().after_input()))
+    }
+
+    pub(super) async fn deliver_input(self: Arc<Self>) {
+        loop {
+            match self.queue.next().await {
+                Job::Step { input, done } => {
+                    // A caller that has given up must not find its tap arriving later.
+                    if !done.is_closed() {
+                        let _ = done.send(self.deliver(&input).await);
+                    }
+                }
+                Job::Live { owner, input: LiveInput::Whole(input), .. } => {
+                    self.deliver_live(&owner, input).await;
+                }
+                Job::Live { owner, input: LiveInput::Wheel { at, dx, dy }, .. } => {
+                    Wheel::new(&self, &owner, at).turn(dx, dy).await;
+                }
+                Job::Live {
+                    owner,
+                    input: LiveInput::Touch { phase: TouchPhase::Down, at, second_finger },
+                    time,
+                } => {
+                    let stroke = Stroke::begin(&self, &owner, at, second_finger, time).await;
+                    self.follow(stroke, &owner).await;
+                }
+                // The rest of a stroke that was cut short, or a hand that had no finger down.
+                Job::Live { .. } | Job::Leave { .. } => {}
+            }
+        }
+    }
+
+    async fn follow(&self, mut stroke: Stroke<'_>, owner: &Owner) {
+        let mut blocked_since = None;
+        loop {
+            match self.queue.next_of(owner.id, &mut blocked_since).await {
+                Some(Job::Live {
+                    input: LiveInput::Touch { phase, at, second_finger },
+                    time,
+                    ..
+                }) => {
+                    if phase == TouchPhase::Up {
+                        return stroke.release(at, second_finger, time).await;
+                    }
+                    stroke.move_to(at, second_finger, time).await;
+                }
+                Some(Job::Live { input: LiveInput::Whole(input), .. })
+                    if input.touch().is_none() =>
+                {
+                    self.deliver_live(owner, input).await;
+                }
+                Some(job @ Job::Live { input: LiveInput::Whole(_), .. }) => {
+                    self.queue.put_back(job);
+                    return stroke.abandon().await;
+                }
+                // A finger that is down already decides what scrolls.
+                Some(Job::Live { input: LiveInput::Wheel { .. }, .. }) => {}
+                Some(Job::Leave { .. } | Job::Step { .. }) | None => return stroke.abandon().await,
+            }
+        }
+    }
+
+    pub(super) async fn deliver(&self, input: &Input) -> Result<()> {
+        let outcome = input.deliver(self.device.as_ref()).await;
+        self.note_input();
+        outcome
+    }
+
+    async fn deliver_live(&self, owner: &Owner, input: Input) {
+        let (started, hit) = (Instant::now(), self.hit_by(&input));
+        let outcome = self.deliver(&input).await;
+        self.report_live(owner, Deed { input, hit, incidental: false }, started, outcome.err());
+    }
+
+    pub(super) fn report_live(
+        &self,
+        owner: &Owner,
+        deed: Deed,
+        started: Instant,
+        failure: Option<Error>,
+    ) {
+        self.note_deed(&deed);
+        self.note_stir();
+        let event = Event::new(&owner.actor, "live", started.elapsed(), vec![deed]);
+        self.shared.timeline.publish(Event {
+            device_id: Some(self.info().id.clone()),
+            failure,
+            ..event
+        });
+    }
+}

@@ -1,0 +1,137 @@
+//! One connection to one device, shared by everyone who uses it. It never reconnects: once it is
+//! lost, the engine opens another.
+
+mod delivery;
+mod focus;
+mod hand;
+mod logs;
+mod queue;
+mod sight;
+mod status;
+mod stream_config;
+mod stroke;
+mod turns;
+mod wheel;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
+
+pub use hand::{Hand, LiveInput};
+pub use logs::{LogBook, NumberedLog};
+use parking_lot::Mutex;
+pub use sight::Reading;
+use sim_device::{Device, DeviceInfo};
+use sim_media::{Capture, Feed};
+use sim_model::{Error, Ref, Result};
+pub use status::Status;
+pub use stream_config::{Simulator, StreamConfig};
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+pub(crate) use turns::Turn;
+
+use crate::engine::Shared;
+
+pub struct Session {
+    device: Arc<dyn Device>,
+    feed: Feed,
+    logs: LogBook,
+    status: watch::Sender<Status>,
+    queue: queue::Queue,
+    sight: sight::Sight,
+    pub(crate) turns: turns::Turns,
+    pub(crate) shared: Arc<Shared>,
+    /// Where the platform does not report focus, this is the best guess at it.
+    last_tapped_field: Mutex<Option<Ref>>,
+    /// How many steps in a row changed nothing.
+    pub(crate) futile_steps: AtomicU32,
+    closed: CancellationToken,
+}
+
+impl Session {
+    pub(crate) async fn open(
+        device: Arc<dyn Device>,
+        capture: Capture,
+        shared: Arc<Shared>,
+    ) -> Result<Arc<Self>> {
+        let screen = match device.display().screen().await {
+            Ok(screen) => screen,
+            Err(error) => {
+                device.close().await;
+                return Err(error);
+            }
+        };
+        let session = Arc::new(Self {
+            feed: Feed::new(device.clone(), capture),
+            logs: LogBook::default(),
+            status: watch::Sender::new(Status::of(device.as_ref(), screen)),
+            queue: queue::Queue::default(),
+            sight: sight::Sight::default(),
+            turns: turns::Turns::default(),
+            last_tapped_field: Mutex::default(),
+            futile_steps: AtomicU32::default(),
+            closed: shared.closed.child_token(),
+            device,
+            shared,
+        });
+        session.spawn(session.clone().deliver_input());
+        session.spawn(session.clone().follow_logs());
+        session.spawn(session.clone().follow_status());
+        session.spawn(session.clone().follow_tree());
+        let watched = session.clone();
+        tokio::spawn(async move {
+            if let Some(reason) = watched.closed.run_until_cancelled(watched.device.lost()).await {
+                watched.close(reason).await;
+            }
+        });
+        Ok(session)
+    }
+
+    pub fn info(&self) -> &DeviceInfo {
+        self.device.info()
+    }
+
+    /// For reading. Input goes through a [`Hand`] or a [`crate::Step`], to keep its order.
+    pub fn device(&self) -> &Arc<dyn Device> {
+        &self.device
+    }
+
+    pub fn feed(&self) -> &Feed {
+        &self.feed
+    }
+
+    pub fn logs(&self) -> &LogBook {
+        &self.logs
+    }
+
+    pub fn is_open(&self) -> bool {
+        !self.closed.is_cancelled()
+    }
+
+    /// Resolves, with the reason, once the session has ended.
+    pub async fn lost(&self) -> Error {
+        self.closed.cancelled().await;
+        self.loss()
+    }
+
+    /// Runs `task` until it ends or the session does.
+    pub(crate) fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        tokio::spawn(self.closed.clone().run_until_cancelled_owned(task));
+    }
+
+    pub(crate) async fn unless_lost<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        self.closed.run_until_cancelled(work).await.unwrap_or_else(|| Err(self.loss()))
+    }
+
+    pub(crate) async fn close(&self, reason: Error) {
+        self.status.send_modify(|status| _ = status.lost.get_or_insert(reason));
+        self.closed.cancel();
+        self.forget_readings();
+        self.device.close().await;
+    }
+
+    fn loss(&self) -> Error {
+        self.status.borrow().lost.clone().unwrap_or_else(|| {
+            Error::device_lost(format!("{} was disconnected", self.info().name), "Try again.")
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! Reads the tree, one read at a time, and never when the last reading provably still holds.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use sim_device::FrameData;
+use sim_model::{Observation, Result, Tree};
+use tokio::sync::{Notify, watch};
+use tokio::time::{sleep, timeout};
+
+use super::Session;
+
+/// `None` until the first read.
+pub type Reading = Option<Result<Arc<Observation>>>;
+
+/// From this cost on, comparing two screenshots is cheaper than reading the tree again.
+const SLOWER_THAN_A_PICTURE: Duration = Duration::from_millis(1000);
+/// From this cost on, a read is not spent just to be sure.
+const SLOW: Duration = Duration::from_millis(150);
+const WATCH_INTERVAL: Duration = Duration::from_millis(300);
+/// Long enough for an app to react to a person's touch.
+const REACTION: Duration = Duration::from_millis(60);
+
+#[derive(Default)]
+pub(super) struct Sight {
+    reading: tokio::sync::Mutex<()>,
+    latest: Mutex<Option<Latest>>,
+    published: watch::Sender<Reading>,
+    inputs: AtomicU64,
+    stirred: Notify,
+}
+
+#[derive(Clone)]
+struct Latest {
+    observation: Arc<Observation>,
+    /// Equal stamps promise equal trees.
+    stamp: Option<u64>,
+    /// How much input had been sent when the read began.
+    inputs: u64,
+}
+
+impl Session {
+    /// The screen as it is now.
+    pub async fn observe(&self) -> Result<Arc<Observation>> {
+        let outcome = self.unless_lost(self.read()).await;
+        self.sight.published.send_if_modified(|reading| {
+            let is_news = match (&*reading, &outcome) {
+                (Some(Ok(old)), Ok(new)) => !Arc::ptr_eq(old, new),
+                (Some(Err(old)), Err(new)) => old != new,
+                _ => true,
+            };
+            if is_news {
+                *reading = Some(outcome.clone());
+            }
+            is_news
+        });
+        outcome
+    }
+
+    /// The last reading, however old.
+    pub fn latest(&self) -> Option<Arc<Observation>> {
+        Some(self.sight.latest.lock().as_ref()?.observation.clone())
+    }
+
+    /// While a receiver lives, the tree is read again whenever it may have changed.
+    pub fn watch_tree(&self) -> watch::Receiver<Reading> {
+        let receiver = self.sight.published.subscribe();
+        self.note_stir();
+        receiver
+    }
+
+    /// Says that the tree may have changed, so that those who watch it need not wait to hear.
+    pub fn note_stir(&self) {
+        self.sight.stirred.notify_one();
+    }
+
+    /// Makes the next look a real read, as when more is known about the same screen.
+    pub fn doubt_reading(&self) {
+        if let Some(latest) = self.sight.latest.lock().as_mut() {
+            latest.stamp = None;
+        }
+        self.note_stir();
+    }
+
+    pub(crate) fn note_input(&self) {
+        self.sight.inputs.fetch_add(1, Ordering::Relaxed);
+        self.feed.note_input();
+    }
+
+    /// The screen before some input. Where reads are slow, the last one serves if no input followed.
+    pub(crate) async fn baseline(&self) -> Result<Arc<Observation>> {
+        let inputs = self.sight.inputs.load(Ordering::Relaxed);
+        let latest = self.sight.latest.lock().clone().filter(|latest| latest.inputs == inputs);
+        match latest {
+            Some(latest) if self.device.profile().tree_cost >= SLOW => Ok(latest.observation),
+            _ => self.observe().await,
+        }
+    }
+
+    /// Whether the app itself says that nothing was moving at the last reading.
+    pub(crate) fn was_at_rest(&self) -> bool {
+        let is_stamped =
+            self.sight.latest.lock().as_ref().is_some_and(|latest| latest.stamp.is_some());
+        is_stamped && self.device.activity().is_ok()
+    }
+
+    pub(super) fn forget_readings(&self) {
+        self.sight.latest.lock().take();
+        self.sight.published.send_replace(Some(Err(self.loss())));
+    }
+
+    async fn read(&self) -> Result<Arc<Observation>> {
+        self.device.accessibility()?;
+        let _reading = self.sight.reading.lock().await;
+        let inputs = self.sight.inputs.load(Ordering::Relaxed);
+        let (stamp, previous) = (self.stamp().await, self.sight.latest.lock().clone());
+        let holds = |old: &&Latest| stamp.is_some() && (old.stamp, old.inputs) == (stamp, inputs);
+        if let Some(old) = previous.as_ref().filter(holds) {
+            return Ok(old.observation.clone());
+        }
+        let tree = self.read_tree().await?;
+        let screen = self.device.display().screen().await?;
+        let observation = match previous.map(|old| old.observation) {
+            Some(old) if old.screen == screen && old.tree == tree => old,
+            old => Arc::new(Observation::new(tree, screen, old.as_deref(), &self.shared.refs)),
+        };
+        *self.sight.latest.lock() =
+            Some(Latest { observation: observation.clone(), stamp, inputs });
+        Ok(observation)
+    }
+
+    async fn read_tree(&self) -> Result<Tree> {
+        self.device.accessibility()?.tree().await
+    }
+
+    async fn stamp(&self) -> Option<u64> {
+        if let Ok(activity) = self.device.activity() {
+            return activity.revision().await.ok()?;
+        }
+        if self.device.profile().tree_cost < SLOWER_THAN_A_PICTURE {
+            return None;
+        }
+        self.picture_stamp().await
+    }
+
+    async fn picture_stamp(&self) -> Option<u64> {
+        const SCALE: f64 = 0.33;
+        let (FrameData::Jpeg(bytes)
+        | FrameData::Png(bytes)
+        | FrameData::Raw { pixels: bytes, .. }
+        | FrameData::H264 { unit: bytes, .. }) =
+            self.device.display().screenshot(SCALE).await.ok()?.data;
+        let mut hasher = DefaultHasher::new();
+        bytes.hash(&mut hasher);
+        Some(hasher.finish())
+    }
+
+    pub(super) async fn follow_tree(self: Arc<Self>) {
+        loop {
+            if self.sight.published.receiver_count() == 0 {
+                self.sight.stirred.notified().await;
+                continue;
+            }
+            // A step reads the tree itself, and must not queue behind a read of ours.
+            if !self.turns.is_busy() {
+                // Watchers get the failure as a reading.
+                let _ = self.observe().await;
+            }
+            let interval = WATCH_INTERVAL.max(self.device.profile().tree_cost * 3);
+            if timeout(interval, self.sight.stirred.notified()).await.is_ok() {
+                sleep(REACTION).await;
+            }
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Words what a step changed, after whatever changed since the caller last looked.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use sim_model::{Diff, LogLevel, LogOrigin, Observation, Result};
+
+use super::Step;
+use crate::{Block, Reply};
+
+const LISTED_ERRORS: usize = 5;
+const FUTILE_STEPS_BEFORE_ADVICE: u32 = 3;
+
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub device_id: String,
+    /// Such as `settled in 140 ms on iPhone 17 Pro`.
+    pub status: String,
+    pub settled: bool,
+    /// `None` where nobody looked, or the tree could not be read.
+    pub changed: Option<bool>,
+    /// What changed between the caller's last result and this step.
+    pub earlier: Vec<String>,
+    /// The difference, or the whole snapshot.
+    pub changes: Vec<String>,
+    pub errors: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Report {
+    /// One block, whose first line says what was done.
+    pub fn after(self, done: &str) -> Reply {
+        let text = self.text(&format!("{done}; {}", self.status));
+        Reply::text(text, self.data(json!({"message": done})))
+    }
+
+    /// The answer that clients of the Node tool parse, then the report as a further block.
+    pub fn behind(self, answer: Reply) -> Reply {
+        let mut blocks = answer.blocks;
+        blocks.push(Block::Text(self.text(&self.status)));
+        Reply { blocks, data: self.data(answer.data) }
+    }
+
+    /// [`Self::behind`], for an answer that is one line.
+    pub fn behind_line(self, done: String) -> Reply {
+        let data = json!({"message": done});
+        self.behind(Reply::text(done, data))
+    }
+
+    fn text(&self, headline: &str) -> String {
+        let lead = (!self.earlier.is_empty()).then_some("since your last result:");
+        let warnings: Vec<_> =
+            self.warnings.iter().map(|warning| format!("warning: {warning}")).collect();
+        let rest = self.changes.iter().chain(&self.errors).chain(&warnings).map(String::as_str);
+        let lines = lead.into_iter().chain(self.earlier.iter().map(String::as_str));
+        lines.chain([headline]).chain(rest).collect::<Vec<_>>().join("\n")
+    }
+
+    fn data(&self, mut own: Value) -> Value {
+        if let (Value::Object(own), Value::Object(report)) = (&mut own, json!(self)) {
+            own.extend(report);
+        }
+        own
+    }
+}
+
+impl Step<'_> {
+    /// Settles and reads the screen, unless the caller turned that off.
+    pub async fn report(mut self) -> Result<Report> {
+        let session = self.session.clone();
+        let title = session.title(self.call.engine());
+        let mut report = Report { device_id: session.info().id.clone(), ..Report::default() };
+        if !self.call.settles {
+            report.status = format!("not waited for on {title}");
+            return Ok(report);
+        }
+        let has_acted = self.watch.is_some() || self.settled.is_some();
+        let settled = match self.settled.clone().filter(|_| self.watch.is_none()) {
+            Some(settled) => settled,
+            None => self.settle().await?,
+        };
+        report.settled = settled.unfinished.is_none();
+        let took = settled.took.as_millis();
+        report.status = match &settled.unfinished {
+            _ if !has_acted => format!("on {title}"),
+            None => format!("settled in {took} ms on {title}"),
+            Some(unfinished) => {
+                report
+                    .warnings
+                    .push(format!("{unfinished}; later changes will lead your next result"));
+                format!("not settled after {took} ms on {title}")
+            }
+        };
+        let known = self.after.clone().or(self.before.clone().filter(|_| !has_acted));
+        let now = match known {
+            Some(seen) => Ok(seen),
+            None => session.observe().await,
+        };
+        match now {
+            Ok(now) if has_acted => self.compare(&mut report, now, settled.picture_changed),
+            Ok(now) => self.catch_up(&mut report, now),
+            Err(error) if !session.is_open() => return Err(error),
+            Err(error) => {
+                let picture = if settled.picture_changed { "; the picture changed" } else { "" };
+                report
+                    .warnings
+                    .push(format!("the result could not be read: {}{picture}", error.message));
+            }
+        }
+        report.errors = self.new_errors().await;
+        // A rotation or a change of route should reach viewers now; a failure was reported above.
+        let _ = session.current_status().await;
+        Ok(report)
+    }
+
+    fn compare(&self, report: &mut Report, now: Arc<Observation>, picture_changed: bool) {
+        let (client, session) = (self.call.client(), &self.session);
+        let shown = client.shown(session).observation;
+        let own = self.before.as_ref().map_or(Diff::Most, |before| now.diff_from(before));
+        let earlier = match (&shown, &self.before) {
+            (Some(shown), Some(before)) if !Arc::ptr_eq(shown, before) => before.diff_from(shown),
+            _ => Diff::Same,
+        };
+        report.changed = self.before.is_some().then_some(own != Diff::Same || picture_changed);
+        match &earlier {
+            Diff::Lines(lines) => report.earlier.clone_from(lines),
+            Diff::Most => report.earlier.push("most of the screen changed".to_owned()),
+            Diff::Same => {}
+        }
+        if own == Diff::Same {
+            let words = if picture_changed {
+                "the picture changed, but the tree did not"
+            } else {
+                "no change"
+            };
+            report.changes.push(words.to_owned());
+        }
+        match own {
+            Diff::Lines(lines) if earlier != Diff::Most => report.changes = lines,
+            Diff::Same if earlier != Diff::Most => {}
+            _ => report.changes.push(now.snapshot(&session.title(self.call.engine()))),
+        }
+        report.warnings.extend(self.advice_on_futility(report.changed == Some(false)));
+        client.note_shown(session, |shown| shown.observation = Some(now));
+    }
+
+    /// For a step that sent nothing, the news is whatever the caller has not seen.
+    fn catch_up(&self, report: &mut Report, now: Arc<Observation>) {
+        let (client, session) = (self.call.client(), &self.session);
+        let shown = client.shown(session).observation;
+        report.changes = match shown.map(|shown| now.diff_from(&shown)) {
+            None | Some(Diff::Same) => Vec::new(),
+            Some(Diff::Lines(lines)) => lines,
+            Some(Diff::Most) => vec![now.snapshot(&session.title(self.call.engine()))],
+        };
+        client.note_shown(session, |shown| shown.observation = Some(now));
+    }
+
+    fn advice_on_futility(&self, is_futile: bool) -> Option<String> {
+        if !is_futile {
+            self.session.futile_steps.store(0, Ordering::Relaxed);
+            return None;
+        }
+        let count = self.session.futile_steps.fetch_add(1, Ordering::Relaxed) + 1;
+        let other = self.session.device().profile().alternative;
+        let other = other
+            .map(|route| format!(", or try `--backend {}`", route.as_str()))
+            .unwrap_or_default();
+        (count >= FUTILE_STEPS_BEFORE_ADVICE).then(|| {
+            format!(
+                "{count} actions in a row changed nothing, so the device may be ignoring input. \
+                 Run `agent-simulator doctor --self-test`{other}."
+            )
+        })
+    }
+
+    async fn new_errors(&self) -> Vec<String> {
+        let (client, session) = (self.call.client(), &self.session);
+        let since = client.shown(session).errors_until.unwrap_or(self.log_cursor);
+        let until = session.logs().cursor();
+        client.note_shown(session, |shown| shown.errors_until = Some(until));
+        // The system's log is full of errors that are not the app's.
+        let (errors, left_out) = session
+            .read_logs(since, LISTED_ERRORS, |log| {
+                log.number <= until
+                    && log.entry.level == LogLevel::Error
+                    && log.entry.origin != LogOrigin::Device
+            })
+            .await;
+        let more = (left_out > 0).then(|| format!("and {left_out} earlier errors, in the logs"));
+        errors.iter().map(|log| log.entry.line()).chain(more).collect()
+    }
+}

@@ -1,0 +1,102 @@
+//! Waits for the app to finish reacting: by asking it where that is possible, else by its frames.
+
+use std::time::Duration;
+
+use sim_device::Pending;
+use sim_media::Motion;
+use sim_model::Result;
+use tokio::time::{Instant, sleep};
+
+use super::Step;
+use crate::Session;
+
+const LIMIT: Duration = Duration::from_secs(2);
+/// How long the picture must hold still. Native transitions pause for less than this.
+const QUIET: Duration = Duration::from_millis(250);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Settled {
+    pub took: Duration,
+    /// What was still going on at the limit.
+    pub unfinished: Option<String>,
+    /// Known only where frames were watched.
+    pub picture_changed: bool,
+}
+
+pub(super) enum Watch {
+    Activity,
+    Frames(Motion),
+    /// The caller does not mean to wait, so no capture is started for it.
+    Nothing,
+}
+
+impl Watch {
+    pub async fn start(session: &Session, is_wanted: bool) -> Self {
+        if let Ok(activity) = session.device().activity()
+            && activity.mark().await.is_ok()
+        {
+            return Self::Activity;
+        }
+        if is_wanted { Self::Frames(session.feed().watch_motion().await) } else { Self::Nothing }
+    }
+}
+
+impl Step<'_> {
+    /// Waits, for up to 2 s, until what was sent has had its effect.
+    pub async fn settle(&mut self) -> Result<Settled> {
+        self.settle_within(LIMIT).await
+    }
+
+    pub async fn settle_within(&mut self, limit: Duration) -> Result<Settled> {
+        let (session, started) = (self.session.clone(), Instant::now());
+        let watch = self.watch.take();
+        let waiting = async {
+            let mut motion = match watch {
+                None => return Ok((None, false)),
+                Some(Watch::Frames(motion)) => motion,
+                Some(Watch::Activity) => match session.device().activity()?.settle(limit).await {
+                    Ok(pending) => return Ok((describe(pending), false)),
+                    // The page went away under the question, so its frames must answer.
+                    Err(_) => session.feed().watch_motion().await,
+                },
+                Some(Watch::Nothing) => session.feed().watch_motion().await,
+            };
+            let stillness = motion.settle(QUIET, limit.saturating_sub(started.elapsed())).await;
+            Ok((
+                (!stillness.still).then(|| "the picture is still moving".to_owned()),
+                stillness.changed,
+            ))
+        };
+        let (unfinished, picture_changed) = session.unless_lost(waiting).await?;
+        let (earlier, was_changed) =
+            self.settled.take().map_or((Duration::ZERO, false), |s| (s.took, s.picture_changed));
+        let settled = Settled {
+            took: earlier + started.elapsed(),
+            unfinished,
+            picture_changed: picture_changed || was_changed,
+        };
+        Ok(self.settled.insert(settled).clone())
+    }
+}
+
+impl Session {
+    /// The pause between two looks of someone who waits for the screen to change.
+    pub async fn pause_between_looks(&self) {
+        const QUICK: Duration = Duration::from_millis(40);
+        const GENTLE: Duration = Duration::from_millis(150);
+        sleep(if self.device().activity().is_ok() { QUICK } else { GENTLE }).await;
+    }
+}
+
+fn describe(pending: Pending) -> Option<String> {
+    let counts = [
+        (pending.requests, "request"),
+        (pending.timers, "timer"),
+        (pending.animations, "animation"),
+    ];
+    let named = counts
+        .into_iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, name)| format!("{count} {name}{}", if count == 1 { "" } else { "s" }));
+    (!pending.is_empty()).then(|| format!("{} pending", named.collect::<Vec<_>>().join(" and ")))
+}
