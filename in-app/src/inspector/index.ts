@@ -1,3 +1,3 @@
-import { PROTOCOL_VERSION } from "./protocol";
+import { install } from "./install";
 
-Object.assign(globalThis, { __agentSimulatorInspector: { version: PROTOCOL_VERSION } });
+install();
