@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::RatioRect;
+use crate::{Error, RatioRect};
 
 /// A place in a source file.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema, TS)]
@@ -111,4 +111,44 @@ pub struct SourceWindow {
     pub total_lines: u32,
     pub lines: Vec<String>,
     pub language: String,
+}
+
+/// How the inspector reaches an app.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Via {
+    /// The web device's own page.
+    Page,
+    /// Metro's inspector proxy.
+    Proxy,
+    /// The npm package's in-app bridge.
+    Bridge,
+}
+
+/// Whether a device's React app can be inspected.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ReactStatus {
+    pub connected: bool,
+    pub via: Option<Via>,
+    /// Why not, and the fix.
+    pub problem: Option<Error>,
+    /// An app is within reach, but attaching would disconnect React Native DevTools.
+    pub can_attach: bool,
+}
+
+/// Something that the person picked in a viewer. Numbers rise from 1.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[ts(rename = "PersonSelection")]
+pub struct Selection {
+    pub number: u64,
+    pub inspection: Inspection,
+}
+
+/// Every instance on screen of one piece of JSX.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[ts(rename = "SourceHighlight")]
+pub struct Highlight {
+    pub source: Source,
+    pub instances: Vec<ComponentNode>,
 }

@@ -42,9 +42,9 @@ export function install(): Inspector {
 
 /** Repeated, because the inspector may start before React's hook and Metro's runtime exist. */
 function watch(): void {
-  watchRefreshes(announce);
+  watchRefreshes();
   watchCommits(() => {
-    watchRefreshes(announce);
+    watchRefreshes();
     if (awaited) {
       awaited = false;
       announce();
@@ -53,7 +53,7 @@ function watch(): void {
 }
 
 function announce(): void {
-  const notice: Notice = { type: "commit", run: run.id, refreshed: run.refreshed };
+  const notice: Notice = { type: "commit", run: run.id };
   const binding = Reflect.get(globalThis, BINDING) as Inspector["listeners"][0] | undefined;
   for (const listener of binding ? [binding, ...listeners] : listeners) {
     try {
@@ -97,6 +97,7 @@ function answer(json: string): string {
 }
 
 function look(query: Query): Pick<Reply, "rows" | "owners"> {
+  if (query.type === "status") return {};
   const tops = topFibers();
   if (!inBrowser && tops.length > 0 && !hasFabric()) {
     throw new Error("the app uses React Native's old architecture, which cannot be measured");

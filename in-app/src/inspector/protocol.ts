@@ -62,7 +62,7 @@ export interface Reply {
 }
 
 export type Notice =
-  | { type: "commit"; run: string; refreshed: number }
+  | { type: "commit"; run: string }
   | { type: "log"; level: string; message: string; stack: string };
 
 export interface Inspector {

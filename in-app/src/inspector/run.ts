@@ -35,13 +35,12 @@ export const run = {
 let watchingRefreshes = false;
 
 /** Metro's runtime passes each hot module to `__accept`, which exists once the bundle runs. */
-export function watchRefreshes(onRefresh: () => void): void {
+export function watchRefreshes(): void {
   const accept = metro.__accept;
   if (watchingRefreshes || !accept) return;
   watchingRefreshes = true;
   metro.__accept = (...update) => {
     run.refreshed = run.age();
-    onRefresh();
     return accept(...update);
   };
 }

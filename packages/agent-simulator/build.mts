@@ -1,0 +1,44 @@
+// Builds `runtime/` from `src/`. Its tools come from the repository's own `npm ci`.
+
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { buildSync } from "esbuild";
+
+process.chdir(fileURLToPath(new URL(".", import.meta.url)));
+rmSync("runtime", { recursive: true, force: true });
+mkdirSync("runtime");
+
+buildSync({
+  entryPoints: ["src/metro/plugin.ts"],
+  outfile: "runtime/metro-plugin.js",
+  bundle: true,
+  platform: "node",
+  target: "node20",
+});
+
+const [bridge] = buildSync({
+  entryPoints: ["src/bridge/index.ts"],
+  bundle: true,
+  format: "iife",
+  target: "es2017",
+  write: false,
+}).outputFiles;
+
+buildSync({
+  entryPoints: ["src/inspector-bridge.ts"],
+  outfile: "runtime/inspector-bridge.js",
+  target: "es2017",
+  define: { BRIDGE_SOURCE: JSON.stringify(bridge?.text) },
+  // Puts the string where it is used, inside the `__DEV__` branch.
+  minifySyntax: true,
+  tsconfigRaw: {},
+});
+
+const declarations = "--ignoreConfig --declaration --emitDeclarationOnly --noCheck --outDir";
+execFileSync("tsc", [...declarations.split(" "), "runtime/types", "src/metro/plugin.ts"], {
+  stdio: ["ignore", process.stderr, process.stderr],
+});
+copyFileSync("runtime/types/metro/plugin.d.ts", "runtime/metro-plugin.d.ts");
+rmSync("runtime/types", { recursive: true });
+writeFileSync("runtime/inspector-bridge.d.ts", "export {};\n");
