@@ -7,8 +7,10 @@ pub mod h264;
 mod motion;
 pub mod packet;
 mod picture;
+mod record;
 
 pub use capture::{Capture, CaptureMode, CapturePatch, Preset};
 pub use feed::{Feed, Health};
 pub use motion::{Motion, Stillness};
 pub use picture::{Change, Comparison, Jpeg, Picture, Thumbnail, off_thread};
+pub use record::{Recorded, Recording, check_ffmpeg};

@@ -17,7 +17,8 @@ const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 enum Finding {
-    Same,
+    /// Kept, since the next screenshot is judged more finely against it than against a frame.
+    Same(Frame),
     Different(Frame),
     /// There was no picture to compare it with: the stream is new, or is H.264.
     First(Frame),
@@ -94,7 +95,10 @@ impl Keepalive {
                     self.check_within(2 * ANSWER_LIMIT);
                     Some(frame)
                 }
-                Ok(Finding::Same) | Err(_) => {
+                unchanged => {
+                    if let Ok(Finding::Same(frame)) = unchanged {
+                        self.shown = Some(frame);
+                    }
                     self.filling = self.filling.map(|pause| (pause * 2).min(LONGEST_PAUSE));
                     None
                 }
@@ -124,5 +128,5 @@ async fn look(feed: Feed, shown: Option<Frame>, is_filling: bool) -> Result<Find
             let now = Thumbnail::of(screenshot.clone()).await?;
             now.change_from(&Thumbnail::of(shown).await?) == Change::Visible
         });
-    Ok(if differs { Finding::Different(screenshot) } else { Finding::Same })
+    Ok(if differs { Finding::Different(screenshot) } else { Finding::Same(screenshot) })
 }

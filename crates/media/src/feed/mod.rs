@@ -8,6 +8,7 @@ mod stills;
 mod video;
 
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use bytes::Bytes;
 use futures::stream::BoxStream;
@@ -20,7 +21,7 @@ use tokio::sync::watch;
 use tokio::time::Instant;
 use ts_rs::TS;
 
-pub(crate) use self::stills::Stills;
+pub(crate) use self::stills::{Stills, to_jpeg};
 use self::video::Video;
 use crate::{Capture, CaptureMode, Motion};
 
@@ -64,7 +65,6 @@ struct Shared {
     health: watch::Sender<Health>,
     /// Of the stills and of the video.
     healths: Mutex<[Health; 2]>,
-    /// Packets' timestamps count from here.
     epoch: Instant,
     stills: Mutex<Weak<Stills>>,
     video: Mutex<Weak<Video>>,
@@ -132,6 +132,11 @@ impl Feed {
 
     pub(crate) fn device(&self) -> &Arc<dyn Device> {
         &self.shared.device
+    }
+
+    /// The clock that packets' timestamps are read from.
+    pub(crate) fn now(&self) -> Duration {
+        self.shared.epoch.elapsed()
     }
 
     fn stills(&self) -> Arc<Stills> {

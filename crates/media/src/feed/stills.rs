@@ -100,7 +100,7 @@ async fn publish(
 }
 
 /// An upright JPEG passes untouched at any size: its device has already done what it could.
-pub(super) async fn to_jpeg(feed: &Feed, frame: Frame) -> Result<Bytes> {
+pub(crate) async fn to_jpeg(feed: &Feed, frame: Frame) -> Result<Bytes> {
     if let Frame { data: FrameData::Jpeg(jpeg), quarter_turns: 0 } = frame {
         return Ok(jpeg);
     }

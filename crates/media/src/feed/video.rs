@@ -101,7 +101,7 @@ impl Writer {
                 configuration = h264::configuration(unit).map(|packet| packet.encode());
             }
             let Some(configuration) = configuration.clone() else { continue };
-            let at = self.feed.shared.epoch.elapsed();
+            let at = self.feed.now();
             let packet = Packet::Video { key: *key, at, sample: h264::length_prefixed(unit) };
             let (packet, turns) = (packet.encode(), frame.quarter_turns % 4);
             self.log.send_modify(|log| log.push(packet, *key, configuration, turns));
@@ -120,7 +120,7 @@ impl Writer {
     }
 
     fn show(&self, image: Bytes) {
-        let packet = Packet::Jpeg { at: self.feed.shared.epoch.elapsed(), image }.encode();
+        let packet = Packet::Jpeg { at: self.feed.now(), image }.encode();
         self.log.send_modify(|log| log.show(packet));
     }
 }

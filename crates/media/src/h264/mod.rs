@@ -6,5 +6,5 @@ mod nal;
 mod parameters;
 
 pub use assembler::{Assembler, assemble};
-pub(crate) use nal::length_prefixed;
-pub(crate) use parameters::configuration;
+pub(crate) use nal::{length_prefixed, start_coded};
+pub(crate) use parameters::{configuration, parameter_sets};

@@ -1,6 +1,6 @@
 //! The NAL units of an Annex B stream.
 
-use bytes::{BufMut, Bytes};
+use bytes::{Buf, BufMut, Bytes};
 use memchr::memmem;
 
 pub(super) const START_CODE: [u8; 3] = [0, 0, 1];
@@ -54,4 +54,14 @@ pub(crate) fn length_prefixed(annex_b: &[u8]) -> Bytes {
         sample.put_slice(nal);
     }
     sample.into()
+}
+
+/// The reverse of [`length_prefixed`].
+pub(crate) fn start_coded(mut sample: &[u8]) -> Vec<u8> {
+    let mut annex_b = Vec::with_capacity(sample.len());
+    while let Some(nal) = sample.try_get_u32().ok().and_then(|n| sample.split_off(..n as usize)) {
+        annex_b.put_slice(&LONG_START_CODE);
+        annex_b.put_slice(nal);
+    }
+    annex_b
 }

@@ -1,6 +1,7 @@
 //! Turns a key frame's parameter sets into a decoder's configuration.
 
 use bytes::BufMut;
+use h264_reader::avcc::AvcDecoderConfigurationRecord;
 use h264_reader::nal::sps::SeqParameterSet;
 use h264_reader::rbsp::{BitReader, decode_nal};
 use sim_model::PixelSize;
@@ -31,6 +32,13 @@ pub(crate) fn configuration(key_unit: &[u8]) -> Option<Packet> {
         put_set(&mut avcc, pps)?;
     }
     Some(Packet::Configuration { size: PixelSize { width, height }, avcc: avcc.into() })
+}
+
+/// The SPS and PPS of an avcC record, in Annex B.
+pub(crate) fn parameter_sets(avcc: &[u8]) -> Vec<u8> {
+    let Ok(record) = AvcDecoderConfigurationRecord::try_from(avcc) else { return Vec::new() };
+    let sets = record.sequence_parameter_sets().chain(record.picture_parameter_sets()).flatten();
+    sets.flat_map(|set| [&nal::LONG_START_CODE[..], set]).collect::<Vec<_>>().concat()
 }
 
 fn put_set(avcc: &mut Vec<u8>, set: &[u8]) -> Option<()> {

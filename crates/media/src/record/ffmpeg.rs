@@ -1,0 +1,124 @@
+//! Finds `ffmpeg`, and feeds it timed frames in IVF, the smallest container that it reads.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use bytes::BufMut;
+use sim_device::{Check, CheckStatus};
+use sim_model::{Error, Result};
+use sim_process::{Child, Program, Toolbox};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::process::{ChildStdin, ChildStdout};
+use tokio::time::timeout;
+use tokio_util::task::AbortOnDropHandle;
+
+const INSTALL: &str = "brew install ffmpeg (macOS), or apt install ffmpeg (Debian, Ubuntu)";
+pub(super) const ENCODER: &str = "libx264";
+/// For taking one frame, and for finishing.
+const DEADLINE: Duration = Duration::from_secs(30);
+const COMPLAINT_BYTES: u64 = 2048;
+
+pub(super) fn find(toolbox: &Toolbox) -> Result<Program> {
+    toolbox.find("ffmpeg").ok_or_else(|| {
+        Error::unsupported(
+            "recording needs ffmpeg, which is not installed",
+            format!("Run {INSTALL}."),
+        )
+    })
+}
+
+/// `doctor`'s line about recording.
+pub async fn check_ffmpeg(toolbox: &Toolbox) -> Check {
+    let (status, detail) = match find(toolbox) {
+        Err(_) => (CheckStatus::Missing, "not installed; only recording needs it".to_owned()),
+        Ok(ffmpeg) => {
+            let path = ffmpeg.path().display();
+            match ffmpeg.command(["-encoders"]).run(DEADLINE).await.and_then(|run| run.success()) {
+                Ok(run) if run.stdout_text().contains(ENCODER) => {
+                    let banner = run.stderr_text();
+                    let version = banner.split_whitespace().nth(2).unwrap_or_default();
+                    (CheckStatus::Ok, format!("{version} at {path}"))
+                }
+                Ok(_) => (CheckStatus::Broken, format!("{path} lacks {ENCODER}, so cannot record")),
+                Err(error) => (CheckStatus::Broken, error.message),
+            }
+        }
+    };
+    let fix = (status != CheckStatus::Ok).then(|| INSTALL.to_owned());
+    Check { name: "ffmpeg".into(), status, detail, fix }
+}
+
+pub(super) struct Input {
+    pub fourcc: [u8; 4],
+    pub ticks_per_second: u32,
+}
+
+/// A running `ffmpeg` that reads frames from its stdin.
+pub(super) struct Ffmpeg {
+    child: Child,
+    stdin: Option<ChildStdin>,
+    /// Sent with the first frame.
+    header: Vec<u8>,
+    complaints: AbortOnDropHandle<Vec<u8>>,
+}
+
+impl Ffmpeg {
+    pub fn spawn(program: &Program, input: Input, output: Vec<OsString>) -> Result<Self> {
+        // Without these it gathers seconds of frames before it passes on the first.
+        let at_once = "-probesize 32 -analyzeduration 0 -flags low_delay -threads 1";
+        let reading = format!("-loglevel error {at_once} -f ivf -i pipe:0");
+        let command = program.command(reading.split(' ')).args(output);
+        let mut child = command.titled("ffmpeg").piped_stdin().spawn()?;
+        let stderr = child.stderr();
+        let complaints = AbortOnDropHandle::new(tokio::spawn(async move {
+            let mut words = Vec::new();
+            if let Some(mut stderr) = stderr {
+                // A pipe that fails has nothing more to say.
+                let _ = (&mut stderr).take(COMPLAINT_BYTES).read_to_end(&mut words).await;
+                let _ = tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await;
+            }
+            words
+        }));
+
+        const HEADER_BYTES: u16 = 32;
+        let mut header = b"DKIF\0\0".to_vec();
+        header.put_u16_le(HEADER_BYTES);
+        header.put_slice(&input.fourcc);
+        // The size is left for each frame to state.
+        header.put_u32_le(0);
+        header.put_u32_le(input.ticks_per_second);
+        header.put_u32_le(1);
+        header.resize(HEADER_BYTES.into(), 0);
+        Ok(Self { stdin: child.stdin(), child, header, complaints })
+    }
+
+    pub fn stdout(&mut self) -> Option<ChildStdout> {
+        self.child.stdout()
+    }
+
+    /// False if it has died or hung; [`Self::finish`] then says why.
+    pub async fn send(&mut self, tick: u64, frame: &[u8]) -> bool {
+        let mut bytes = std::mem::take(&mut self.header);
+        bytes.put_u32_le(frame.len() as u32);
+        bytes.put_u64_le(tick);
+        bytes.put_slice(frame);
+        let Some(stdin) = &mut self.stdin else { return false };
+        matches!(timeout(DEADLINE, stdin.write_all(&bytes)).await, Ok(Ok(())))
+    }
+
+    /// Ends its input, and waits for it to write out the rest.
+    pub async fn finish(mut self) -> Result<()> {
+        self.stdin = None;
+        let outcome = match timeout(DEADLINE, self.child.wait()).await {
+            Ok(Ok(status)) if status.success() => return Ok(()),
+            Ok(Ok(status)) => format!("failed ({status})"),
+            Ok(Err(cause)) => format!("could not be waited for: {cause}"),
+            Err(_) => "hung, and was stopped".to_owned(),
+        };
+        drop(self.child);
+        let words = self.complaints.await.unwrap_or_default();
+        let next_step = "Check the free disk space, and run `agent-simulator doctor`.";
+        Err(Error::failed(format!("ffmpeg {outcome}"), next_step)
+            .with_evidence(String::from_utf8_lossy(&words).lines().take(6)))
+    }
+}
