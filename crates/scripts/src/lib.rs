@@ -9,3 +9,9 @@ macro_rules! script {
 
 /// Reads React's component tree. Running it again in the same app changes nothing.
 pub const INSPECTOR: &str = script!("inspector");
+
+/// Watches a web page's timers, requests and motion. It must run before the page's own scripts.
+pub const ACTIVITY: &str = script!("activity");
+
+/// Reads a web page's accessibility tree.
+pub const ACCESSIBILITY: &str = script!("accessibility");

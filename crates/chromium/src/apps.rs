@@ -1,0 +1,89 @@
+//! On the web device an app is a site: its id is a URL, and its data is that origin's storage.
+
+use std::path::Path;
+
+use async_trait::async_trait;
+use serde_json::json;
+use sim_device::{App, Apps};
+use sim_model::{Error, Result};
+use url::Url;
+
+use crate::address::web_url;
+use crate::device::WebDevice;
+
+/// What shows while no app runs.
+const HOME_SCREEN: &str = "data:text/html,<title>Home screen</title>\
+    <meta name=viewport content='width=device-width'>\
+    <body style='display:grid;place-items:center;height:90vh;font:17px system-ui;color:dimgray'>\
+    <p>No app is running";
+
+impl WebDevice {
+    /// A bundle id names the device's own app, so that one flow serves native and web alike.
+    pub fn app_url(&self, id: &str) -> Result<Url> {
+        if id.contains("://") { web_url(id) } else { Ok(self.home.clone()) }
+    }
+
+    async fn is_in_front(&self, app: &Url) -> Result<bool> {
+        let history = self.tab.history().await?;
+        let front = history.current().and_then(|entry| Url::parse(&entry.url).ok());
+        Ok(front.is_some_and(|front| front.origin() == app.origin()))
+    }
+
+    /// Opens `url` with nothing to go back to.
+    pub async fn start_afresh(&self, url: &str) -> Result<()> {
+        self.tab.navigate(url).await?;
+        // Chrome refuses while the app is already navigating on, and an extra entry is harmless.
+        let _ = self.tab.run("Page.resetNavigationHistory", json!({})).await;
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl Apps for WebDevice {
+    async fn list(&self) -> Result<Vec<App>> {
+        let title = self.tab.history().await?.current().map(|entry| entry.title.clone());
+        let is_in_front = self.is_in_front(&self.home).await?;
+        let name = title.filter(|title| is_in_front && !title.is_empty());
+        Ok(vec![App { id: self.home.to_string(), name, system: false }])
+    }
+
+    async fn install(&self, _package: &Path) -> Result<()> {
+        Err(Error::unsupported(
+            "the web device cannot install a package",
+            "Serve the app (`npx expo start`) and open its URL.",
+        ))
+    }
+
+    async fn launch(&self, id: &str, arguments: &[(String, String)]) -> Result<()> {
+        let mut url = self.app_url(id)?;
+        if !arguments.is_empty() {
+            url.query_pairs_mut().extend_pairs(arguments);
+        } else if url == self.home && self.is_in_front(&url).await? {
+            return Ok(());
+        }
+        self.start_afresh(url.as_str()).await
+    }
+
+    async fn stop(&self, id: &str) -> Result<()> {
+        if self.is_in_front(&self.app_url(id)?).await? {
+            self.start_afresh(HOME_SCREEN).await?;
+        }
+        Ok(())
+    }
+
+    async fn clear_data(&self, id: &str) -> Result<()> {
+        let origin = self.app_url(id)?.origin().ascii_serialization();
+        self.stop(id).await?;
+        let everything = json!({ "origin": origin, "storageTypes": "all" });
+        self.tab.run("Storage.clearDataForOrigin", everything).await
+    }
+
+    async fn open_url(&self, url: &str) -> Result<()> {
+        web_url(url)?;
+        self.tab.navigate(url).await
+    }
+
+    async fn reload(&self) -> Result<()> {
+        self.tab.reload().await
+    }
+}

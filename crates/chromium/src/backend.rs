@@ -1,0 +1,83 @@
+//! A web device exists from the moment it is connected to until it is closed.
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use sim_device::{Backend, Check, CheckStatus, Device, DeviceInfo, Route};
+use sim_model::{Error, Result};
+use sim_process::{Output, Toolbox};
+
+use crate::device::WebDevice;
+use crate::{address, browser};
+
+const VERSION_DEADLINE: Duration = Duration::from_secs(20);
+
+pub struct ChromiumBackend {
+    toolbox: Toolbox,
+    opened: Mutex<Vec<Weak<WebDevice>>>,
+}
+
+impl ChromiumBackend {
+    pub fn new(toolbox: Toolbox) -> Self {
+        Self { toolbox, opened: Mutex::default() }
+    }
+
+    fn running(&self) -> Vec<Arc<WebDevice>> {
+        let mut opened = self.opened.lock();
+        opened.retain(|device| device.upgrade().is_some_and(|device| device.is_running()));
+        opened.iter().filter_map(Weak::upgrade).collect()
+    }
+}
+
+#[async_trait]
+impl Backend for ChromiumBackend {
+    async fn list(&self) -> Result<Vec<DeviceInfo>> {
+        browser::find(&self.toolbox)?;
+        Ok(self.running().iter().map(|device| device.info().clone()).collect())
+    }
+
+    fn at_address(&self, address: &str) -> Option<Result<DeviceInfo>> {
+        Some(address::parse(address)?.map(|(info, _)| info))
+    }
+
+    async fn boot(&self, device: &DeviceInfo) -> Result<DeviceInfo> {
+        browser::find(&self.toolbox).map(|_| device.clone())
+    }
+
+    async fn shut_down(&self, device: &DeviceInfo) -> Result<()> {
+        for running in self.running().iter().filter(|running| running.info().id == device.id) {
+            running.close().await;
+        }
+        Ok(())
+    }
+
+    async fn connect(&self, device: &DeviceInfo, _: Option<Route>) -> Result<Arc<dyn Device>> {
+        let (info, url) = address::parse(&device.id).ok_or_else(|| {
+            Error::invalid(format!("{:?} is not a web device", device.id), "Give it as web:URL.")
+        })??;
+        let device = Arc::new(WebDevice::open(&browser::find(&self.toolbox)?, info, url).await?);
+        self.opened.lock().push(Arc::downgrade(&device));
+        Ok(device)
+    }
+
+    async fn checks(&self) -> Vec<Check> {
+        let (status, detail, fix) = match browser::find(&self.toolbox) {
+            Err(error) => (CheckStatus::Missing, error.message, Some(error.next_step)),
+            Ok(program) => {
+                let run = program.command(["--version"]).run(VERSION_DEADLINE).await;
+                match run.and_then(Output::success).map(|output| output.stdout_text()) {
+                    Ok(version) => {
+                        let detail = format!("{} at {}", version.trim(), program.path().display());
+                        (CheckStatus::Ok, detail, None)
+                    }
+                    Err(error) => {
+                        (CheckStatus::Broken, error.message, Some(browser::INSTALL.into()))
+                    }
+                }
+            }
+        };
+        vec![Check { name: "Chrome".into(), status, detail, fix }]
+    }
+}

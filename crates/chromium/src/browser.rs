@@ -1,0 +1,161 @@
+//! Finds Chrome, and runs it headless on a throwaway profile with its own networking off.
+
+use std::collections::VecDeque;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::json;
+use sim_model::{Error, Result};
+use sim_process::{Child, Program, Toolbox};
+use tempfile::TempDir;
+use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
+use tokio::net::unix::pipe;
+use tokio::time::timeout;
+
+use crate::cdp::Connection;
+
+const NAMES: [&str; 5] =
+    ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome"];
+const MAC_APPS: [&str; 4] =
+    ["Google Chrome", "Chromium", "Google Chrome for Testing", "Google Chrome Canary"];
+pub(crate) const INSTALL: &str = "Install Chrome (`brew install --cask google-chrome`, or `apt install chromium`), or set CHROME_PATH to its executable.";
+
+const FLAGS: &[&str] = &[
+    "--headless",
+    "--remote-debugging-pipe",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--mute-audio",
+    "--hide-scrollbars",
+    "--force-color-profile=srgb",
+    // Software compositing answers a touch sooner at this size, and draws alike everywhere.
+    "--disable-gpu",
+    "--disable-dev-shm-usage",
+    // A swipe across the screen belongs to the app, and so does a pinch.
+    "--overscroll-history-navigation=0",
+    "--disable-pinch",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-default-apps",
+    "--disable-domain-reliability",
+    "--disable-extensions",
+    "--disable-sync",
+    "--disable-breakpad",
+    "--no-pings",
+    "--disable-features=AutofillServerCommunication,BackForwardCache,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,OverscrollHistoryNavigation,Translate",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-hang-monitor",
+    // The real key stores would ask the user for their password.
+    "--password-store=basic",
+    "--use-mock-keychain",
+];
+
+const START_DEADLINE: Duration = Duration::from_secs(60);
+const EXIT_GRACE: Duration = Duration::from_secs(2);
+const LAST_WORDS: usize = 6;
+
+pub(crate) fn find(toolbox: &Toolbox) -> Result<Program> {
+    if let Some(path) = toolbox.variable("CHROME_PATH").map(Path::new) {
+        return toolbox.at(path).or_else(|| in_mac_app(toolbox, path)).ok_or_else(|| {
+            let message = format!("CHROME_PATH is {path:?}, which is not a program");
+            Error::unsupported(message, "Point CHROME_PATH at Chrome's executable, or unset it.")
+        });
+    }
+    let in_applications = |root: &Path| {
+        let bundle = |name| root.join(format!("Applications/{name}.app"));
+        MAC_APPS.iter().find_map(|name| in_mac_app(toolbox, &bundle(name)))
+    };
+    let found = NAMES.iter().find_map(|name| toolbox.find(name));
+    found
+        .or_else(|| {
+            [Some(Path::new("/")), toolbox.home()].into_iter().flatten().find_map(in_applications)
+        })
+        .ok_or_else(|| Error::unsupported("the web device needs Chrome or Chromium", INSTALL))
+}
+
+fn in_mac_app(toolbox: &Toolbox, bundle: &Path) -> Option<Program> {
+    toolbox.at(&bundle.join("Contents/MacOS").join(bundle.file_stem()?))
+}
+
+/// Dropping it kills Chrome, and then removes the profile.
+pub(crate) struct Browser {
+    child: Child,
+    _profile: TempDir,
+    pub connection: Arc<Connection>,
+    /// Such as `156.0.8078.159`.
+    pub version: String,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    product: String,
+}
+
+impl Browser {
+    pub async fn launch(program: &Program) -> Result<Self> {
+        let could_not = |cause: io::Error| {
+            let next_step = "Check that the temporary folder (TMPDIR) is writable.";
+            Error::failed(format!("could not prepare to start Chrome: {cause}"), next_step)
+        };
+        let profile = TempDir::with_prefix("agent-simulator-chrome-").map_err(could_not)?;
+        let (commands, their_commands) = pipe::pipe().map_err(could_not)?;
+        let (their_messages, messages) = pipe::pipe().map_err(could_not)?;
+        let descriptors = vec![
+            their_commands.into_blocking_fd().map_err(could_not)?,
+            their_messages.into_blocking_fd().map_err(could_not)?,
+        ];
+        let mut child = program
+            .command(FLAGS)
+            // Chrome refuses to run as root with its sandbox on.
+            .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
+            .args([format!("--user-data-dir={}", profile.path().display()), "about:blank".into()])
+            .descriptors(descriptors)?
+            .spawn()?;
+        tokio::spawn(last_words(child.stdout()));
+        let complaints = tokio::spawn(last_words(child.stderr()));
+
+        let connection = Connection::open(commands, messages);
+        match connection.call(None, "Browser.getVersion", json!({}), START_DEADLINE).await {
+            Ok(Version { product }) => {
+                let version = product.rsplit('/').next().unwrap_or_default().to_owned();
+                Ok(Self { child, _profile: profile, connection, version })
+            }
+            Err(_) => {
+                drop(child);
+                let words = timeout(EXIT_GRACE, complaints).await.ok().and_then(Result::ok);
+                let message = format!("{} did not start", program.path().display());
+                Err(Error::failed(message, INSTALL).with_evidence(words.unwrap_or_default()))
+            }
+        }
+    }
+
+    /// Lets Chrome remove its lock and socket files, which lie outside the profile.
+    pub async fn close(mut self) {
+        self.connection.send(None, "Browser.close", json!({}));
+        if timeout(EXIT_GRACE, self.child.wait()).await.is_err() {
+            let _ = self.child.stop(Duration::ZERO).await;
+        }
+    }
+}
+
+/// Keeps the pipe drained, and gives its last lines once it closes.
+async fn last_words(output: Option<impl AsyncRead + Unpin>) -> VecDeque<String> {
+    let mut words = VecDeque::new();
+    let Some(output) = output else { return words };
+    let mut lines = BufReader::new(output).split(b'\n');
+    while let Ok(Some(line)) = lines.next_segment().await {
+        let line = String::from_utf8_lossy(&line).into_owned();
+        tracing::trace!(line, "Chrome said");
+        if words.len() == LAST_WORDS {
+            words.pop_front();
+        }
+        words.push_back(line);
+    }
+    words
+}

@@ -1,0 +1,161 @@
+//! One open web device. Its capabilities are implemented in the modules named after them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use serde_json::json;
+use sim_device::{
+    Accessibility, Activity, Apps, Device, DeviceInfo, Display, Input, LiveTouch, Logs, Page,
+    Profile, Route, Settings,
+};
+use sim_model::{Error, Orientation, Result, Screen};
+use sim_process::Program;
+use url::Url;
+
+use crate::browser::Browser;
+use crate::logs::Journal;
+use crate::phone;
+use crate::screencast::Screencast;
+use crate::tab::{OWN_SCRIPT_URL, Tab};
+use crate::touch::Fingers;
+use crate::tree::Handles;
+
+const TREE_COST: Duration = Duration::from_millis(10);
+
+pub(crate) struct WebDevice {
+    info: DeviceInfo,
+    browser: Mutex<Option<Browser>>,
+    /// The app that the device was opened on.
+    pub home: Url,
+    pub tab: Tab,
+    pub orientation: Mutex<Orientation>,
+    pub screencast: Arc<Screencast>,
+    pub fingers: Fingers,
+    pub handles: Handles,
+    journal: Arc<Journal>,
+}
+
+impl WebDevice {
+    /// Returns once the app's scripts have run.
+    pub async fn open(program: &Program, mut info: DeviceInfo, home: Url) -> Result<Self> {
+        let browser = Browser::launch(program).await?;
+        let tab = Tab::open(Arc::clone(&browser.connection)).await?;
+        let version = browser.version.clone();
+        info.os = Some(format!("Chrome {}", version.split('.').next().unwrap_or_default()));
+        let device = Self {
+            info,
+            browser: Mutex::new(Some(browser)),
+            home,
+            orientation: Mutex::default(),
+            screencast: Screencast::of(&tab),
+            fingers: Fingers::on(&tab),
+            handles: Handles::default(),
+            journal: Journal::of(&tab),
+            tab,
+        };
+        match device.prepare(&version).await {
+            Ok(()) => Ok(device),
+            Err(error) => {
+                device.close().await;
+                Err(error)
+            }
+        }
+    }
+
+    async fn prepare(&self, chrome_version: &str) -> Result<()> {
+        let tab = &self.tab;
+        let scripts = [sim_scripts::ACTIVITY, sim_scripts::ACCESSIBILITY].join("\n");
+        let scripts = format!("{scripts}\n//# sourceURL={OWN_SCRIPT_URL}");
+        // Bodies are never asked for, so Chrome need not keep them.
+        let no_bodies = json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 });
+        tokio::try_join!(
+            tab.run("Inspector.enable", json!({})),
+            tab.run("Page.enable", json!({})),
+            tab.run("Runtime.enable", json!({})),
+            tab.run("Network.enable", no_bodies),
+            tab.run("Page.setInterceptFileChooserDialog", json!({ "enabled": true })),
+            tab.run_on_browser("Browser.setDownloadBehavior", json!({ "behavior": "deny" })),
+            tab.run_on_browser("Target.setDiscoverTargets", json!({ "discover": true })),
+            tab.preload(&scripts),
+            phone::emulate(tab, chrome_version),
+        )?;
+        self.start_afresh(self.home.as_str()).await
+    }
+
+    pub fn current_screen(&self) -> Screen {
+        phone::screen(*self.orientation.lock())
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.tab.connection.is_lost()
+    }
+}
+
+#[async_trait]
+impl Device for WebDevice {
+    fn info(&self) -> &DeviceInfo {
+        &self.info
+    }
+
+    fn profile(&self) -> Profile {
+        Profile {
+            screen_route: Route::Cdp,
+            input_route: Route::Cdp,
+            tree_route: Route::Cdp,
+            frames_on_change: true,
+            tree_cost: TREE_COST,
+            advice: None,
+            alternative: None,
+        }
+    }
+
+    fn display(&self) -> &dyn Display {
+        self
+    }
+
+    fn input(&self) -> &dyn Input {
+        self
+    }
+
+    fn live_touch(&self) -> Result<&dyn LiveTouch> {
+        Ok(self)
+    }
+
+    fn accessibility(&self) -> Result<&dyn Accessibility> {
+        Ok(self)
+    }
+
+    fn apps(&self) -> Result<&dyn Apps> {
+        Ok(self)
+    }
+
+    fn logs(&self) -> Result<&dyn Logs> {
+        Ok(&*self.journal)
+    }
+
+    fn settings(&self) -> Result<&dyn Settings> {
+        Ok(self)
+    }
+
+    fn page(&self) -> Result<&dyn Page> {
+        Ok(&self.tab)
+    }
+
+    fn activity(&self) -> Result<&dyn Activity> {
+        Ok(&self.tab)
+    }
+
+    async fn lost(&self) -> Error {
+        self.tab.connection.lost().await
+    }
+
+    async fn close(&self) {
+        self.tab.connection.lose("the web device was closed");
+        let browser = self.browser.lock().take();
+        if let Some(browser) = browser {
+            browser.close().await;
+        }
+    }
+}

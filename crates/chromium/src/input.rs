@@ -1,0 +1,133 @@
+//! Gestures, keys and text. Text that the focused field could not take whole is refused unsent.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde::Deserialize;
+use serde_json::json;
+use sim_device::{Device, Gesture, Input, lacking};
+use sim_model::{Button, Error, Key, KeyPress, Result};
+
+use crate::device::WebDevice;
+use crate::keys;
+
+/// Shorter text is typed key by key, for apps that watch keys; longer text is inserted at once.
+const MOST_KEYSTROKES: usize = 200;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum FocusedField {
+    None,
+    ReadOnly,
+    SingleLine,
+    MultiLine,
+    /// Inside a frame from another site.
+    Unknown,
+}
+
+impl WebDevice {
+    async fn check_field_takes(&self, text: &str) -> Result<()> {
+        if let Some(control) = text.chars().find(|c| c.is_control() && !matches!(c, '\n' | '\t')) {
+            return Err(Error::invalid(
+                format!("a web field cannot hold the control character {control:?}"),
+                "Leave it out, or press it as a key.",
+            ));
+        }
+        let script = "__agentSimulatorActivity.tapDelivered()
+            .then(__agentSimulatorAccessibility.focusedField)";
+        match self.tab.query(script).await? {
+            FocusedField::None => Err(Error::invalid(
+                "no text field has the focus",
+                "Tap a field first, or use fill.",
+            )),
+            FocusedField::ReadOnly => {
+                Err(Error::invalid("the focused field is read-only", "Choose another field."))
+            }
+            FocusedField::SingleLine if text.contains('\n') => Err(Error::invalid(
+                "the focused field holds a single line, so it cannot take a line break",
+                "Type the text without it; to submit, press key 40 (Return).",
+            )),
+            FocusedField::SingleLine | FocusedField::MultiLine | FocusedField::Unknown => Ok(()),
+        }
+    }
+
+    async fn insert(&self, text: &str) -> Result<()> {
+        self.screencast.note_input();
+        self.tab.input("Input.insertText", json!({ "text": text })).await
+    }
+}
+
+/// Return is no way to type a line break, since an app may take it as "send".
+fn keystroke(character: char) -> Option<KeyPress> {
+    KeyPress::for_character(character).filter(|_| character != '\n')
+}
+
+#[async_trait]
+impl Input for WebDevice {
+    async fn perform(&self, gesture: &Gesture) -> Result<()> {
+        gesture.play(self, Duration::ZERO).await
+    }
+
+    fn supports_pinch(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn press_keys(&self, presses: &[KeyPress]) -> Result<()> {
+        let events = presses.iter().map(keys::events).collect::<Result<Vec<_>>>()?;
+        for (index, event) in events.into_iter().flatten().enumerate() {
+            self.screencast.note_input();
+            let sent = self.tab.input("Input.dispatchKeyEvent", event).await;
+            sent.map_err(|error| if index > 0 { error.after_input() } else { error })?;
+        }
+        Ok(())
+    }
+
+    async fn type_text(&self, text: &str) -> Result<()> {
+        if text.len() > MOST_KEYSTROKES {
+            return self.paste_text(text).await;
+        }
+        self.check_field_takes(text).await?;
+        let characters: Vec<char> = text.chars().collect();
+        let runs = characters.chunk_by(|a, b| keystroke(*a).is_some() == keystroke(*b).is_some());
+        for (index, run) in runs.enumerate() {
+            let sent = match run.iter().copied().map(keystroke).collect::<Option<Vec<_>>>() {
+                Some(presses) => self.press_keys(&presses).await,
+                None => self.insert(&String::from_iter(run)).await,
+            };
+            sent.map_err(|error| if index > 0 { error.after_input() } else { error })?;
+        }
+        Ok(())
+    }
+
+    async fn paste_text(&self, text: &str) -> Result<()> {
+        self.check_field_takes(text).await?;
+        self.insert(text).await
+    }
+
+    async fn clear_field(&self, _characters: usize) -> Result<()> {
+        self.check_field_takes("").await?;
+        let select_all = KeyPress::with_modifier(Key::CONTROL, Key::A);
+        self.press_keys(&[select_all, Key::BACKSPACE.into()]).await
+    }
+
+    /// There is no keyboard to put away, but on a phone that also ends editing.
+    async fn hide_keyboard(&self) -> Result<()> {
+        self.tab.query("__agentSimulatorAccessibility.blurFocusedField()").await
+    }
+
+    fn supports_button(&self, button: Button) -> Result<()> {
+        match button {
+            Button::Back => Ok(()),
+            other => Err(lacking(self.info(), &format!("the {} button", other.as_str()))),
+        }
+    }
+
+    async fn press_button(&self, button: Button) -> Result<()> {
+        self.supports_button(button)?;
+        // On the first screen, Back has nowhere to go.
+        let Some(entry) = self.tab.history().await?.previous().map(|entry| entry.id) else {
+            return Ok(());
+        };
+        self.tab.input("Page.navigateToHistoryEntry", json!({ "entryId": entry })).await
+    }
+}

@@ -1,0 +1,219 @@
+//! The page's console, uncaught errors and failed requests, and the windows that it asks for.
+//! Nobody can see a dialog or a second window, so each is dealt with at once, and logged.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures::StreamExt;
+use futures::stream::BoxStream;
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use sim_device::Logs;
+use sim_model::component::BundleFrame;
+use sim_model::{LogEntry, LogLevel, LogOrigin, Result};
+use tokio::sync::broadcast;
+use tokio_stream::wrappers::BroadcastStream;
+
+use crate::console::{self, RemoteObject, StackTrace};
+use crate::tab::Tab;
+
+/// A follower that falls further behind than this loses the oldest entries.
+const BACKLOG: usize = 1024;
+const MESSAGE_CHARACTERS: usize = 4000;
+
+pub(crate) struct Journal {
+    /// Holds what was logged while the app started, for the first follower.
+    first: Mutex<Option<broadcast::Receiver<LogEntry>>>,
+    entries: broadcast::WeakSender<LogEntry>,
+}
+
+/// Lives in the tab's listeners, so followers' streams end when the browser does.
+#[derive(Clone)]
+struct Pen(broadcast::Sender<LogEntry>);
+
+impl Pen {
+    fn write(&self, level: LogLevel, origin: LogOrigin, message: &str, stack: Vec<BundleFrame>) {
+        let message: String = message.chars().take(MESSAGE_CHARACTERS).collect();
+        let _ = self.0.send(LogEntry { stack, ..LogEntry::now(level, origin, message) });
+    }
+}
+
+impl Journal {
+    pub fn of(tab: &Tab) -> Arc<Self> {
+        let (sender, first) = broadcast::channel(BACKLOG);
+        let journal = Self { first: Mutex::new(Some(first)), entries: sender.downgrade() };
+        let pen = Pen(sender);
+        log_console(tab, &pen);
+        log_requests(tab, &pen);
+        dismiss_windows(tab, &pen);
+        Arc::new(journal)
+    }
+}
+
+#[async_trait]
+impl Logs for Journal {
+    async fn follow(&self) -> Result<BoxStream<'static, LogEntry>> {
+        let first = self.first.lock().take();
+        let receiver = first.or_else(|| Some(self.entries.upgrade()?.subscribe()));
+        let entries = futures::stream::iter(receiver).flat_map(BroadcastStream::new);
+        Ok(entries.filter_map(async |entry| entry.ok()).boxed())
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ConsoleCall {
+    #[serde(rename = "type")]
+    method: String,
+    args: Vec<RemoteObject>,
+    #[serde(default)]
+    stack_trace: StackTrace,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Thrown {
+    exception_details: Exception,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Exception {
+    /// Such as "Uncaught (in promise)".
+    text: String,
+    exception: Option<RemoteObject>,
+    #[serde(default)]
+    stack_trace: StackTrace,
+}
+
+fn log_console(tab: &Tab, pen: &Pen) {
+    let calls = pen.clone();
+    tab.on("Runtime.consoleAPICalled", move |_, call: ConsoleCall| {
+        let level = match call.method.as_str() {
+            "error" | "assert" => LogLevel::Error,
+            "warning" => LogLevel::Warn,
+            "debug" | "trace" => LogLevel::Debug,
+            "endGroup" | "clear" => return,
+            _ => LogLevel::Info,
+        };
+        let stack = call.stack_trace.into_frames();
+        calls.write(level, LogOrigin::Console, &console::format(&call.args), stack);
+    });
+    let errors = pen.clone();
+    tab.on("Runtime.exceptionThrown", move |_, Thrown { exception_details: details }| {
+        let thrown = details.exception.as_ref().map(RemoteObject::text).unwrap_or_default();
+        let message = match details.text.contains(&thrown) {
+            true => details.text,
+            false => format!("{} {thrown}", details.text),
+        };
+        errors.write(
+            LogLevel::Error,
+            LogOrigin::Console,
+            &message,
+            details.stack_trace.into_frames(),
+        );
+    });
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Sent {
+    request_id: String,
+    request: Request,
+    initiator: Initiator,
+}
+
+#[derive(Deserialize)]
+struct Request {
+    method: String,
+    url: String,
+}
+
+#[derive(Deserialize)]
+struct Initiator {
+    #[serde(default)]
+    stack: StackTrace,
+}
+
+/// A response, a failure or a clean end.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Progress {
+    request_id: String,
+    response: Option<Response>,
+    error_text: Option<String>,
+    #[serde(default)]
+    canceled: bool,
+}
+
+#[derive(Deserialize)]
+struct Response {
+    status: u16,
+}
+
+fn log_requests(tab: &Tab, pen: &Pen) {
+    let open = Arc::new(Mutex::new(HashMap::new()));
+    let sent = Arc::clone(&open);
+    tab.on("Network.requestWillBeSent", move |_, request: Sent| {
+        let mut sent = sent.lock();
+        // Requests that a navigation cut off are never reported as ended.
+        if sent.len() == BACKLOG {
+            sent.clear();
+        }
+        // The browser asks for the icon by itself; the app does not miss it.
+        if !request.request.url.ends_with("/favicon.ico") {
+            sent.insert(request.request_id, (request.request, request.initiator.stack));
+        }
+    });
+    for event in ["Network.responseReceived", "Network.loadingFailed", "Network.loadingFinished"] {
+        let (open, pen) = (Arc::clone(&open), pen.clone());
+        tab.on(event, move |_, progress: Progress| {
+            let failure = match progress.response {
+                Some(Response { status: ..400 }) => return,
+                Some(Response { status }) => Some(format!("HTTP {status}")),
+                None => progress.error_text.filter(|_| !progress.canceled),
+            };
+            if let Some((Request { method, url }, stack)) = open.lock().remove(&progress.request_id)
+                && let Some(failure) = failure
+            {
+                let message = format!("{method} {url} failed: {failure}");
+                pen.write(LogLevel::Error, LogOrigin::Network, &message, stack.into_frames());
+            }
+        });
+    }
+}
+
+fn dismiss_windows(tab: &Tab, pen: &Pen) {
+    let note =
+        |pen: &Pen, text: String| pen.write(LogLevel::Error, LogOrigin::Device, &text, Vec::new());
+    let dialogs = pen.clone();
+    tab.on("Page.javascriptDialogOpening", move |tab, dialog: Value| {
+        let answer = dialog["defaultPrompt"].as_str().unwrap_or_default();
+        tab.send("Page.handleJavaScriptDialog", json!({ "accept": true, "promptText": answer }));
+        let kind = dialog["type"].as_str().unwrap_or_default();
+        if kind != "beforeunload" {
+            note(&dialogs, format!("the page's {kind} {} was answered with OK", dialog["message"]));
+        }
+    });
+    let windows = pen.clone();
+    tab.on("Page.windowOpen", move |_, window: Value| {
+        note(&windows, format!("the page's new window on {} was closed", window["url"]));
+    });
+    let choosers = pen.clone();
+    tab.on("Page.fileChooserOpened", move |_, _: Value| {
+        note(&choosers, "the page asked for a file, and the web device has none".to_owned());
+    });
+    tab.on("Target.targetCreated", |tab, created: Value| {
+        let target = &created["targetInfo"];
+        if target["type"] == "page" && target["openerId"] == *tab.target {
+            tab.connection.send(
+                None,
+                "Target.closeTarget",
+                json!({ "targetId": target["targetId"] }),
+            );
+            tab.send("Page.bringToFront", json!({}));
+        }
+    });
+}

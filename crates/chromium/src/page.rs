@@ -1,0 +1,45 @@
+//! Scripts run in the page's main world, where the app's own globals are.
+
+use async_trait::async_trait;
+use futures::StreamExt;
+use futures::stream::BoxStream;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use sim_device::Page;
+use sim_model::Result;
+use tokio::sync::mpsc::{self, error::TrySendError};
+use tokio_stream::wrappers::ReceiverStream;
+
+use crate::cdp::DEADLINE;
+use crate::tab::Tab;
+
+/// Past this many unheard messages, a page that floods its listener loses the newest.
+const BACKLOG: usize = 1024;
+
+#[derive(Deserialize)]
+pub(crate) struct BindingCall {
+    pub name: String,
+    pub payload: String,
+}
+
+#[async_trait]
+impl Page for Tab {
+    async fn evaluate(&self, expression: &str) -> Result<Value> {
+        Tab::evaluate(self, expression, DEADLINE).await
+    }
+
+    async fn preload(&self, script: &str) -> Result<()> {
+        Tab::preload(self, script).await
+    }
+
+    async fn listen(&self, name: &str) -> Result<BoxStream<'static, String>> {
+        let (sender, receiver) = mpsc::channel(BACKLOG);
+        let wanted = name.to_owned();
+        self.connection.listen("Runtime.bindingCalled", move |call: BindingCall| {
+            call.name != wanted
+                || !matches!(sender.try_send(call.payload), Err(TrySendError::Closed(_)))
+        });
+        self.run("Runtime.addBinding", json!({ "name": name })).await?;
+        Ok(ReceiverStream::new(receiver).boxed())
+    }
+}

@@ -1,0 +1,92 @@
+//! Real touch events, each stamped with its own time so that a late one does not alter a fling.
+
+use std::sync::Arc;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use sim_device::{LiveTouch, Touch, TouchPhase};
+use sim_model::{Ratio, Result};
+
+use crate::device::WebDevice;
+use crate::page::BindingCall;
+use crate::tab::Tab;
+
+const ZOOM_BINDING: &str = "__agentSimulatorZoom";
+
+pub(crate) struct Fingers {
+    stroke: Mutex<Option<Stroke>>,
+    /// Points per CSS pixel: below one on a page that was not made for phones.
+    zoom: Arc<Mutex<f64>>,
+}
+
+#[derive(Clone, Copy)]
+struct Stroke {
+    /// Since the Unix epoch.
+    began: Duration,
+    at: (Ratio, Option<Ratio>),
+}
+
+impl Fingers {
+    pub fn on(tab: &Tab) -> Self {
+        let zoom = Arc::new(Mutex::new(1.0));
+        let reported = Arc::clone(&zoom);
+        tab.on("Runtime.bindingCalled", move |_, call: BindingCall| {
+            if call.name == ZOOM_BINDING
+                && let Ok(scale @ 0.01..100.0) = call.payload.parse()
+            {
+                *reported.lock() = scale;
+            }
+        });
+        tab.send("Runtime.addBinding", json!({ "name": ZOOM_BINDING }));
+        Self { stroke: Mutex::default(), zoom }
+    }
+}
+
+impl WebDevice {
+    async fn dispatch(&self, kind: &str, fingers: &[Option<Ratio>], time: Duration) -> Result<()> {
+        let (screen, zoom) = (self.current_screen(), *self.fingers.zoom.lock());
+        let points = fingers.iter().flatten().enumerate().map(|(id, at)| {
+            let point = screen.locate(*at);
+            json!({ "id": id, "x": point.x / zoom, "y": point.y / zoom })
+        });
+        let points: Value = points.collect();
+        let event = json!({ "type": kind, "touchPoints": points, "timestamp": time.as_secs_f64() });
+        self.screencast.note_input();
+        self.tab.input("Input.dispatchTouchEvent", event).await
+    }
+}
+
+#[async_trait]
+impl LiveTouch for WebDevice {
+    fn max_fingers(&self) -> u8 {
+        2
+    }
+
+    async fn touch(&self, touch: Touch) -> Result<()> {
+        let at = (touch.at, touch.second_finger);
+        let fingers = [Some(touch.at), touch.second_finger];
+        let previous = self.fingers.stroke.lock().take();
+        if touch.phase == TouchPhase::Down {
+            let began = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+            if previous.is_some() {
+                self.dispatch("touchCancel", &[], began).await?;
+            }
+            *self.fingers.stroke.lock() = Some(Stroke { began, at });
+            return self.dispatch("touchStart", &fingers, began).await;
+        }
+        // As on glass, a finger that is not down touches nothing.
+        let Some(stroke) = previous else { return Ok(()) };
+        let time = stroke.began + touch.elapsed;
+        *self.fingers.stroke.lock() = Some(Stroke { at, ..stroke });
+        if at != stroke.at {
+            self.dispatch("touchMove", &fingers, time).await?;
+        }
+        if touch.phase == TouchPhase::Up {
+            *self.fingers.stroke.lock() = None;
+            self.dispatch("touchEnd", &[], time).await?;
+        }
+        Ok(())
+    }
+}

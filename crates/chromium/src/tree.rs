@@ -1,0 +1,119 @@
+//! Builds the tree from the rows that the script in the page gives.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use serde::Deserialize;
+use sim_device::Accessibility;
+use sim_model::{Element, Error, Rect, Result, Tree, TreeBuilder, limits};
+
+use crate::device::WebDevice;
+use crate::tab::unreadable;
+
+#[derive(Deserialize)]
+struct Reading {
+    /// When the document was created, which tells it from the others.
+    document: f64,
+    title: String,
+    scrollable: bool,
+    rows: Vec<Row>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Row {
+    depth: usize,
+    handle: u32,
+    kind: String,
+    frame: [f64; 4],
+    label: Option<String>,
+    value: Option<String>,
+    id: Option<String>,
+    placeholder: Option<String>,
+    layer: Option<u32>,
+    focused: Option<bool>,
+    selected: Option<bool>,
+    checked: Option<bool>,
+    disabled: bool,
+    modal: bool,
+    scrollable: bool,
+}
+
+/// Each document counts its elements from one, so a handle also holds a number for the document.
+#[derive(Default)]
+pub(crate) struct Handles {
+    document: Mutex<Option<(f64, u64)>>,
+}
+
+impl Handles {
+    fn first_in(&self, document: f64) -> u64 {
+        // Shared by all devices, since a session may outlive one browser and go on in another.
+        static DOCUMENTS: AtomicU64 = AtomicU64::new(1);
+        let mut known = self.document.lock();
+        known.take_if(|(created, _)| *created != document);
+        known.get_or_insert_with(|| (document, DOCUMENTS.fetch_add(1, Ordering::Relaxed) << 32)).1
+    }
+}
+
+#[async_trait]
+impl Accessibility for WebDevice {
+    async fn tree(&self) -> Result<Tree> {
+        // With the root, this many rows are one too many, which the builder refuses.
+        let script = format!("__agentSimulatorAccessibility.readTree({})", limits::TREE_ELEMENTS);
+        let text: String = self.tab.query(&script).await?;
+        if text.len() > limits::TREE_BYTES {
+            return Err(Error::invalid(
+                format!("the accessibility tree is larger than {} bytes", limits::TREE_BYTES),
+                "Show less on this screen, or act by coordinates.",
+            ));
+        }
+        let reading: Reading = serde_json::from_str(&text).map_err(unreadable)?;
+        if reading.rows.is_empty() {
+            return Err(Error::failed(
+                "the accessibility tree is unavailable: the page shows nothing",
+                "The app may be starting, or may have crashed. Wait, read its logs, or reload it.",
+            ));
+        }
+        let first_handle = self.handles.first_in(reading.document);
+        let mut builder = TreeBuilder::default();
+        builder.open(Element {
+            label: Some(reading.title).filter(|title| !title.is_empty()),
+            scrollable: reading.scrollable,
+            handle: Some(first_handle),
+            ..Element::new("Application", self.current_screen().bounds())
+        })?;
+        let mut open = 0;
+        for row in reading.rows {
+            while open > row.depth {
+                builder.close();
+                open -= 1;
+            }
+            builder.open(row.into_element(first_handle))?;
+            open += 1;
+        }
+        Ok(builder.finish())
+    }
+}
+
+impl Row {
+    fn into_element(self, first_handle: u64) -> Element {
+        let [x, y, width, height] = self.frame;
+        Element {
+            label: self.label,
+            value: self.value.filter(|value| !value.is_empty()),
+            id: self.id,
+            placeholder: self.placeholder,
+            enabled: !self.disabled,
+            focused: self.focused,
+            selected: self.selected,
+            checked: self.checked,
+            secure: self.kind == "SecureTextField",
+            scrollable: self.scrollable,
+            modal: self.modal,
+            layer: self.layer,
+            handle: Some(first_handle + u64::from(self.handle)),
+            ..Element::new(self.kind, Rect::new(x, y, width, height))
+        }
+    }
+}

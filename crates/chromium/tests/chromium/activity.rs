@@ -1,0 +1,68 @@
+use std::time::Duration;
+
+use sim_device::Gesture;
+
+use crate::rig::Rig;
+
+#[tokio::test]
+async fn settling_waits_for_the_work_that_a_tap_begins() {
+    let rig = Rig::with_body(
+        r#"<button onclick="setTimeout(() => setTimeout(say, 100, 'timer'), 100)">timer</button>
+        <button onclick="fetch('/after/400').then((r) => r.text()).then(() => say('fetch'))">fetch</button>
+        <button onclick="const r = new XMLHttpRequest; r.onload = () => say('xhr');
+            r.open('GET', '/after/400'); r.send()">xhr</button>
+        <button onclick="this.animate({ opacity: 0.5 }, 300).onfinish = () => say('css')">css</button>
+        <button onclick="let n = 20; const step = () => n-- ? requestAnimationFrame(step) : say('frames');
+            step()">frames</button>
+        <a href="/after/400">link</a>"#,
+    )
+    .await;
+    for work in ["timer", "fetch", "xhr", "css", "frames"] {
+        rig.tap(work).await;
+        assert_eq!(rig.out().await, work);
+    }
+    rig.tap("link").await;
+    assert_eq!(rig.out().await, "late");
+    rig.close().await;
+}
+
+#[tokio::test]
+async fn background_work_is_ignored_and_endless_work_is_reported() {
+    let rig = Rig::with_body(
+        r#"<button onclick="say('done'); setTimeout(say, 60000, 'toast')">quick</button>
+        <button onclick="fetch('/after/600000'); this.animate({ opacity: 0.5 }, { duration: 99,
+            iterations: Infinity })">endless</button>
+        <script>
+          (async () => { for (;;) await new Promise((wake) => setTimeout(wake, 50)) })();
+          (function draw() { requestAnimationFrame(draw) })();
+          setInterval(() => fetch("/after/100"), 50);
+          document.body.animate({ opacity: 0.9 }, { duration: 500, iterations: Infinity });
+        </script>"#,
+    )
+    .await;
+    rig.tap("quick").await;
+    assert_eq!(rig.out().await, "done");
+
+    let tap = Gesture::Tap { at: rig.centre_of("endless").await };
+    let pending = rig.settle_after(tap, Duration::from_secs(2)).await;
+    assert_eq!((pending.requests, pending.animations), (1, 1));
+    assert_eq!(rig.device.activity().unwrap().revision().await, Ok(None));
+    rig.close().await;
+}
+
+#[tokio::test]
+async fn the_revision_changes_with_anything_that_the_tree_shows() {
+    let rig = Rig::with_body("<input><div></div>").await;
+    let revision = async || rig.device.activity().unwrap().revision().await.unwrap().unwrap();
+    rig.evaluate("void (shadow = document.querySelector('div').attachShadow({ mode: 'open' }))")
+        .await;
+    for change in
+        ["say('new')", "document.querySelector('input').value = 'x'", "shadow.append('x')"]
+    {
+        let before = revision().await;
+        assert_eq!(revision().await, before);
+        rig.evaluate(change).await;
+        assert_ne!(revision().await, before, "{change}");
+    }
+    rig.close().await;
+}

@@ -1,0 +1,11 @@
+//! The web device against real Chromium, on pages served from this process.
+
+mod activity;
+mod apps;
+mod contract;
+mod input;
+mod life;
+mod logs;
+mod rig;
+mod stream;
+mod tree;

@@ -1,0 +1,60 @@
+use std::time::Duration;
+
+use futures::StreamExt;
+use sim_device::{Codec, FrameData, StreamRequest, VideoStream};
+use tokio::time::timeout;
+
+use crate::rig::{PATIENCE, Rig};
+
+const FLUID: StreamRequest =
+    StreamRequest { codec: Codec::Stills, fps: 60, quality: 70, scale: 0.33 };
+
+async fn next_size(stream: &mut VideoStream) -> (u32, u32) {
+    let frame = timeout(PATIENCE, stream.frames.next()).await.unwrap().unwrap().unwrap();
+    let FrameData::Jpeg(jpeg) = frame.data else { panic!("frames are JPEG") };
+    image::load_from_memory(&jpeg).unwrap().into_rgb8().dimensions()
+}
+
+#[tokio::test]
+async fn motion_is_followed_by_one_sharp_frame_and_then_silence() {
+    let rig = Rig::with_body("<input id=line>").await;
+    rig.tap("line").await;
+    let mut stream = rig.device.display().stream(FLUID).await.unwrap();
+    for text in ["first", "second"] {
+        rig.evaluate(&format!("say('{text}')")).await;
+        assert_eq!(next_size(&mut stream).await, (402, 874));
+        loop {
+            match next_size(&mut stream).await {
+                (1206, 2622) => break,
+                size => assert_eq!(size, (402, 874)),
+            }
+        }
+    }
+    // Longer than a caret's blink.
+    assert!(timeout(Duration::from_millis(1200), stream.frames.next()).await.is_err());
+    rig.close().await;
+    assert!(stream.frames.next().await.unwrap().is_err());
+}
+
+#[tokio::test]
+async fn taps_land_while_screenshots_are_being_taken() {
+    let rig = Rig::with_body(
+        "<button style='margin: 600px 0 0 300px' onclick='say(++taps)'>+</button>
+        <script>taps = 0; resizes = 0; onload = () => onresize = () => resizes++</script>",
+    )
+    .await;
+    let shoot = async {
+        loop {
+            rig.device.display().screenshot(1.0).await.unwrap();
+        }
+    };
+    let tap = async {
+        for _ in 0..8 {
+            rig.tap("+").await;
+        }
+    };
+    tokio::select! { () = shoot => {}, () = tap => {} }
+    assert_eq!(rig.out().await, "8");
+    assert_eq!(rig.evaluate("resizes").await, 0);
+    rig.close().await;
+}

@@ -1,0 +1,101 @@
+use sim_model::{Element, ErrorCode, Tree};
+
+use crate::rig::Rig;
+
+fn outline(tree: &Tree) -> Vec<String> {
+    let line = |(id, element): (_, &Element)| {
+        let flag = |is_set: bool, name: &str| is_set.then(|| name.to_owned());
+        let words = [
+            Some(element.kind.clone()),
+            element.label.as_ref().map(|label| format!("{label:?}")),
+            element.id.as_ref().map(|id| format!("#{id}")),
+            element.value.as_ref().map(|value| format!("={value}")),
+            flag(!element.enabled, "disabled"),
+            flag(element.selected == Some(true), "selected"),
+            flag(element.modal, "modal"),
+        ];
+        let words: Vec<_> = words.into_iter().flatten().collect();
+        format!("{}{}", "  ".repeat(tree.depth(id) - 1), words.join(" "))
+    };
+    tree.iter().skip(2).map(line).collect()
+}
+
+#[tokio::test]
+async fn markup_reads_as_ios_would_describe_it() {
+    let rig = Rig::with_body("<main></main>").await;
+    let cases: &[(&str, &[&str])] = &[
+        ("<div><div>Count: <!---->1 <b>of</b> 2</div></div>", &[r#"StaticText "Count: 1 of 2""#]),
+        ("<p>See <a href=/>terms</a></p>", &[r#"StaticText "See terms""#, r#"  Link "terms""#]),
+        ("<div>loose<h2>Title</h2></div>", &[r#"StaticText "loose""#, r#"Heading "Title""#]),
+        ("<div tabindex=0 data-testid=buy><div>Buy</div><div>$4</div></div>", &[r#"GenericElement "Buy, $4" #buy"#]),
+        ("<div tabindex=0><button>Inner</button></div>", &["GenericElement", r#"  Button "Inner""#]),
+        ("<button aria-label=Close disabled>×</button>", &[r#"Button "Close" disabled"#, r#"  StaticText "×""#]),
+        ("<button style='height: 20px'></button>", &["Button"]),
+        ("<div role=tab aria-selected=true>Home</div>", &[r#"RadioButton "Home" selected"#]),
+        (
+            "<div data-testid=wifi><div style='position: absolute; width: 9px; height: 9px'></div>
+             <input role=switch type=checkbox checked style='position: relative; opacity: 0'></div>",
+            &["CheckBox #wifi =1"],
+        ),
+        ("<input type=password value=secret title=PIN>", &[r#"SecureTextField "PIN" =••••••"#]),
+        ("<select><option>A<option selected>B</select>", &["PopUpButton =B"]),
+        ("<p hidden>a<p aria-hidden=true>b<p inert>c<p style='opacity: 0'>d<p style='visibility: hidden'>e", &[]),
+        ("<div style='height: 0; overflow: hidden'><button>Folded</button></div>", &[]),
+        ("<div style='height: 20px; overflow: auto'><p>1<p>2</div>", &["ScrollArea", r#"  StaticText "1""#, r#"  StaticText "2""#]),
+        ("<div><template shadowrootmode=open><button><slot></slot></button></template>Slotted</div>", &[r#"Button "Slotted""#]),
+        ("<div role=dialog aria-modal=true><p>Sure?</div>", &["Group modal", r#"  StaticText "Sure?""#]),
+    ];
+    for (markup, expected) in cases {
+        let markup_json = serde_json::json!(markup);
+        rig.evaluate(&format!("document.querySelector('main').setHTMLUnsafe({markup_json})")).await;
+        assert_eq!(outline(&rig.tree().await), *expected, "{markup}");
+    }
+    rig.evaluate("say('cut 👩'.slice(0, 5))").await;
+    assert_eq!(rig.out().await, "cut \u{fffd}");
+    rig.close().await;
+}
+
+#[tokio::test]
+async fn layers_follow_paint_order_and_frames_are_entered() {
+    let rig = Rig::with_body(
+        r#"<div style="position: fixed; inset: 0 0 auto; height: 30px; z-index: 2" aria-hidden=true></div>
+        <button style="position: absolute; top: 0; z-index: 3">over</button>
+        <button style="position: absolute; top: 0; z-index: 1">under</button>
+        <p style="position: absolute; top: 0; z-index: 9; pointer-events: none">toast</p>
+        <iframe style="margin: 200px 40px" srcdoc="<button onclick='parent.eval(`say(1)`)'>inner</button>"></iframe>"#,
+    )
+    .await;
+    let tree = rig.tree().await;
+    let (_, backdrop) = tree.iter().find(|(_, element)| element.kind == "Group").unwrap();
+    assert!(rig.element("under").await.layer < backdrop.layer);
+    assert!(backdrop.layer < rig.element("over").await.layer);
+    assert_eq!(rig.element("toast").await.layer, None);
+
+    rig.evaluate("new Promise((done) => document.readyState === 'complete' ? done() : onload = () => done())").await;
+    rig.tap("inner").await;
+    assert_eq!(rig.out().await, "1");
+    rig.close().await;
+}
+
+#[tokio::test]
+async fn a_handle_lasts_as_long_as_its_element_and_limits_hold() {
+    let rig = Rig::with_body("").await;
+    let handle = rig.element("out").await.handle;
+    rig.evaluate("say('changed'); document.body.prepend('new')").await;
+    assert_eq!(rig.element("out").await.handle, handle);
+    rig.device.apps().unwrap().reload().await.unwrap();
+    assert!(rig.tree().await.iter().all(|(_, element)| element.handle != handle));
+
+    let read = async || rig.device.accessibility().unwrap().tree().await.unwrap_err();
+    rig.evaluate(
+        "for (let at = document.body, n = 0; n < 600; n++) {
+            at = at.appendChild(document.createElement('div'));
+            at.dataset.testid = n; at.style.height = '9px';
+        }",
+    )
+    .await;
+    assert_eq!(read().await.code, ErrorCode::Invalid);
+    rig.evaluate("document.body.replaceChildren()").await;
+    assert!(read().await.message.contains("unavailable"));
+    rig.close().await;
+}

@@ -1,0 +1,24 @@
+// Where typed text would go.
+
+import { is, isField, kindOf } from "./semantics";
+
+export type FocusedField = "none" | "read-only" | "single-line" | "multi-line" | "unknown";
+
+function focusedElement(root: DocumentOrShadowRoot = document): Element | null {
+  const element = root.activeElement;
+  const inner = element && (is(element, "iframe") ? element.contentDocument : element.shadowRoot);
+  return (inner && focusedElement(inner)) ?? element;
+}
+
+export function focusedField(): FocusedField {
+  const element = focusedElement();
+  if (element && is(element, "iframe")) return "unknown";
+  if (!element || !isField(kindOf(element))) return "none";
+  if ((element as HTMLInputElement).readOnly) return "read-only";
+  return is(element, "input") ? "single-line" : "multi-line";
+}
+
+export function blurFocusedField() {
+  const element = focusedElement();
+  if (element && isField(kindOf(element))) (element as HTMLElement).blur();
+}

@@ -1,0 +1,11 @@
+// The web device's accessibility tree, read inside the page. Chromium's own tree has no frames,
+// test ids or paint order, and costs ten times as much to fetch.
+
+import { blurFocusedField, focusedField } from "./focus";
+import { readTree } from "./tree";
+
+const accessibility = { readTree, focusedField, blurFocusedField };
+
+if (!("__agentSimulatorAccessibility" in window)) {
+  Object.defineProperty(window, "__agentSimulatorAccessibility", { value: accessibility });
+}

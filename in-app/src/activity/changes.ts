@@ -1,0 +1,67 @@
+// Notices whatever can alter the tree, and whatever is moving.
+
+/** In case `scrollend` never comes, as when the scrolling element is removed. */
+const SCROLL_SILENCE_MS = 150;
+const CHANGE_EVENTS = "input focusin focusout load toggle scroll transitionend animationend".split(
+  " ",
+);
+const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
+
+let changes = 0;
+let lastScroll = -Infinity;
+let lastUnobserved = "";
+
+const noteChange = () => {
+  changes++;
+};
+const observer = new MutationObserver(noteChange);
+
+export function motion() {
+  return {
+    animations: document.getAnimations().filter(({ playState }) => playState === "running"),
+    scrolling: performance.now() - lastScroll < SCROLL_SILENCE_MS,
+  };
+}
+
+/** Differs whenever the tree may have changed; null while that cannot be promised. */
+export function revision(): string | null {
+  const { animations, scrolling } = motion();
+  if (scrolling || animations.length > 0 || window.frames.length > 0) return null;
+
+  // Scripts can set these without any event or mutation.
+  const fields = document.querySelectorAll<HTMLInputElement>("input, textarea, select");
+  const unobserved = JSON.stringify([
+    [...fields].map((field) => [field.value, field.checked]),
+    document.styleSheets.length,
+    document.fonts.status,
+  ]);
+  if (observer.takeRecords().length > 0 || unobserved !== lastUnobserved) noteChange();
+  lastUnobserved = unobserved;
+
+  const { scale, offsetLeft, offsetTop } = window.visualViewport as VisualViewport;
+  const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
+  return [performance.timeOrigin, changes, innerWidth, scale, offsetLeft, offsetTop, isDark].join();
+}
+
+function watchRoot(root: Document | ShadowRoot) {
+  observer.observe(root, EVERYTHING);
+  const listen = (type: string, listener: () => void) =>
+    root.addEventListener(type, listener, { capture: true, passive: true });
+  for (const type of CHANGE_EVENTS) listen(type, noteChange);
+  listen("scroll", () => {
+    lastScroll = performance.now();
+  });
+  listen("scrollend", () => {
+    lastScroll = -Infinity;
+  });
+}
+
+export function watchChanges() {
+  watchRoot(document);
+  const attachShadow = Element.prototype.attachShadow;
+  Element.prototype.attachShadow = function (options) {
+    const root = attachShadow.call(this, options);
+    watchRoot(root);
+    return root;
+  };
+}

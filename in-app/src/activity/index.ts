@@ -1,0 +1,61 @@
+// Watches the work that input sets off in a web page, so that the server waits for exactly that.
+// It runs before the page's own scripts, in the top frame only.
+
+import { steadyCaret } from "./caret";
+import { motion, revision, watchChanges } from "./changes";
+import { pendingTap, tapDelivered, watchTaps } from "./taps";
+import { forgetWork, nextFrame, pendingWork, takeStirred, watchWork } from "./work";
+
+type Pending = { requests: number; timers: number; animations: number };
+
+let animationsAtMark = new WeakSet<Animation>();
+
+function mark() {
+  forgetWork();
+  animationsAtMark = new WeakSet(motion().animations);
+}
+
+function pending(): Pending {
+  const { animations, scrolling } = motion();
+  const begun = animations.filter((animation) => !animationsAtMark.has(animation));
+  const work = pendingWork();
+  return {
+    requests: work.request,
+    timers: work.timer + Number(pendingTap()),
+    animations: work.frame + begun.length + Number(scrolling),
+  };
+}
+
+/** Resolves after a whole frame in which nothing was pending, or at the limit with what is. */
+async function settle(limitMs: number): Promise<Pending> {
+  const deadline = performance.now() + limitMs;
+  const isIdle = (work: Pending) => work.requests + work.timers + work.animations === 0;
+  for (;;) {
+    takeStirred();
+    const before = pending();
+    await nextFrame();
+    const after = pending();
+    const isSettled = isIdle(before) && isIdle(after) && !takeStirred();
+    if (isSettled || performance.now() >= deadline) return after;
+  }
+}
+
+/** Touches are given in CSS pixels, so the server must know how far the page is zoomed. */
+function reportZoom() {
+  const viewport = window.visualViewport as VisualViewport;
+  const server = window as { __agentSimulatorZoom?: (scale: string) => void };
+  const report = () => server.__agentSimulatorZoom?.(String(viewport.scale));
+  viewport.addEventListener("resize", report);
+  addEventListener("DOMContentLoaded", report);
+  addEventListener("pageshow", report);
+}
+
+if (window === window.top && !("__agentSimulatorActivity" in window)) {
+  const activity = { mark, settle, revision, tapDelivered };
+  Object.defineProperty(window, "__agentSimulatorActivity", { value: activity });
+  watchWork();
+  watchChanges();
+  watchTaps();
+  reportZoom();
+  steadyCaret();
+}

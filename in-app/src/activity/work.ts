@@ -1,0 +1,148 @@
+// Counts the timers, animation frames and requests begun since the last mark. Work that older
+// work begins, such as the next turn of a polling loop, is background and is not counted.
+
+type Kind = "timer" | "frame" | "request";
+
+/** Debounces and transitions are shorter; toasts and time-outs, which nobody waits for, longer. */
+const LONGEST_AWAITED_TIMER_MS = 600;
+const BODY_READERS = ["arrayBuffer", "blob", "bytes", "formData", "json", "text"];
+
+const native = {
+  setTimeout: window.setTimeout.bind(window),
+  setInterval: window.setInterval.bind(window),
+  clearTimeout: window.clearTimeout.bind(window),
+  requestAnimationFrame: window.requestAnimationFrame.bind(window),
+  cancelAnimationFrame: window.cancelAnimationFrame.bind(window),
+  fetch: window.fetch.bind(window),
+};
+
+const open: Record<Kind, Set<unknown>> = { timer: new Set(), frame: new Set(), request: new Set() };
+let inBackground = false;
+let stirred = false;
+
+export function forgetWork() {
+  for (const keys of Object.values(open)) keys.clear();
+}
+
+export function pendingWork(): Record<Kind, number> {
+  return { timer: open.timer.size, frame: open.frame.size, request: open.request.size };
+}
+
+/** Whether counted work ended, or a task was posted, since the last call. */
+export function takeStirred(): boolean {
+  const was = stirred;
+  stirred = false;
+  return was;
+}
+
+/** Resolves once the next frame is drawn, and the tasks queued before it have run. */
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => native.requestAnimationFrame(() => native.setTimeout(resolve)));
+}
+
+function begin(kind: Kind, key: unknown) {
+  if (!inBackground) open[kind].add(key);
+}
+
+/** Whether it was counted. */
+function end(kind: Kind, key: unknown): boolean {
+  const wasCounted = open[kind].delete(key);
+  stirred ||= wasCounted;
+  return wasCounted;
+}
+
+function run(isCounted: boolean, callback: () => void) {
+  inBackground = !isCounted;
+  try {
+    callback();
+  } finally {
+    // Two turns later, so that code which awaited the timer is judged with it.
+    queueMicrotask(() =>
+      queueMicrotask(() => {
+        inBackground = false;
+      }),
+    );
+  }
+}
+
+function counted<T>(promise: Promise<T>): Promise<T> {
+  begin("request", promise);
+  return promise.finally(() => end("request", promise));
+}
+
+function watchTimers() {
+  const setTimeout = (handler: TimerHandler, delay?: number, ...values: unknown[]) => {
+    if (typeof handler !== "function") return native.setTimeout(handler, delay);
+    const fire = () => run(end("timer", id), () => handler.apply(window, values));
+    const id: number = native.setTimeout(fire, delay);
+    if (!(Number(delay) > LONGEST_AWAITED_TIMER_MS)) begin("timer", id);
+    return id;
+  };
+  // An interval may never end, so it is background from the start.
+  const setInterval = (handler: TimerHandler, delay?: number, ...values: unknown[]) => {
+    if (typeof handler !== "function") return native.setInterval(handler, delay);
+    return native.setInterval(() => run(false, () => handler.apply(window, values)), delay);
+  };
+  const clearTimeout = (id?: number) => {
+    open.timer.delete(id);
+    native.clearTimeout(id);
+  };
+  Object.assign(window, { setTimeout, setInterval, clearTimeout, clearInterval: clearTimeout });
+}
+
+function watchFrames() {
+  window.requestAnimationFrame = (callback) => {
+    const id = native.requestAnimationFrame((time) => run(end("frame", id), () => callback(time)));
+    begin("frame", id);
+    return id;
+  };
+  window.cancelAnimationFrame = (id) => {
+    open.frame.delete(id);
+    native.cancelAnimationFrame(id);
+  };
+}
+
+function watchRequests() {
+  const awaited = new WeakSet<Response>();
+  window.fetch = (...request) => {
+    const answer = native.fetch(...request);
+    const keep = (response: Response) => {
+      if (open.request.has(kept)) awaited.add(response);
+      return response;
+    };
+    const kept: Promise<Response> = answer.then(keep);
+    return counted(kept);
+  };
+  // A fetch resolves with the headers; the body may take much longer.
+  const readers = Response.prototype as unknown as Record<string, () => Promise<unknown>>;
+  for (const name of BODY_READERS) {
+    const read = readers[name];
+    if (!read) continue;
+    readers[name] = function (this: Response) {
+      return awaited.has(this) ? counted(read.call(this)) : read.call(this);
+    };
+  }
+
+  const send = XMLHttpRequest.prototype.send;
+  XMLHttpRequest.prototype.send = function (body) {
+    this.addEventListener("loadend", () => end("request", this), { once: true });
+    send.call(this, body);
+    if (this.readyState !== XMLHttpRequest.DONE) begin("request", this);
+  };
+}
+
+/** React's scheduler posts a message for each slice of a render. */
+function watchTasks() {
+  const post = MessagePort.prototype.postMessage;
+  MessagePort.prototype.postMessage = function (this: MessagePort, ...message: unknown[]) {
+    stirred ||= !inBackground;
+    Reflect.apply(post, this, message);
+  };
+}
+
+export function watchWork() {
+  watchTimers();
+  watchFrames();
+  watchRequests();
+  watchTasks();
+}
