@@ -25,6 +25,7 @@ struct Trace {
     device_id: Option<String>,
     summary: Option<String>,
     deeds: Vec<Deed>,
+    is_left_out: bool,
 }
 
 impl Call {
@@ -71,9 +72,17 @@ impl Call {
         self.trace.lock().summary = Some(summary.into());
     }
 
+    /// For a mere question to an action that otherwise acts.
+    pub fn leave_out_of_timeline(&self) {
+        self.trace.lock().is_left_out = true;
+    }
+
     /// Puts the call in the timeline. A failure comes back saying whether input was sent.
     pub fn finish<T>(self, outcome: Result<T>) -> Result<T> {
-        let Trace { device_id, summary, deeds } = self.trace.into_inner();
+        let Trace { device_id, summary, deeds, is_left_out } = self.trace.into_inner();
+        if is_left_out {
+            return outcome;
+        }
         let outcome = if deeds.is_empty() { outcome } else { outcome.map_err(Error::after_input) };
         let event = Event::new(self.client.actor(), &self.name, self.started.elapsed(), deeds);
         self.client.engine().shared.timeline.publish(Event {

@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::choice::{Listing, not_booted};
 use crate::timeline::Timeline;
-use crate::{Actor, Catalogue, Client, Event, Session};
+use crate::{Actor, Catalogue, Client, Event, Recordings, Session};
 
 /// A listing costs a process or two, which callers without a chosen device would pay each time.
 const LISTING_LIFE: Duration = Duration::from_secs(2);
@@ -47,6 +47,7 @@ pub(crate) struct Shared {
 pub struct Engine {
     pub(crate) shared: Arc<Shared>,
     devices: Arc<Mutex<Devices>>,
+    recordings: Arc<Recordings>,
 }
 
 #[derive(Default)]
@@ -69,6 +70,7 @@ impl Engine {
         Self {
             shared: Arc::new(Shared { config, timeline, refs, closed }),
             devices: Arc::default(),
+            recordings: Arc::default(),
         }
     }
 
@@ -86,6 +88,10 @@ impl Engine {
 
     pub fn address(&self) -> Option<&str> {
         self.shared.config.address.as_deref()
+    }
+
+    pub fn recordings(&self) -> &Recordings {
+        &self.recordings
     }
 
     pub fn events(&self) -> broadcast::Receiver<Event> {
@@ -179,6 +185,7 @@ impl Engine {
         let sessions = self.sessions();
         self.shared.closed.cancel();
         join_all(sessions.iter().map(|session| session.close(stopping()))).await;
+        self.recordings.stop_all().await;
     }
 
     /// [`Self::session`], but an address that was shut down opens again.

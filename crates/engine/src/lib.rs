@@ -10,6 +10,7 @@ mod choice;
 mod client;
 mod engine;
 mod input;
+mod recordings;
 mod reply;
 mod session;
 mod step;
@@ -20,6 +21,7 @@ pub use catalogue::{Action, ActionSpec, Catalogue, Hints, Scope};
 pub use client::Client;
 pub use engine::{Config, Engine};
 pub use input::{Deed, Hit, Input};
+pub use recordings::Recordings;
 pub use reply::{Block, Reply};
 pub use session::{
     Hand, LiveInput, LogBook, NumberedLog, Reading, Session, Simulator, Status, StreamConfig,

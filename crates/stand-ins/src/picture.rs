@@ -12,6 +12,9 @@ const RED: Colour = [255, 0, 0];
 const PAPER: u8 = 245;
 const INK: Colour = [20, 20, 30];
 const BLUE: Colour = [40, 110, 230];
+/// `doctor --self-test` finds its targets by these colours, as it does on its own page.
+const GREEN: Colour = [0, 190, 0];
+const YELLOW: Colour = [255, 220, 0];
 const GREY: Colour = [170, 170, 175];
 
 pub struct Picture {
@@ -40,9 +43,14 @@ impl Picture {
             picture.fill(edges, colour);
         };
         for control in scene.controls() {
-            let is_red = control.id.as_deref() == Some("top-left");
             let plain = if control.is_control() && control.enabled { BLUE } else { GREY };
-            fill(control.frame, if is_red { RED } else { plain });
+            let colour = match control.id.as_deref() {
+                Some("top-left") => RED,
+                Some("increment") => GREEN,
+                Some("name") => YELLOW,
+                _ => plain,
+            };
+            fill(control.frame, colour);
         }
         let list = scene.list().frame;
         for row in scene.rows().step_by(2).filter_map(|row| row.frame.intersection(&list)) {

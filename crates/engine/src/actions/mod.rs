@@ -9,6 +9,7 @@ mod info;
 mod key;
 mod logs;
 mod multitask;
+mod record;
 mod screenshot;
 mod scroll;
 mod snapshot;
@@ -41,5 +42,6 @@ pub(crate) fn add_all(catalogue: &mut Catalogue) {
         .add::<wait::Wait>()
         .add::<app::App>()
         .add::<device::Device>()
-        .add::<logs::Logs>();
+        .add::<logs::Logs>()
+        .add::<record::Record>();
 }
