@@ -126,35 +126,37 @@ impl Connection {
         self.write(self.next_id(), session, method, params);
     }
 
-    pub async fn call<T: DeserializeOwned>(
-        &self,
+    /// The command is sent at once, so calls reach Chrome in order however they are awaited.
+    pub fn call<T: DeserializeOwned>(
+        self: &Arc<Self>,
         session: Option<&str>,
-        method: &str,
+        method: &'static str,
         params: Value,
         deadline: Duration,
-    ) -> Result<T> {
+    ) -> impl Future<Output = Result<T>> + use<T> {
         let (id, (caller, answer)) = (self.next_id(), oneshot::channel());
-        {
-            let mut waiting = self.waiting.lock();
-            waiting.retain(|_, caller| !caller.is_closed());
-            waiting.insert(id, caller);
-        }
+        let mut waiting = self.waiting.lock();
+        waiting.retain(|_, caller| !caller.is_closed());
+        waiting.insert(id, caller);
         self.write(id, session, method, params);
-        let answer = tokio::select! {
-            biased;
-            Ok(answer) = answer => answer,
-            loss = self.lost() => return Err(loss),
-            () = tokio::time::sleep(deadline) => return Err(Error::timeout(
-                format!("the page did not answer {method} within {deadline:?}"),
-                "It may be loading, or stuck in a loop. Try again, or reload the app.",
-            )),
-        };
-        let parse = |result: Box<RawValue>| {
-            serde_json::from_str(result.get()).map_err(|cause| cause.to_string())
-        };
-        answer.and_then(parse).map_err(|cause| {
-            Error::failed(format!("{method} failed: {cause}"), "Try again, or reload the app.")
-        })
+        let connection = Arc::clone(self);
+        async move {
+            let answer = tokio::select! {
+                biased;
+                Ok(answer) = answer => answer,
+                loss = connection.lost() => return Err(loss),
+                () = tokio::time::sleep(deadline) => return Err(Error::timeout(
+                    format!("the page did not answer {method} within {deadline:?}"),
+                    "It may be loading, or stuck in a loop. Try again, or reload the app.",
+                )),
+            };
+            let parse = |result: Box<RawValue>| {
+                serde_json::from_str(result.get()).map_err(|cause| cause.to_string())
+            };
+            answer.and_then(parse).map_err(|cause| {
+                Error::failed(format!("{method} failed: {cause}"), "Try again, or reload the app.")
+            })
+        }
     }
 
     fn next_id(&self) -> u64 {
@@ -162,6 +164,9 @@ impl Connection {
     }
 
     fn write(&self, id: u64, session: Option<&str>, method: &str, params: Value) {
+        if self.is_lost() && session.is_some() {
+            return;
+        }
         let mut message = json!({ "id": id, "method": method });
         message["params"] = params;
         if let Some(session) = session {

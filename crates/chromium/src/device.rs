@@ -15,6 +15,7 @@ use sim_process::Program;
 use url::Url;
 
 use crate::browser::Browser;
+use crate::camera::Camera;
 use crate::logs::Journal;
 use crate::phone;
 use crate::screencast::Screencast;
@@ -31,6 +32,7 @@ pub(crate) struct WebDevice {
     pub home: Url,
     pub tab: Tab,
     pub orientation: Mutex<Orientation>,
+    pub camera: Arc<Camera>,
     pub screencast: Arc<Screencast>,
     pub fingers: Fingers,
     pub handles: Handles,
@@ -44,12 +46,14 @@ impl WebDevice {
         let tab = Tab::open(Arc::clone(&browser.connection)).await?;
         let version = browser.version.clone();
         info.os = Some(format!("Chrome {}", version.split('.').next().unwrap_or_default()));
+        let camera = Camera::of(&tab);
         let device = Self {
             info,
             browser: Mutex::new(Some(browser)),
             home,
             orientation: Mutex::default(),
-            screencast: Screencast::of(&tab),
+            screencast: Screencast::of(&tab, &camera),
+            camera,
             fingers: Fingers::on(&tab),
             handles: Handles::default(),
             journal: Journal::of(&tab),

@@ -25,11 +25,9 @@ impl Display for WebDevice {
         // Full size is for comparing pixels; anything less will be resampled anyway.
         let data = if scale >= 1.0 {
             let params = json!({ "format": "png", "optimizeForSpeed": true });
-            FrameData::Png(self.screencast.capture(params).await?)
+            FrameData::Png(self.camera.capture(params).await?)
         } else {
-            FrameData::Jpeg(
-                self.screencast.capture(json!({ "format": "jpeg", "quality": 92 })).await?,
-            )
+            FrameData::Jpeg(self.camera.capture(json!({ "format": "jpeg", "quality": 92 })).await?)
         };
         Ok(Frame::upright(data))
     }

@@ -52,7 +52,7 @@ impl WebDevice {
     }
 
     async fn insert(&self, text: &str) -> Result<()> {
-        self.screencast.note_input();
+        self.camera.note_input();
         self.tab.input("Input.insertText", json!({ "text": text })).await
     }
 }
@@ -75,7 +75,7 @@ impl Input for WebDevice {
     async fn press_keys(&self, presses: &[KeyPress]) -> Result<()> {
         let events = presses.iter().map(keys::events).collect::<Result<Vec<_>>>()?;
         for (index, event) in events.into_iter().flatten().enumerate() {
-            self.screencast.note_input();
+            self.camera.note_input();
             let sent = self.tab.input("Input.dispatchKeyEvent", event).await;
             sent.map_err(|error| if index > 0 { error.after_input() } else { error })?;
         }

@@ -6,6 +6,7 @@ mod address;
 mod apps;
 mod backend;
 mod browser;
+mod camera;
 mod cdp;
 mod console;
 mod device;

@@ -12,76 +12,74 @@ use bytes::Bytes;
 use futures::Stream;
 use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use sim_device::{Frame, FrameData, StreamRequest};
 use sim_model::Result;
 use tokio::sync::watch;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until};
 
-use crate::tab::{Tab, unreadable};
+use crate::camera::Camera;
+use crate::tab::Tab;
 
-/// How long the picture and the input must both be still before a sharp frame is taken.
-const REST: Duration = Duration::from_millis(300);
-/// The share of native pixels that the cast has.
-const CAST_SCALE: f64 = 1.0 / 3.0;
+/// How long the picture and the input must both be still before a sharp frame is taken. A touch
+/// during the capture has to wait for it, so this is longer than the gap between repeated taps.
+const REST: Duration = Duration::from_millis(500);
+/// How long a frame cast during a capture waits to be replaced by the restored view's.
+const ECHO_PATIENCE: Duration = Duration::from_millis(400);
+/// The share of native pixels that the cast has, give or take the presets' rounding.
+const CAST_SCALE: std::ops::RangeInclusive<f64> = 0.32..=0.34;
 const CAST_FPS: u32 = 60;
 
 pub(crate) struct Screencast {
     tab: Tab,
+    camera: Arc<Camera>,
     /// Only the newest frame is kept: a stale one is worthless.
-    latest: watch::Sender<Option<Bytes>>,
+    latest: watch::Sender<Option<Cast>>,
     streams: Mutex<usize>,
-    last_input: Mutex<Instant>,
-    /// A screenshot resizes the view and then restores it, so two must not overlap.
-    pub view: tokio::sync::Mutex<()>,
+}
+
+#[derive(Clone)]
+struct Cast {
+    jpeg: Bytes,
+    is_echo: bool,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct CastFrame {
+struct CastEvent {
     data: String,
     session_id: i64,
+    metadata: Metadata,
 }
 
 #[derive(Deserialize)]
-struct Screenshot {
-    data: String,
+struct Metadata {
+    timestamp: Option<f64>,
 }
 
-/// Keeps the cast running.
-struct Audience(Arc<Screencast>);
-
-impl Drop for Audience {
-    fn drop(&mut self) {
-        let mut streams = self.0.streams.lock();
-        *streams -= 1;
-        if *streams == 0 {
-            self.0.tab.send("Page.stopScreencast", json!({}));
-        }
-    }
+/// One stream's view of the cast, which it keeps running.
+struct Viewing {
+    cast: Arc<Screencast>,
+    latest: watch::Receiver<Option<Cast>>,
+    request: StreamRequest,
+    shown: Option<Bytes>,
+    wants_sharp: bool,
+    next_due: Instant,
 }
 
 impl Screencast {
-    pub fn of(tab: &Tab) -> Arc<Self> {
+    pub fn of(tab: &Tab, camera: &Arc<Camera>) -> Arc<Self> {
         let latest = watch::Sender::new(None);
-        let frames = latest.clone();
-        tab.on("Page.screencastFrame", move |tab, frame: CastFrame| {
+        let (frames, capturer) = (latest.clone(), Arc::clone(camera));
+        tab.on("Page.screencastFrame", move |tab, frame: CastEvent| {
             tab.send("Page.screencastFrameAck", json!({ "sessionId": frame.session_id }));
-            let Ok(jpeg) = BASE64_STANDARD.decode(frame.data).map(Bytes::from) else { return };
-            // A screenshot makes Chrome cast the same picture again, which must not count as motion.
-            frames.send_if_modified(|latest| latest.replace(jpeg.clone()) != Some(jpeg));
+            let is_echo = frame.metadata.timestamp.is_some_and(|at| capturer.was_capturing_at(at));
+            if let Ok(jpeg) = BASE64_STANDARD.decode(frame.data) {
+                frames.send_replace(Some(Cast { jpeg: jpeg.into(), is_echo }));
+            }
         });
-        Arc::new(Self {
-            tab: tab.clone(),
-            latest,
-            streams: Mutex::new(0),
-            last_input: Mutex::new(Instant::now()),
-            view: tokio::sync::Mutex::default(),
-        })
-    }
-
-    pub fn note_input(&self) {
-        *self.last_input.lock() = Instant::now();
+        let (tab, camera) = (tab.clone(), Arc::clone(camera));
+        Arc::new(Self { tab, camera, latest, streams: Mutex::new(0) })
     }
 
     /// The newest request decides the cast's quality and size for every stream.
@@ -90,76 +88,91 @@ impl Screencast {
         request: StreamRequest,
         longest_side: u32,
     ) -> Result<impl Stream<Item = Result<Frame>> + use<>> {
-        let audience = {
-            *self.streams.lock() += 1;
-            Audience(Arc::clone(self))
+        *self.streams.lock() += 1;
+        let mut viewing = Viewing {
+            cast: Arc::clone(self),
+            latest: self.latest.subscribe(),
+            request,
+            shown: None,
+            wants_sharp: false,
+            next_due: Instant::now(),
         };
-        self.tab.send("Page.stopScreencast", json!({}));
-        self.latest.send_replace(None);
-        let mut latest = self.latest.subscribe();
-        let mut cast = json!({ "format": "jpeg", "quality": request.quality });
-        if request.scale < CAST_SCALE - 0.01 {
+        let mut params = json!({ "format": "jpeg", "quality": request.quality });
+        if request.scale < *CAST_SCALE.start() {
             let side = (f64::from(longest_side) * request.scale).ceil() as u32;
-            (cast["maxWidth"], cast["maxHeight"]) = (side.into(), side.into());
+            (params["maxWidth"], params["maxHeight"]) = (side.into(), side.into());
         }
-        self.tab.run("Page.startScreencast", cast).await?;
-
-        // The thrifty presets ask for few bytes, and a sharp frame costs several ordinary ones.
-        let sharpens =
-            request.scale > CAST_SCALE + 0.01 || (request.scale >= 0.3 && request.fps >= 30);
-        let interval = match request.fps {
-            CAST_FPS.. => Duration::ZERO,
-            fps => Duration::from_secs(1) / fps.max(1),
-        };
+        // Starting afresh is what makes Chrome send a first frame of a still page.
+        self.tab.send("Page.stopScreencast", json!({}));
+        self.tab.run("Page.startScreencast", params).await?;
+        let connection = Arc::clone(&self.tab.connection);
         Ok(async_stream::try_stream! {
-            let cast = &audience.0;
-            let (mut is_blurred, mut next_due) = (false, Instant::now());
             loop {
-                let step = tokio::select! {
+                let jpeg = tokio::select! {
                     biased;
-                    loss = cast.tab.connection.lost() => Err(loss),
-                    _ = latest.changed() => Ok(None),
-                    sharp = cast.sharp_at_rest(request.quality), if is_blurred => Ok(Some(sharp)),
+                    loss = connection.lost() => Err(loss),
+                    jpeg = viewing.next() => Ok(jpeg),
                 };
-                let jpeg = match step? {
-                    Some(sharp) => {
-                        is_blurred = false;
-                        sharp
-                    }
-                    None => {
-                        if !interval.is_zero() {
-                            sleep_until(next_due).await;
-                            next_due = Instant::now() + interval;
-                        }
-                        is_blurred = sharpens;
-                        latest.borrow_and_update().clone()
-                    }
-                };
-                if let Some(jpeg) = jpeg {
-                    yield Frame::upright(FrameData::Jpeg(jpeg));
-                }
+                yield Frame::upright(FrameData::Jpeg(jpeg?));
             }
         })
     }
+}
 
-    /// `None` if the page could not be captured, in which case the cast's frame stands.
-    async fn sharp_at_rest(self: &Arc<Self>, quality: u8) -> Option<Bytes> {
-        let mut due = Instant::now() + REST;
-        while due > Instant::now() {
-            sleep_until(due).await;
-            due = *self.last_input.lock() + REST;
+impl Viewing {
+    async fn next(&mut self) -> Bytes {
+        let (camera, quality) = (Arc::clone(&self.cast.camera), self.request.quality);
+        let sharp = async {
+            camera.rest(REST).await;
+            camera.capture(json!({ "format": "jpeg", "quality": quality })).await
+        };
+        let wants_sharp = std::mem::take(&mut self.wants_sharp);
+        tokio::select! {
+            biased;
+            jpeg = self.next_change() => jpeg,
+            // If the page cannot be captured, the cast's frame stands.
+            Ok(jpeg) = sharp, if wants_sharp => jpeg,
         }
-        self.capture(json!({ "format": "jpeg", "quality": quality })).await.ok()
     }
 
-    pub async fn capture(self: &Arc<Self>, params: Value) -> Result<Bytes> {
-        let cast = Arc::clone(self);
-        // On a task of its own, so that the view stays locked even if the caller gives up.
-        let capturing = tokio::spawn(async move {
-            let _view = cast.view.lock().await;
-            cast.tab.ask::<Screenshot>("Page.captureScreenshot", params).await
-        });
-        let Screenshot { data } = capturing.await.map_err(unreadable)??;
-        BASE64_STANDARD.decode(data).map(Bytes::from).map_err(unreadable)
+    /// The next cast frame that differs from the last, no sooner than the frame rate allows.
+    async fn next_change(&mut self) -> Bytes {
+        let StreamRequest { fps, scale, .. } = self.request;
+        if fps < CAST_FPS {
+            sleep_until(self.next_due).await;
+        }
+        loop {
+            let is_echo = |cast: &Option<Cast>| cast.as_ref().is_some_and(|cast| cast.is_echo);
+            let holds_echo = is_echo(&self.latest.borrow());
+            tokio::select! {
+                _ = self.latest.changed() => if is_echo(&self.latest.borrow()) { continue },
+                () = sleep(ECHO_PATIENCE), if holds_echo && self.is_behind() => {}
+            }
+            if !self.is_behind() {
+                continue;
+            }
+            let Some(Cast { jpeg, .. }) = self.latest.borrow_and_update().clone() else { continue };
+            self.shown = Some(jpeg.clone());
+            self.next_due = Instant::now() + Duration::from_secs(1) / fps.max(1);
+            // The thrifty presets ask for few bytes, and a sharp frame costs several ordinary ones.
+            self.wants_sharp =
+                scale > *CAST_SCALE.end() || (CAST_SCALE.contains(&scale) && fps >= 30);
+            return jpeg;
+        }
+    }
+
+    fn is_behind(&self) -> bool {
+        self.latest.borrow().as_ref().map(|cast| &cast.jpeg) != self.shown.as_ref()
+    }
+}
+
+impl Drop for Viewing {
+    fn drop(&mut self) {
+        let mut streams = self.cast.streams.lock();
+        *streams -= 1;
+        if *streams == 0 {
+            self.cast.tab.send("Page.stopScreencast", json!({}));
+            self.cast.latest.send_replace(None);
+        }
     }
 }

@@ -103,24 +103,31 @@ impl Tab {
         self.connection.send(Some(&self.session), method, params);
     }
 
-    pub async fn ask<T: DeserializeOwned>(&self, method: &str, params: Value) -> Result<T> {
+    pub async fn ask<T: DeserializeOwned>(&self, method: &'static str, params: Value) -> Result<T> {
         self.connection.call(Some(&self.session), method, params, DEADLINE).await
     }
 
-    pub async fn run(&self, method: &str, params: Value) -> Result<()> {
+    pub async fn run(&self, method: &'static str, params: Value) -> Result<()> {
         self.ask(method, params).await.map(|IgnoredAny| ())
     }
 
-    /// Unless Chrome refuses it outright, input that fails may still have reached the page.
-    pub async fn input(&self, method: &str, params: Value) -> Result<()> {
+    /// Sends input at once. Unless Chrome refuses it, input that fails may have reached the page.
+    pub fn input(
+        &self,
+        method: &'static str,
+        params: Value,
+    ) -> impl Future<Output = Result<()>> + use<> {
         let was_lost = self.connection.is_lost();
-        self.run(method, params).await.map_err(|error| match error.code {
-            ErrorCode::Timeout | ErrorCode::DeviceLost if !was_lost => error.after_input(),
-            _ => error,
-        })
+        let answer = self.connection.call(Some(&self.session), method, params, DEADLINE);
+        async move {
+            answer.await.map(|IgnoredAny| ()).map_err(|error| match error.code {
+                ErrorCode::Timeout | ErrorCode::DeviceLost if !was_lost => error.after_input(),
+                _ => error,
+            })
+        }
     }
 
-    pub async fn run_on_browser(&self, method: &str, params: Value) -> Result<()> {
+    pub async fn run_on_browser(&self, method: &'static str, params: Value) -> Result<()> {
         self.connection.call(None, method, params, DEADLINE).await.map(|IgnoredAny| ())
     }
 

@@ -1,24 +1,29 @@
 //! Real touch events, each stamped with its own time so that a late one does not alter a fling.
 
 use std::sync::Arc;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use sim_device::{LiveTouch, Touch, TouchPhase};
 use sim_model::{Ratio, Result};
+use tokio::sync::Semaphore;
 
+use crate::camera::since_epoch;
 use crate::device::WebDevice;
 use crate::page::BindingCall;
 use crate::tab::Tab;
 
 const ZOOM_BINDING: &str = "__agentSimulatorZoom";
+/// Chrome takes two frames to confirm a move, so waiting for each would halve a drag's rate.
+const UNCONFIRMED_MOVES: usize = 6;
 
 pub(crate) struct Fingers {
     stroke: Mutex<Option<Stroke>>,
     /// Points per CSS pixel: below one on a page that was not made for phones.
     zoom: Arc<Mutex<f64>>,
+    moves: Arc<Semaphore>,
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +45,7 @@ impl Fingers {
             }
         });
         tab.send("Runtime.addBinding", json!({ "name": ZOOM_BINDING }));
-        Self { stroke: Mutex::default(), zoom }
+        Self { stroke: Mutex::default(), zoom, moves: Arc::new(Semaphore::new(UNCONFIRMED_MOVES)) }
     }
 }
 
@@ -53,8 +58,18 @@ impl WebDevice {
         });
         let points: Value = points.collect();
         let event = json!({ "type": kind, "touchPoints": points, "timestamp": time.as_secs_f64() });
-        self.screencast.note_input();
-        self.tab.input("Input.dispatchTouchEvent", event).await
+        let turn = Arc::clone(&self.fingers.moves).acquire_owned().await;
+        let view = self.camera.hold_off().await;
+        let confirmed = self.tab.input("Input.dispatchTouchEvent", event);
+        if kind != "touchMove" || !self.is_running() {
+            return confirmed.await;
+        }
+        // Whatever fails a move also fails the end of its stroke, which is awaited.
+        tokio::spawn(async move {
+            let _held = (turn, view);
+            confirmed.await
+        });
+        Ok(())
     }
 }
 
@@ -64,12 +79,16 @@ impl LiveTouch for WebDevice {
         2
     }
 
+    fn takes_timestamps(&self) -> bool {
+        true
+    }
+
     async fn touch(&self, touch: Touch) -> Result<()> {
         let at = (touch.at, touch.second_finger);
         let fingers = [Some(touch.at), touch.second_finger];
         let previous = self.fingers.stroke.lock().take();
         if touch.phase == TouchPhase::Down {
-            let began = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+            let began = since_epoch();
             if previous.is_some() {
                 self.dispatch("touchCancel", &[], began).await?;
             }

@@ -110,6 +110,7 @@ async fn play_stroke(device: &dyn LiveTouch, stroke: &[Touch]) -> Result<()> {
     for (index, touch) in stroke.iter().enumerate() {
         // A slow route skips overdue moves rather than stretching the gesture.
         let is_overtaken = touch.phase == TouchPhase::Move
+            && !device.takes_timestamps()
             && index > 1
             && stroke.get(index + 1).is_some_and(|next| {
                 next.phase == TouchPhase::Move && next.elapsed < start.elapsed()

@@ -60,5 +60,10 @@ pub struct Touch {
 pub trait LiveTouch: Send + Sync {
     fn max_fingers(&self) -> u8;
 
+    /// Whether the device times a touch by [`Touch::elapsed`] rather than by its arrival.
+    fn takes_timestamps(&self) -> bool {
+        false
+    }
+
     async fn touch(&self, touch: Touch) -> Result<()>;
 }

@@ -1,4 +1,5 @@
 //! The web device against real Chromium, on pages served from this process.
+#![expect(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
 mod activity;
 mod apps;
