@@ -10,7 +10,7 @@ step = @printf '\n\033[1m==> %s\033[0m\n' $(1)
 
 export PATH := $(TARGET_DIR)/fb-idb/bin:$(PATH)
 
-.PHONY: demo test lint bench soak release-check build packages test-tools
+.PHONY: demo test lint bench soak release-check reference build packages test-tools
 .PHONY: test-rust test-js test-e2e lint-rust lint-js
 
 demo: ## Show the example app in the browser. Pass flags as ARGS='--no-open'.
@@ -62,6 +62,9 @@ soak: build packages test-tools ## Run the long form of the endurance test.
 
 release-check: packages test-tools ## Install the product as users will, outside the checkout.
 	@scripts/release-check
+
+reference: ## Regenerate docs/reference.md.
+	UPDATE_REFERENCE=1 cargo test --locked --workspace --bins reference
 
 # With the tests' features, so that `cargo test` has nothing left to compile.
 build:

@@ -20,7 +20,7 @@ function metroAt(url: string, stop: () => Promise<void>): Metro {
 export async function launchMetro(project = exampleApp, chosenPort?: number): Promise<Metro> {
   const port = chosenPort ?? (await freePort());
   const cli = join(project, "node_modules/expo/bin/cli");
-  const expo = start(process.execPath, [cli, "start", "--port", String(port)], {
+  const expo = start(process.execPath, [cli, "start", "--localhost", "--port", String(port)], {
     cwd: project,
     env: {
       ...process.env,

@@ -39,6 +39,17 @@ pub enum DeviceState {
     Unavailable,
 }
 
+impl DeviceState {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Booted => "booted",
+            Self::Booting => "booting",
+            Self::Shutdown => "shut down",
+            Self::Unavailable => "unavailable",
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct DeviceInfo {

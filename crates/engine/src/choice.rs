@@ -69,12 +69,7 @@ fn ambiguous(predicate: String, devices: &[&DeviceInfo]) -> Error {
 }
 
 pub(crate) fn describe(device: &DeviceInfo) -> String {
-    let state = match device.state {
-        DeviceState::Booted => "booted",
-        DeviceState::Booting => "booting",
-        DeviceState::Shutdown => "shut down",
-        DeviceState::Unavailable => "unavailable",
-    };
+    let state = device.state.as_str();
     let os = device.os.as_deref().unwrap_or(device.platform.as_str());
     let problem = device.problem.as_ref().map(|problem| format!(": {problem}")).unwrap_or_default();
     format!("{} {} ({os}, {state}){problem}", device.id, text::quote(&device.name))

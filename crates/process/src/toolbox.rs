@@ -26,6 +26,12 @@ impl Toolbox {
         Self { environment: Arc::default(), searches_beyond_path: false }
     }
 
+    /// Keeps the environment, but stops looking in the usual folders.
+    #[must_use]
+    pub fn on_path_only(self) -> Self {
+        Self { searches_beyond_path: false, ..self }
+    }
+
     #[must_use]
     pub fn with_variable(mut self, name: &str, value: impl Into<OsString>) -> Self {
         Arc::make_mut(&mut self.environment).insert(name.into(), value.into());

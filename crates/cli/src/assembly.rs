@@ -1,0 +1,114 @@
+//! Puts the product together. No other module, in any crate, names a back end.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sim_chromium::ChromiumBackend;
+use sim_device::{Backend, Route};
+use sim_engine::{Catalogue, Config, Engine};
+use sim_media::CapturePatch;
+use sim_model::{Error, Result};
+use sim_process::Toolbox;
+
+use crate::link::variable;
+
+pub fn catalogue() -> Catalogue {
+    Catalogue::standard()
+}
+
+pub fn backends() -> Vec<Arc<dyn Backend>> {
+    let toolbox = toolbox();
+    vec![Arc::new(ChromiumBackend::new(toolbox))]
+}
+
+pub fn toolbox() -> Toolbox {
+    let toolbox = Toolbox::from_environment();
+    if variable("AGENT_SIM_PATH_ONLY").is_some() { toolbox.on_path_only() } else { toolbox }
+}
+
+#[derive(Debug, Clone, Default, Args)]
+pub struct EngineOptions {
+    /// A UDID, an adb serial, a name or web:URL [default: the only booted device]
+    #[arg(long, value_name = "DEVICE")]
+    pub device: Option<String>,
+    /// Force one way of reaching the device [env: SP_BACKEND]
+    #[arg(long, value_parser = route_parser())]
+    pub backend: Option<Route>,
+    /// The app's folder, from which source is shown [default: the working directory]
+    #[arg(long, value_name = "DIR")]
+    pub project: Option<PathBuf>,
+    /// Metro's port [default: that of the Metro that served the app]
+    #[arg(long, value_name = "PORT")]
+    pub metro_port: Option<u16>,
+}
+
+impl EngineOptions {
+    /// An engine that has touched no device yet.
+    pub fn engine(&self) -> Result<Engine> {
+        self.config().map(Engine::new)
+    }
+
+    pub fn config(&self) -> Result<Config> {
+        let from_environment = variable("SP_BACKEND").map(|name| route(&name)).transpose()?;
+        Ok(Config {
+            backends: backends(),
+            forced_route: self.backend.or(from_environment),
+            default_device: self.device.clone().filter(|device| !device.is_empty()),
+            capture: capture()?,
+            project: self.project()?,
+            address: None,
+            catalogue: catalogue(),
+        })
+    }
+
+    fn project(&self) -> Result<Option<PathBuf>> {
+        let Some(given) = &self.project else {
+            // A desktop MCP host starts its servers in one of these, which is nobody's project.
+            let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+            let is_project =
+                |here: &PathBuf| here.parent().is_some() && Some(here) != home.as_ref();
+            return Ok(std::env::current_dir().ok().filter(is_project));
+        };
+        let folder = given.canonicalize().ok().filter(|path| path.is_dir());
+        folder.map(Some).ok_or_else(|| {
+            Error::invalid(
+                format!("--project {} is not a folder", given.display()),
+                "Give the folder that holds the app's package.json.",
+            )
+        })
+    }
+}
+
+const FORCIBLE_ROUTES: [Route; 4] = [Route::Axe, Route::Idb, Route::Adb, Route::Grpc];
+
+fn route_parser() -> impl TypedValueParser<Value = Route> {
+    PossibleValuesParser::new(FORCIBLE_ROUTES.map(Route::as_str)).try_map(|name| route(&name))
+}
+
+fn route(name: &str) -> Result<Route> {
+    FORCIBLE_ROUTES.into_iter().find(|route| route.as_str() == name).ok_or_else(|| {
+        let names = FORCIBLE_ROUTES.map(Route::as_str).join(", ");
+        Error::invalid(format!("SP_BACKEND is {name:?}"), format!("Use one of {names}."))
+    })
+}
+
+fn capture() -> Result<CapturePatch> {
+    Ok(CapturePatch {
+        fps: setting("SP_FPS", "a number from 1 to 60")?,
+        quality: setting("SP_QUALITY", "a number from 10 to 95")?,
+        scale: setting("SP_SCALE", "a number from 0.1 to 1")?,
+        mode: setting("SP_CAPTURE", "mjpeg, bgra or simstream")?,
+    })
+}
+
+/// An environment variable's value, if it has one.
+pub fn setting<T: FromStr>(name: &str, expected: &str) -> Result<Option<T>> {
+    let parse = |text: String| {
+        let next_step = format!("Set it to {expected}, or unset it.");
+        text.parse().map_err(|_| Error::invalid(format!("{name} cannot be read"), next_step))
+    };
+    variable(name).map(parse).transpose()
+}

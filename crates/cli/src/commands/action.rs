@@ -1,0 +1,102 @@
+//! Any action of the catalogue as a subcommand, run by the running server.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use serde_json::json;
+use sim_engine::ActionSpec;
+use sim_model::{Error, Result};
+use sim_server::{Answer, Content, ErrorBody};
+
+use crate::link::{Address, Remote, Unanswered, no_server, variable};
+use crate::{exit_status, print, schema_arguments};
+
+const JSON: &str = "print-json";
+const PICTURE_FILE: &str = "picture-file";
+
+pub fn command_name(spec: &ActionSpec) -> String {
+    spec.name.replace('_', "-")
+}
+
+pub fn definition(spec: &ActionSpec) -> Command {
+    let first_sentence = spec.description.split(". ").next().unwrap_or_default();
+    let json = Arg::new(JSON).long("json").action(ArgAction::SetTrue);
+    let picture = Arg::new(PICTURE_FILE).long("output").short('o').value_name("FILE");
+    let picture = picture.help("Where to save the picture [default: a new temporary file]");
+    Command::new(command_name(spec))
+        .aliases(spec.name.contains('_').then_some(spec.name))
+        .about(first_sentence.trim_end_matches('.').to_owned())
+        .long_about(spec.description.clone())
+        .args(schema_arguments::arguments(&spec.input_schema))
+        .arg(picture.value_parser(value_parser!(PathBuf)).hide(spec.name != "screenshot"))
+        .arg(json.help("Print the result, or the error, as JSON"))
+        // Subscriptions last as long as an MCP session, which a single command does not have.
+        .hide(spec.name.ends_with("subscribe_selections"))
+}
+
+pub async fn run(spec: &ActionSpec, matches: &ArgMatches) -> Result<ExitCode> {
+    let as_json = matches.get_flag(JSON);
+    let picture_file = matches.get_one::<PathBuf>(PICTURE_FILE).map(PathBuf::as_path);
+    let outcome = call(spec, matches).await.and_then(|answer| show(answer, picture_file, as_json));
+    let Err(error) = outcome else { return Ok(ExitCode::SUCCESS) };
+    let status = exit_status(&error);
+    if as_json {
+        print::json(&ErrorBody { error });
+    } else {
+        print::note(format_args!(
+            "{error}{}",
+            if error.input_sent { "\ninput was sent" } else { "" }
+        ));
+    }
+    Ok(status)
+}
+
+async fn call(spec: &ActionSpec, matches: &ArgMatches) -> Result<Answer> {
+    let server = Address::find(std::env::current_dir().ok().as_deref())?.ok_or_else(no_server)?;
+    let caller = variable("AGENT_SIM_CLIENT").unwrap_or_else(|| "cli".to_owned());
+    let input = schema_arguments::input(&spec.input_schema, matches);
+    let outcome = Remote::default().call(&server, &caller, spec.name, &input).await;
+    outcome.map_err(|Unanswered(error)| error)?
+}
+
+/// Pictures go to files, since neither a terminal nor an agent's shell can use base64.
+fn show(answer: Answer, picture_file: Option<&Path>, as_json: bool) -> Result<()> {
+    let (mut lines, mut pictures) = (Vec::new(), Vec::new());
+    for block in answer.content {
+        match block {
+            Content::Text { text } => lines.push(text),
+            Content::Image { data, mime_type } => {
+                let file = picture_file.filter(|_| pictures.is_empty());
+                pictures.push(save(&data, &mime_type, file).map_err(|cause| {
+                    Error::failed(
+                        format!("could not save the picture: {cause}"),
+                        "Give --output a file in a folder that exists and can be written.",
+                    )
+                })?);
+            }
+        }
+    }
+    if as_json {
+        print::json(
+            &json!({ "text": lines.join("\n"), "data": answer.data, "pictures": pictures }),
+        );
+    } else {
+        lines.iter().chain(&pictures).for_each(print::line);
+    }
+    Ok(())
+}
+
+fn save(base64: &str, mime_type: &str, file: Option<&Path>) -> io::Result<String> {
+    let bytes = BASE64_STANDARD.decode(base64).map_err(io::Error::other)?;
+    if let Some(file) = file {
+        return std::fs::write(file, bytes).map(|()| file.display().to_string());
+    }
+    let suffix = if mime_type == "image/png" { ".png" } else { ".jpg" };
+    let mut file = tempfile::Builder::new().prefix("agent-simulator-").suffix(suffix).tempfile()?;
+    file.write_all(&bytes)?;
+    Ok(file.keep()?.1.display().to_string())
+}

@@ -1,0 +1,59 @@
+//! The example app, carried in the binary. Unpacking never overwrites a file, so edits survive.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use sim_model::{Error, Result};
+use sim_process::{Program, Toolbox};
+
+use crate::link::registry;
+use crate::print;
+
+const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/example.rs"));
+const INSTALL_DEADLINE: Duration = Duration::from_secs(20 * 60);
+
+pub fn unpack() -> Result<PathBuf> {
+    write_missing_files().map_err(|cause| {
+        Error::failed(
+            format!("could not write the example app under ~/.agent-simulator: {cause}"),
+            "Make that folder writable, or give an Expo app's folder with --project.",
+        )
+    })
+}
+
+fn write_missing_files() -> io::Result<PathBuf> {
+    let app = registry::home()?.join(concat!("demo-", env!("EXAMPLE_DIGEST")));
+    for (name, content) in FILES {
+        let path = app.join(name);
+        let Some(folder) = path.parent().filter(|_| !path.exists()) else { continue };
+        fs::create_dir_all(folder)?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        draft.write_all(content)?;
+        draft.persist(&path)?;
+    }
+    app.canonicalize()
+}
+
+pub async fn install_packages(toolbox: &Toolbox, app: &Path) -> Result<()> {
+    // npm writes this file last, so an interrupted install is repeated.
+    let is_installed = app.join("node_modules/.package-lock.json").exists();
+    if is_installed || !app.join("package-lock.json").exists() {
+        return Ok(());
+    }
+    let install = node_tool(toolbox, "npm")?
+        .command(["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"])
+        .current_dir(app);
+    let title = "Installing the app's packages (a minute or two, the first time only)";
+    print::step(title, install.run(INSTALL_DEADLINE)).await?.success().map(drop)
+}
+
+pub fn node_tool(toolbox: &Toolbox, name: &str) -> Result<Program> {
+    toolbox.find(name).ok_or_else(|| {
+        Error::unsupported(
+            format!("the demo runs Metro, which needs `{name}`"),
+            "Install Node 20.19 or newer from https://nodejs.org.",
+        )
+    })
+}

@@ -1,0 +1,95 @@
+//! Expo's CLI as a child: Metro on loopback, and Expo Go installed and opened on a native device.
+
+use std::path::Path;
+use std::time::Duration;
+
+use sim_device::Platform;
+use sim_model::{Error, Result};
+use sim_process::{Child, Toolbox};
+use tokio::io::AsyncRead;
+
+use super::example::node_tool;
+use crate::link::direct_http;
+
+const FIRST_BUNDLE_DEADLINE: Duration = Duration::from_secs(300);
+
+pub struct Expo {
+    child: Child,
+    url: String,
+}
+
+impl Expo {
+    pub fn start(toolbox: &Toolbox, app: &Path, port: u16, platform: Platform) -> Result<Self> {
+        let mut folders = app.ancestors().map(|folder| folder.join("node_modules/expo/bin/cli"));
+        let cli = folders.find(|cli| cli.exists()).ok_or_else(|| {
+            Error::not_found(
+                format!("Expo is not installed in {}", app.display()),
+                "Install the app's packages, or leave out --project to use the example app.",
+            )
+        })?;
+        let opening: &[&str] = match platform {
+            Platform::Ios => &["--go", "--ios"],
+            Platform::Android => &["--go", "--android"],
+            Platform::Web => &[],
+        };
+        let mut child = node_tool(toolbox, "node")?
+            .command([cli])
+            .args(["start", "--localhost", "--port", &port.to_string()])
+            .args(opening)
+            .titled("expo start")
+            .current_dir(app)
+            .env("EXPO_NO_TELEMETRY", "1")
+            .spawn()?;
+        relay(child.stdout());
+        relay(child.stderr());
+        Ok(Self { child, url: format!("http://127.0.0.1:{port}") })
+    }
+
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// Waits for Metro and, on the web, for the first bundle, which outlasts a page's patience.
+    pub async fn ready(&mut self, platform: Platform) -> Result<()> {
+        let url = self.url.clone();
+        let built = async {
+            while !crate::metro::is_running(&url).await {
+                tokio::time::sleep(Duration::from_millis(200)).await;
+            }
+            if platform == Platform::Web { fetch_web_bundle(&url).await } else { Ok(()) }
+        };
+        let problem = tokio::select! {
+            ended = self.ended() => return Err(ended),
+            built = tokio::time::timeout(FIRST_BUNDLE_DEADLINE, built) => match built {
+                Ok(Ok(())) => return Ok(()),
+                Ok(Err(cause)) => cause.to_string(),
+                Err(_) => format!("no answer within {FIRST_BUNDLE_DEADLINE:?}"),
+            },
+        };
+        Err(Error::failed(format!("Metro could not serve the app: {problem}"), READ_ABOVE))
+    }
+
+    pub async fn ended(&mut self) -> Error {
+        let how = self.child.wait().await.map_or_else(|it| it.to_string(), |it| it.to_string());
+        Error::failed(format!("Expo's CLI stopped ({how})"), READ_ABOVE)
+    }
+}
+
+const READ_ABOVE: &str = "Its own words, above, say why.";
+
+async fn fetch_web_bundle(url: &str) -> reqwest::Result<()> {
+    let http = direct_http()?;
+    let page = http.get(url).send().await?.error_for_status()?.text().await?;
+    let script = page.split_once("<script src=\"").and_then(|(_, rest)| rest.split_once('"'));
+    if let Some((path, _)) = script {
+        let bundle = http.get(format!("{url}{}", path.replace("&amp;", "&"))).send().await?;
+        bundle.error_for_status()?.bytes().await?;
+    }
+    Ok(())
+}
+
+fn relay(output: Option<impl AsyncRead + Send + Unpin + 'static>) {
+    if let Some(mut output) = output {
+        tokio::spawn(async move { tokio::io::copy(&mut output, &mut tokio::io::stderr()).await });
+    }
+}

@@ -1,0 +1,63 @@
+//! `demo`: the example app on a device, in the studio. However it ends, only the user's own
+//! simulator or emulator is left running.
+
+mod example;
+mod expo;
+mod stage;
+
+use std::net::Ipv4Addr;
+
+use sim_device::Platform;
+use sim_engine::Engine;
+use sim_model::Result;
+use sim_server::Port;
+
+use self::expo::Expo;
+pub use super::serve::Options;
+use crate::assembly::{self, EngineOptions};
+use crate::{metro, print, signals};
+
+pub async fn run(options: Options) -> Result<()> {
+    let stop = signals::stop_request()?;
+    let mut engine = options.engine.engine()?;
+    let outcome = tokio::select! {
+        outcome = play(&options, &mut engine) => outcome,
+        () = stop => Ok(()),
+    };
+    engine.close().await;
+    outcome
+}
+
+/// Ends only on failure. `engine` first finds the device, then is replaced by one that serves it.
+async fn play(options: &Options, engine: &mut Engine) -> Result<()> {
+    let reserved = options.listen.reserve().await?;
+    let toolbox = assembly::toolbox();
+    let app = match engine.project().filter(|_| options.engine.project.is_some()) {
+        Some(own_app) => own_app.to_owned(),
+        None => example::unpack()?,
+    };
+    print::note(format_args!("The app's source is in {}", app.display()));
+    let native = stage::native_device(engine, options.engine.device.as_deref()).await?;
+    example::install_packages(&toolbox, &app).await?;
+
+    let metro_port = Port::chosen_or(options.engine.metro_port, metro::DEFAULT_PORT);
+    let metro_port =
+        metro_port.bind(Ipv4Addr::LOCALHOST.into(), "--metro-port").await?.address.port();
+    let platform = native.as_ref().map_or(Platform::Web, |device| device.platform);
+    if let Some(device) = &native {
+        stage::warn_of_rivals(engine, device, metro_port).await;
+    }
+    let mut expo = Expo::start(&toolbox, &app, metro_port, platform)?;
+    print::step("Starting Metro and bundling the app", expo.ready(platform)).await?;
+
+    let device = native.map_or_else(|| format!("web:{}", expo.url()), |device| device.id);
+    let (device, project, metro_port) = (Some(device), Some(app), Some(metro_port));
+    engine.close().await;
+    let config = EngineOptions { device, project, metro_port, ..options.engine }.config()?;
+    let hosted = reserved.serve(config)?;
+    engine.clone_from(&hosted.engine);
+    print::step("Connecting to the device", engine.session(None)).await?;
+    hosted.announce(&options.announce);
+    print::note("Press Ctrl-C to stop.");
+    Err(expo.ended().await)
+}

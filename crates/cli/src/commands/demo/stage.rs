@@ -1,0 +1,65 @@
+//! Where the demo plays: the device that was asked for, else an iPhone simulator, else the web.
+
+use sim_device::{DeviceInfo, DeviceState, Platform};
+use sim_engine::Engine;
+use sim_model::Result;
+
+use crate::print;
+
+/// Boots and returns a native device. `None` means the web device.
+pub async fn native_device(engine: &Engine, wanted: Option<&str>) -> Result<Option<DeviceInfo>> {
+    match wanted {
+        Some("web") => Ok(None),
+        Some(wanted) => {
+            let device = engine.find(Some(wanted)).await?;
+            if device.platform == Platform::Web {
+                return Ok(None);
+            }
+            boot(engine, &device).await.map(Some)
+        }
+        None => {
+            let (devices, _) = engine.devices().await;
+            let Some(iphone) = best_iphone(&devices) else { return Ok(None) };
+            let booted = boot(engine, iphone).await.inspect_err(|problem| {
+                print::note(format_args!("{problem}\nUsing the web device instead."));
+            });
+            Ok(booted.ok())
+        }
+    }
+}
+
+async fn boot(engine: &Engine, device: &DeviceInfo) -> Result<DeviceInfo> {
+    let booting = engine.boot(Some(&device.id));
+    Ok(print::step(format_args!("Starting {}", device.name), booting).await?.info().clone())
+}
+
+/// A simulator that is booted, which Expo would pick too, else an iPhone on the newest iOS.
+fn best_iphone(devices: &[DeviceInfo]) -> Option<&DeviceInfo> {
+    let is_booted = |device: &DeviceInfo| device.state == DeviceState::Booted;
+    let is_iphone = |device: &DeviceInfo| device.name.starts_with("iPhone");
+    let version = |device: &DeviceInfo| -> Vec<u32> {
+        let parts = device.os.iter().flat_map(|os| os.split([' ', '.']));
+        parts.filter_map(|part| part.parse().ok()).collect()
+    };
+    devices
+        .iter()
+        .rev()
+        .filter(|it| it.platform == Platform::Ios && it.state != DeviceState::Unavailable)
+        .filter(|it| is_booted(it) || is_iphone(it))
+        .max_by_key(|it| (is_booted(it), is_iphone(it), version(it)))
+}
+
+/// Expo's CLI cannot be told which device to use, and takes the first that is running.
+pub async fn warn_of_rivals(engine: &Engine, chosen: &DeviceInfo, metro_port: u16) {
+    let (devices, _) = engine.devices().await;
+    let is_rival = |it: &DeviceInfo| {
+        it.platform == chosen.platform && it.state == DeviceState::Booted && it.id != chosen.id
+    };
+    if devices.iter().any(is_rival) {
+        print::note(format_args!(
+            "Several devices are running, and Expo may open the app on another. If so, shut the \
+             others down, or open exp://127.0.0.1:{metro_port} in Expo Go on {}.",
+            chosen.name
+        ));
+    }
+}

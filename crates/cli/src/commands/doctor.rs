@@ -1,0 +1,114 @@
+//! `doctor`: every tool, what was found of it, and the exact fix. A tool that is merely missing is
+//! no failure, since nobody needs them all.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::Args;
+use futures::future::join_all;
+use serde_json::json;
+use sim_device::{Check, CheckStatus};
+use sim_model::Result;
+
+use crate::assembly::{self, EngineOptions};
+use crate::{metro, print};
+
+const VERSION_DEADLINE: Duration = Duration::from_secs(15);
+const OLDEST_NODE: u32 = 18;
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    engine: EngineOptions,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub async fn run(options: Options) -> Result<ExitCode> {
+    let backends = assembly::backends();
+    let (of_backends, listings, ffmpeg, node, metro) = tokio::join!(
+        join_all(backends.iter().map(|backend| backend.checks())),
+        join_all(backends.iter().map(|backend| backend.list())),
+        ffmpeg(),
+        node(),
+        metro(options.engine.metro_port.unwrap_or(metro::DEFAULT_PORT)),
+    );
+    let checks: Vec<_> = of_backends.into_iter().flatten().chain([ffmpeg, node, metro]).collect();
+    let has_devices = listings.iter().any(Result::is_ok);
+    let is_sound = has_devices && checks.iter().all(|check| check.status != CheckStatus::Broken);
+    if options.json {
+        print::json(&json!({ "ok": is_sound, "checks": checks }));
+    } else {
+        print::table(&checks.iter().flat_map(rows).collect::<Vec<_>>());
+        if !has_devices {
+            print::line("\nNo kind of device can be used yet. Chrome is the quickest to set up.");
+        }
+    }
+    Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn rows(check: &Check) -> impl Iterator<Item = Vec<&str>> {
+    let status = match check.status {
+        CheckStatus::Ok => "ok",
+        CheckStatus::Missing => "missing",
+        CheckStatus::Broken => "BROKEN",
+    };
+    let fix = check.fix.as_deref().map(|fix| vec!["", "  fix:", fix]);
+    [vec![status, &check.name, &check.detail]].into_iter().chain(fix)
+}
+
+async fn ffmpeg() -> Check {
+    let fix = "brew install ffmpeg (macOS), or apt-get install ffmpeg (Debian, Ubuntu)";
+    program("ffmpeg", "-version", "recording video needs it", fix, |_| true).await
+}
+
+async fn node() -> Check {
+    let is_recent = |version: &str| {
+        let major = version.trim_start_matches('v').split('.').next();
+        major.and_then(|major| major.parse::<u32>().ok()).is_some_and(|it| it >= OLDEST_NODE)
+    };
+    let fix = "brew install node (macOS), or install the LTS release from https://nodejs.org";
+    program("node", "--version", "Metro and the demo need it", fix, is_recent).await
+}
+
+async fn program(
+    name: &str,
+    version_flag: &str,
+    need: &str,
+    fix: &str,
+    is_recent: impl Fn(&str) -> bool,
+) -> Check {
+    let Some(program) = assembly::toolbox().find(name) else {
+        return check(name, CheckStatus::Missing, format!("not found; {need}"), fix);
+    };
+    let output = program.command([version_flag]).run(VERSION_DEADLINE).await;
+    let (status, found) = match output.and_then(sim_process::Output::success) {
+        Ok(output) => {
+            let text = output.stdout_text();
+            let is_number = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
+            match text.split_whitespace().find(is_number).unwrap_or_default() {
+                version if is_recent(version) => (CheckStatus::Ok, version.to_owned()),
+                version => (CheckStatus::Broken, format!("{version} is too old")),
+            }
+        }
+        Err(error) => (CheckStatus::Broken, error.message),
+    };
+    check(name, status, format!("{found} ({})", program.path().display()), fix)
+}
+
+async fn metro(port: u16) -> Check {
+    let (status, detail) = if metro::is_running(&format!("http://127.0.0.1:{port}")).await {
+        (CheckStatus::Ok, format!("running on port {port}"))
+    } else {
+        (CheckStatus::Missing, format!("not running on port {port}; source lines need it"))
+    };
+    let fix =
+        "npx expo start (or npx react-native start) in the app's folder, or pass --metro-port";
+    check("Metro", status, detail, fix)
+}
+
+fn check(name: &str, status: CheckStatus, detail: String, fix: &str) -> Check {
+    let fix = (status != CheckStatus::Ok).then(|| fix.to_owned());
+    Check { name: name.to_owned(), status, detail, fix }
+}

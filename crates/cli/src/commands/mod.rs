@@ -1,0 +1,9 @@
+//! One module for each subcommand, with its options and its `run`.
+
+pub mod action;
+pub mod demo;
+pub mod devices;
+pub mod doctor;
+pub mod mcp;
+pub mod serve;
+pub mod status;

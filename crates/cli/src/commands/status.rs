@@ -1,0 +1,25 @@
+//! `status`: the server that other subcommands would find on this computer.
+
+use clap::Args;
+use sim_model::Result;
+
+use crate::link::{no_server, registry};
+use crate::print;
+
+#[derive(Args)]
+pub struct Options {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let entry = registry::find(std::env::current_dir().ok().as_deref()).ok_or_else(no_server)?;
+    if options.json {
+        print::json(&entry.summary());
+    } else {
+        let link = entry.address.sign_in_url();
+        print::line(format_args!("agent-simulator is at {link} (process {})", entry.pid));
+    }
+    Ok(())
+}

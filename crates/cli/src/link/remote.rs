@@ -1,0 +1,90 @@
+//! Calls actions on a server over HTTP. A call that may have arrived is never sent again.
+
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use serde_json::Value;
+use sim_model::{Error, Result};
+use sim_server::{Answer, CALLER_HEADER, DEVICE_HEADER, DeviceHeader, ErrorBody};
+
+use super::Address;
+
+/// Ignores proxy variables, which would send the token and local traffic elsewhere. Keeps no idle
+/// connection, so a failure to connect is proof that nothing was sent.
+pub fn direct_http() -> reqwest::Result<reqwest::Client> {
+    reqwest::Client::builder()
+        .no_proxy()
+        .redirect(reqwest::redirect::Policy::none())
+        .pool_max_idle_per_host(0)
+        .connect_timeout(Duration::from_secs(5))
+        .build()
+}
+
+/// Nothing was listening, so the call can safely be made again.
+pub struct Unanswered(pub Error);
+
+#[derive(Default)]
+pub struct Remote {
+    /// Repeated on every call, so that a server which has restarted learns it again.
+    device: Mutex<Option<String>>,
+}
+
+impl Remote {
+    pub fn starting_on(device: Option<String>) -> Self {
+        Self { device: Mutex::new(device) }
+    }
+
+    pub async fn call(
+        &self,
+        server: &Address,
+        caller: &str,
+        action: &str,
+        input: &Value,
+    ) -> Result<Result<Answer>, Unanswered> {
+        match self.exchange(server, caller, action, input).await {
+            Ok(outcome) => Ok(outcome),
+            Err(cause) if cause.is_connect() => Err(Unanswered(Error::not_found(
+                format!("no server answers at {}", server.url),
+                "Start it with `agent-simulator serve`, or correct SIM_PREVIEW_URL.",
+            ))),
+            Err(cause) if cause.is_decode() && !is_cut_short(&cause) => Ok(Err(Error::failed(
+                format!("what answers at {} is not an agent-simulator server", server.url),
+                "Correct SIM_PREVIEW_URL. If it is version 0.3 or older, update it.",
+            ))),
+            Err(cause) => Ok(Err(Error::failed(
+                format!("the server did not finish the call: {cause}"),
+                "Once it is back, take a snapshot to see what happened before you act again.",
+            )
+            .after_input())),
+        }
+    }
+
+    async fn exchange(
+        &self,
+        server: &Address,
+        caller: &str,
+        action: &str,
+        input: &Value,
+    ) -> reqwest::Result<Result<Answer>> {
+        let url = format!("{}/api/actions/{action}", server.url);
+        let mut request = direct_http()?.post(url).header(CALLER_HEADER, caller).json(input);
+        if let Some(token) = &server.token {
+            request = request.bearer_auth(token);
+        }
+        if let Some(device) = &*self.device.lock() {
+            request = request.header(DEVICE_HEADER, DeviceHeader::encode(device));
+        }
+        let response = request.send().await?;
+        if let Some(device) = response.headers().get(DEVICE_HEADER) {
+            *self.device.lock() = DeviceHeader::decode(device.as_bytes());
+        }
+        if response.status().is_success() {
+            return Ok(Ok(response.json().await?));
+        }
+        Ok(Err(response.json::<ErrorBody>().await?.error))
+    }
+}
+
+fn is_cut_short(cause: &reqwest::Error) -> bool {
+    !std::error::Error::source(cause).is_some_and(|source| source.is::<serde_json::Error>())
+}

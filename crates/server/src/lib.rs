@@ -1,0 +1,21 @@
+//! One port for the studio, its WebSocket, the HTTP API and MCP, all behind one guard.
+//!
+//! [`Server`] serves an engine. [`mcp::serve_stdio`] offers the same tools over any [`Actions`],
+//! such as a server in another process.
+
+mod actions;
+mod callers;
+mod failure;
+mod guard;
+mod listener;
+pub mod mcp;
+mod router;
+mod routes;
+mod server;
+
+pub use actions::{Actions, Answer, CALLER_HEADER, Content, DEVICE_HEADER, DeviceHeader};
+pub use failure::ErrorBody;
+pub use guard::{Access, Token};
+pub use listener::{Listener, Port};
+pub use routes::openapi::PLAIN_ROUTES;
+pub use server::Server;

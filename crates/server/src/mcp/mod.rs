@@ -1,0 +1,53 @@
+//! The catalogue as MCP tools. This is the only module that knows rmcp.
+
+mod order;
+mod selections;
+mod tools;
+
+use std::sync::Arc;
+
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+use rmcp::transport::async_rw::AsyncRwTransport;
+use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
+use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
+use sim_engine::Engine;
+use sim_model::{Error, Result, limits};
+use tokio_util::sync::CancellationToken;
+pub use tools::TOOL_PREFIX;
+use tools::Tools;
+
+use crate::Actions;
+
+const NAME: &str = "agent-simulator";
+
+/// Serves one agent until stdin closes. Only the catalogue of `engine` is used; `actions` acts.
+pub async fn serve_stdio(engine: Engine, actions: Arc<dyn Actions>) -> Result<()> {
+    let transport = AsyncRwTransport::new_server(tokio::io::stdin(), tokio::io::stdout())
+        .with_max_line_length(limits::REQUEST_BYTES);
+    let broken = |cause: &dyn std::fmt::Display| {
+        Error::failed(
+            format!("the MCP session failed: {cause}"),
+            "Start this command from an MCP host; docs/agents.md shows how.",
+        )
+    };
+    match Tools::new(engine, actions).serve(order::InOrder::new(transport)).await {
+        Ok(session) => session.waiting().await.map(drop).map_err(|cause| broken(&cause)),
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        Err(cause) => Err(broken(&cause)),
+    }
+}
+
+pub(crate) fn http_service(
+    engine: Engine,
+    actions: Arc<dyn Actions>,
+    closing: CancellationToken,
+) -> StreamableHttpService<Tools, LocalSessionManager> {
+    // The guard has already checked Host and Origin, by rules that know about the token.
+    let config = StreamableHttpServerConfig::default()
+        .disable_allowed_hosts()
+        .with_max_request_body_bytes(limits::REQUEST_BYTES)
+        .with_cancellation_token(closing);
+    let session = move || Ok(Tools::new(engine.clone(), actions.clone()));
+    StreamableHttpService::new(session, Arc::default(), config)
+}

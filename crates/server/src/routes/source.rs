@@ -1,0 +1,42 @@
+//! `/api/source`: the `source` action, which decides what may be read, with lines counted from 0.
+
+use axum::Json;
+use axum::http::{StatusCode, Uri};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use sim_engine::Client;
+use sim_model::{Error, ErrorCode, Result};
+
+use super::{Onlooker, query};
+
+const MOST_CONTEXT: i64 = 80;
+
+#[derive(Deserialize)]
+struct Wanted {
+    file: String,
+    #[serde(default)]
+    line: i64,
+    context: Option<i64>,
+}
+
+pub(crate) async fn get(Onlooker(client): Onlooker, uri: Uri) -> (StatusCode, Json<Value>) {
+    match window(&client, &uri).await {
+        Ok(window) => (StatusCode::OK, Json(window)),
+        Err(Error { code, message, next_step, .. }) => {
+            let status = match code {
+                ErrorCode::Invalid => StatusCode::BAD_REQUEST,
+                ErrorCode::NotFound => StatusCode::NOT_FOUND,
+                _ => StatusCode::INTERNAL_SERVER_ERROR,
+            };
+            (status, Json(json!({ "error": message, "code": code, "nextStep": next_step })))
+        }
+    }
+}
+
+async fn window(client: &Client, uri: &Uri) -> Result<Value> {
+    let Wanted { file, line, context } = query(uri)?;
+    let line = line.clamp(0, i32::MAX.into()) + 1;
+    let context = context.map(|lines| lines.clamp(0, MOST_CONTEXT));
+    let input = json!({ "file": file, "line": line, "context": context });
+    Ok(client.call("source", input).await?.data)
+}
