@@ -39,4 +39,5 @@ pub struct Faults {
     pub tree_file: Option<PathBuf>,
     /// `axe tap` prints success and does nothing, unless its style is `physical`.
     pub xcode27: bool,
+    pub ios: crate::IosFaults,
 }

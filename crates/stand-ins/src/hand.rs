@@ -114,7 +114,10 @@ impl Hand<'_> {
             (_, Some('a')) if is_shortcut => scene.selected = scene.focus.is_some(),
             (_, Some('v')) if is_shortcut => self.paste(),
             (Key::RETURN, _) => scene.submit(),
-            (Key::RIGHT | Key::LEFT | Key::END, _) => scene.selected = false,
+            (Key::UP, _) if press.modifiers == [Key::META, Key::SHIFT] => {
+                scene.selected = scene.focus.is_some();
+            }
+            (Key::RIGHT | Key::LEFT | Key::DOWN | Key::END, _) => scene.selected = false,
             (Key::BACKSPACE, _) => drop(scene.edited_text().map(String::pop)),
             (Key::DELETE, _) => drop(scene.edited_text()),
             _ => {

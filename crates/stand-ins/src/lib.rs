@@ -7,6 +7,7 @@ mod faults;
 mod folder;
 mod hand;
 mod invocation;
+mod ios;
 mod picture;
 mod scene;
 mod world;
@@ -16,6 +17,7 @@ pub use faults::Faults;
 pub use folder::{Call, StandIns};
 pub use hand::{Hand, Stroke};
 pub use invocation::{Exit, Invocation, Outcome};
+pub use ios::IosFaults;
 pub use picture::Picture;
 pub use scene::{Field, Scene};
 pub use world::{App, DEMO_APP, Device, Platform, World};
@@ -28,4 +30,8 @@ struct Tool {
     run: fn(&Invocation) -> Outcome,
 }
 
-const TOOLS: &[Tool] = &[];
+const TOOLS: &[Tool] = &[
+    Tool { name: "axe", platform: Platform::Ios, run: ios::axe::run },
+    Tool { name: "idb_companion", platform: Platform::Ios, run: ios::companion::run },
+    Tool { name: "xcrun", platform: Platform::Ios, run: ios::xcrun::run },
+];

@@ -1,0 +1,101 @@
+//! What `doctor` says about Xcode, `axe` and `idb_companion`. No check touches a simulator.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use sim_device::{Check, CheckStatus, DeviceState};
+use sim_model::{Error, Result};
+use sim_process::{Program, Toolbox};
+
+use crate::simctl::Xcrun;
+use crate::{INSTALL_AXE, INSTALL_IDB, UPGRADE_IDB, axe};
+
+const DEADLINE: Duration = Duration::from_secs(15);
+/// 1.1.8, built in this year, was the last release until 2026.
+const LAST_OLD_COMPANION_YEAR: u32 = 2022;
+
+pub(crate) async fn run(toolbox: &Toolbox) -> Vec<Check> {
+    let (xcode, axe, companion) = tokio::join!(xcode(toolbox), axe(toolbox), companion(toolbox));
+    vec![xcode, axe, companion]
+}
+
+async fn xcode(toolbox: &Toolbox) -> Check {
+    const NAME: &str = "Xcode";
+    let xcrun = match Xcrun::find(toolbox) {
+        Ok(xcrun) => xcrun,
+        Err(error) => return missing(NAME, &error.message, error.next_step),
+    };
+    let survey = async {
+        let devices = xcrun.devices().await?;
+        let usable = devices.iter().filter(|device| device.state != DeviceState::Unavailable);
+        let booted = devices.iter().filter(|device| device.state == DeviceState::Booted).count();
+        match usable.count() {
+            0 => Err(Error::failed(
+                "no usable iOS simulator is installed",
+                "xcodebuild -downloadPlatform iOS",
+            )),
+            usable => Ok(format!("iOS simulators: {usable}, booted: {booted}")),
+        }
+    };
+    verdict(NAME, survey.await)
+}
+
+async fn axe(toolbox: &Toolbox) -> Check {
+    let Some(program) = toolbox.find("axe") else {
+        let detail = "not found; iOS simulators need it or idb_companion";
+        return missing("axe", detail, INSTALL_AXE.to_owned());
+    };
+    let survey = async {
+        axe::require_recent(&program).await?;
+        Ok(format!("{} at {}", version(&program).await?, program.path().display()))
+    };
+    verdict("axe", survey.await)
+}
+
+async fn companion(toolbox: &Toolbox) -> Check {
+    const NAME: &str = "idb_companion";
+    #[derive(Deserialize)]
+    struct Version {
+        build_date: String,
+    }
+    let Some(program) = toolbox.find(NAME) else {
+        let detail = "not found; it gives iOS simulators full-rate video and live touch";
+        return missing(NAME, detail, INSTALL_IDB.to_owned());
+    };
+    let survey = async {
+        let printed = version(&program).await?;
+        let date = serde_json::from_str(&printed).map_or(printed, |it: Version| it.build_date);
+        let found = format!("built {date}, at {}", program.path().display());
+        let year = date.rsplit(' ').next().and_then(|year| year.parse::<u32>().ok());
+        if year.is_some_and(|year| year <= LAST_OLD_COMPANION_YEAR) {
+            let lacks = "it cannot rotate or pinch, and loses input on Xcode 27";
+            return Err(Error::failed(format!("{found}; {lacks}"), UPGRADE_IDB));
+        }
+        Ok(found)
+    };
+    verdict(NAME, survey.await)
+}
+
+async fn version(program: &Program) -> Result<String> {
+    let printed = program.command(["--version"]).run(DEADLINE).await?.success()?.stdout_text();
+    Ok(printed.lines().last().unwrap_or_default().trim().to_owned())
+}
+
+fn missing(name: &str, detail: &str, fix: String) -> Check {
+    let (name, detail) = (name.to_owned(), detail.to_owned());
+    Check { name, status: CheckStatus::Missing, detail, fix: Some(fix) }
+}
+
+fn verdict(name: &str, survey: Result<String>) -> Check {
+    let name = name.to_owned();
+    match survey {
+        Ok(detail) => Check { name, status: CheckStatus::Ok, detail, fix: None },
+        Err(error) => {
+            let detail = [error.message].into_iter().chain(error.evidence).collect::<Vec<_>>();
+            // A failed run advises `doctor`, which is where the user already is.
+            let is_circular = error.next_step.contains("doctor");
+            let fix = if is_circular { format!("Reinstall {name}.") } else { error.next_step };
+            Check { name, status: CheckStatus::Broken, detail: detail.join(": "), fix: Some(fix) }
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Requests to one running companion. Each has a deadline, and none is ever sent twice.
+
+use std::collections::HashMap;
+use std::error::Error as _;
+use std::path::Path;
+use std::time::Duration;
+
+use bytes::Bytes;
+use parking_lot::Mutex;
+use sim_model::{Error, Point, Result, limits};
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+use tonic::transport::{Channel, Endpoint};
+use tonic::{Code, Response, Status};
+
+use super::Ability;
+use super::hid::Pace;
+use super::wire::companion_service_client::CompanionServiceClient;
+use super::wire::{self, tree_request::Format};
+use crate::simctl::Simctl;
+use crate::{TRY_DOCTOR, UPGRADE_IDB};
+
+pub(super) const DEADLINE: Duration = Duration::from_secs(15);
+const PING_DEADLINE: Duration = Duration::from_secs(5);
+/// Room for several key frames, so that flow control never holds one up.
+const WINDOW_BYTES: u32 = 8 * 1024 * 1024;
+/// The first whose simulators ignore the input of 1.1.8.
+const XCODE_WITH_NEW_INPUT: u32 = 27;
+
+pub(crate) struct Connection {
+    client: CompanionServiceClient<Channel>,
+    /// What it cannot do, each with a phrase that completes "idb_companion …".
+    lacking: Mutex<HashMap<Ability, String>>,
+    /// From 1.7, rotation has a method of its own.
+    pub(super) sets_orientation: bool,
+    pub(super) pace: Pace,
+    is_restart: bool,
+    broken: CancellationToken,
+}
+
+impl Connection {
+    pub(super) async fn open(socket: &Path, simctl: &Simctl, is_restart: bool) -> Result<Self> {
+        let unreachable =
+            |cause| Error::failed(format!("its socket is unusable: {cause}"), TRY_DOCTOR);
+        let endpoint = Endpoint::from_shared(format!("unix://{}", socket.display()));
+        let endpoint = endpoint.map_err(unreachable)?.connect_timeout(DEADLINE);
+        let endpoint = endpoint.initial_stream_window_size(WINDOW_BYTES);
+        let channel = endpoint.initial_connection_window_size(4 * WINDOW_BYTES).connect().await;
+        let client = CompanionServiceClient::new(channel.map_err(unreachable)?);
+        let mut this = Self {
+            client: client.max_decoding_message_size(2 * limits::TREE_BYTES),
+            lacking: Mutex::default(),
+            sets_orientation: false,
+            pace: Pace::default(),
+            is_restart,
+            broken: CancellationToken::new(),
+        };
+        this.probe(simctl).await?;
+        Ok(this)
+    }
+
+    /// Its version is only a build date, so it is asked things that change nothing.
+    async fn probe(&mut self, simctl: &Simctl) -> Result<()> {
+        let mut client = self.client();
+        let refusal =
+            self.answer("a probe", DEADLINE, client.get_orientation(wire::Empty {})).await?;
+        self.sets_orientation = !refusal.is_err_and(|status| status.code() == Code::Unimplemented);
+        if self.sets_orientation {
+            return Ok(());
+        }
+        self.lack(Ability::Volume, "is older than 1.7");
+        // One that knows rotation objects to the value; 1.1.8 objects to the kind of event.
+        let kind = Some(wire::event::Kind::Turn(wire::Turn { orientation: i32::MAX }));
+        let nonsense = futures::stream::iter([wire::Event { kind }]);
+        let refusal = self.answer("a probe", DEADLINE, client.hid(nonsense)).await?;
+        if refusal.is_err_and(|status| status.message().contains("request.event")) {
+            self.lack(Ability::Rotation, "is too old to rotate or pinch");
+            self.lack(Ability::Pinch, "is too old to rotate or pinch");
+            if simctl.sdk_version().await >= Some(XCODE_WITH_NEW_INPUT) {
+                self.lack(Ability::Input, "is too old to send input on this Xcode");
+            }
+        }
+        Ok(())
+    }
+
+    pub fn require(&self, ability: Ability) -> Result<()> {
+        self.lacking.lock().get(&ability).map_or(Ok(()), |why| {
+            Err(Error::unsupported(
+                format!("this idb_companion {why}"),
+                format!("Run `{UPGRADE_IDB}`."),
+            ))
+        })
+    }
+
+    /// The tree as JSON, or the element at a point of the unrotated panel.
+    pub async fn describe(&self, at: Option<Point>) -> Result<Vec<u8>> {
+        let point = at.map(wire::Point::from);
+        let request = wire::TreeRequest { point, format: Format::Nested.into() };
+        let mut client = self.client();
+        let Ok(answer) = timeout(DEADLINE, client.accessibility_info(request)).await else {
+            // An app that is paused in a debugger is no fault of the companion's.
+            self.answer("a ping", PING_DEADLINE, self.client().connect(wire::Empty {})).await?.ok();
+            return Err(Error::timeout(
+                format!("the app did not give its accessibility tree within {DEADLINE:?}"),
+                "Check that the app is not frozen or paused in a debugger, and try again.",
+            ));
+        };
+        let reply = answer.map_err(|status| self.failure("a tree read", &status))?;
+        Ok(reply.into_inner().json.into_bytes())
+    }
+
+    pub async fn screenshot(&self, scale: f64) -> Result<Bytes> {
+        // Zero stands for the native size.
+        let request =
+            wire::ScreenshotRequest { scale: if scale < 1.0 { scale.max(0.1) } else { 0.0 } };
+        Ok(self.call("a screenshot", DEADLINE, self.client().screenshot(request)).await?.image)
+    }
+
+    pub(super) fn client(&self) -> CompanionServiceClient<Channel> {
+        self.client.clone()
+    }
+
+    pub(super) async fn call<T>(
+        &self,
+        what: &str,
+        deadline: Duration,
+        request: impl Future<Output = Result<Response<T>, Status>>,
+    ) -> Result<T> {
+        self.answer(what, deadline, request).await?.map_err(|status| self.failure(what, &status))
+    }
+
+    /// The companion's own answer, be it a refusal. Without one, the connection is broken.
+    async fn answer<T>(
+        &self,
+        what: &str,
+        deadline: Duration,
+        request: impl Future<Output = Result<Response<T>, Status>>,
+    ) -> Result<Result<T, Status>> {
+        match timeout(deadline, request).await {
+            Ok(Err(status)) if is_from_transport(&status) => Err(self.failure(what, &status)),
+            Ok(answer) => Ok(answer.map(Response::into_inner)),
+            Err(_) => {
+                self.mark_broken();
+                let message = format!("idb_companion did not answer {what} within {deadline:?}");
+                Err(Error::timeout(message, "Look at the screen, then try again."))
+            }
+        }
+    }
+
+    pub(super) fn failure(&self, what: &str, status: &Status) -> Error {
+        if is_from_transport(status) {
+            self.mark_broken();
+            let message = format!("idb_companion went away during {what}");
+            return Error::failed(message, "Look at the screen, then try again.");
+        }
+        Error::failed(format!("idb_companion refused {what}: {}", status.message()), TRY_DOCTOR)
+    }
+
+    pub(super) fn lack(&self, ability: Ability, why: &str) {
+        self.lacking.lock().insert(ability, why.to_owned());
+    }
+
+    /// A fresh process may mend it. If this is already one, the rest of it is still worth keeping.
+    pub(super) fn restart_or_lack(&self, ability: Ability, why: &str) {
+        if self.is_restart { self.lack(ability, why) } else { self.mark_broken() }
+    }
+
+    pub(super) fn is_restart(&self) -> bool {
+        self.is_restart
+    }
+
+    pub(super) fn mark_broken(&self) {
+        self.broken.cancel();
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.broken.is_cancelled()
+    }
+
+    pub(super) async fn broken(&self) {
+        self.broken.cancelled().await;
+    }
+}
+
+/// A status that the server sent has no underlying error.
+fn is_from_transport(status: &Status) -> bool {
+    status.source().is_some() || status.code() == Code::Unavailable
+}
+
+impl From<Point> for wire::Point {
+    fn from(Point { x, y }: Point) -> Self {
+        Self { x, y }
+    }
+}

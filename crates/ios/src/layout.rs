@@ -1,0 +1,145 @@
+//! Relates the upright screen to the spaces that the tools use. Performs no I/O.
+
+use serde_json::json;
+use sim_model::{Element, Orientation, PixelSize, Point, Ratio, Rect, Screen, Size};
+
+/// How far an app's points may differ from the hardware's. They do by 4% on the mini iPhones.
+const ZOOM_TOLERANCE: f64 = 0.1;
+const SHAPE_TOLERANCE: f64 = 0.01;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Layout {
+    /// The unrotated panel in the points that touches are measured in.
+    touch_panel: Size,
+    pixel_width: f64,
+    /// The unrotated panel in the points that apps are laid out in.
+    panel: Size,
+    pub orientation: Orientation,
+    /// A landscape app is shrunk to fit across the upright panel.
+    is_letterboxed: bool,
+}
+
+impl Layout {
+    pub fn new(pixels: Size, scale: f64) -> Self {
+        let panel = Size { width: pixels.width / scale, height: pixels.height / scale };
+        let orientation = Orientation::Portrait;
+        Self {
+            touch_panel: panel,
+            pixel_width: pixels.width,
+            panel,
+            orientation,
+            is_letterboxed: false,
+        }
+    }
+
+    pub fn screen(&self) -> Screen {
+        Screen::of_panel(self.panel, self.pixel_width / self.panel.width, self.orientation)
+    }
+
+    pub fn turn_to(&mut self, orientation: Orientation) {
+        self.is_letterboxed &= orientation == self.orientation;
+        self.orientation = orientation;
+    }
+
+    /// Where the companion must touch.
+    pub fn panel_point(&self, at: Ratio) -> Point {
+        self.touch_screen().locate_on_panel(at)
+    }
+
+    /// Where `axe` must touch: it undoes rotation and letterboxing by itself.
+    pub fn axe_point(&self, at: Ratio) -> Point {
+        let point = self.touch_screen().locate(at);
+        let Some((scale, top)) = self.letterbox() else { return point };
+        Point { x: point.x / scale, y: ((point.y - top) / scale).max(0.0) }
+    }
+
+    /// Whether an app's root fills the screen, but the other way round from what is expected.
+    pub fn is_crossed_by(&self, root: Size) -> bool {
+        let is_wide = self.orientation.is_sideways() || self.is_letterboxed;
+        self.panel_of(root).is_some() && (root.width > root.height) != is_wide
+    }
+
+    /// Learns from an app's root, once the orientation is known to be current.
+    pub fn adopt(&mut self, root: Size) {
+        if let Some(panel) = self.panel_of(root) {
+            self.panel = panel;
+            self.is_letterboxed =
+                root.width > root.height && self.orientation == Orientation::Portrait;
+        }
+    }
+
+    /// Moves an element from its app's space to the screen's.
+    pub fn place(&self, element: &mut Element) {
+        let Some((scale, top)) = self.letterbox() else { return };
+        let Rect { x, y, width, height } = element.frame;
+        element.frame = Rect::new(x * scale, top + y * scale, width * scale, height * scale);
+        element.native.insert("frame".to_owned(), json!(element.frame));
+    }
+
+    /// Tools picture the unrotated panel, so a picture that is already wide needs no turning.
+    pub fn quarter_turns(&self, picture: impl FnOnce() -> Option<PixelSize>) -> u8 {
+        let is_upright =
+            self.orientation.is_sideways() && picture().is_some_and(|it| it.width > it.height);
+        if is_upright { 0 } else { self.orientation.quarter_turns() }
+    }
+
+    fn touch_screen(&self) -> Screen {
+        Screen::of_panel(self.touch_panel, 1.0, self.orientation)
+    }
+
+    /// The app's scale, and its distance from the top.
+    fn letterbox(&self) -> Option<(f64, f64)> {
+        let Size { width, height } = self.panel;
+        let scale = width / height;
+        self.is_letterboxed.then_some((scale, (height - width * scale) / 2.0))
+    }
+
+    /// `None` for an empty root, or a window that does not fill the screen.
+    fn panel_of(&self, root: Size) -> Option<Size> {
+        let panel = if root.width > root.height { root.swapped() } else { root };
+        let across = panel.width / self.touch_panel.width;
+        let down = panel.height / self.touch_panel.height;
+        let is_uniform = (across - down).abs() < SHAPE_TOLERANCE;
+        (is_uniform && (across - 1.0).abs() < ZOOM_TOLERANCE).then_some(panel)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn size(width: f64, height: f64) -> Size {
+        Size { width, height }
+    }
+
+    #[test]
+    fn a_mini_is_touched_in_its_hardware_points() {
+        let mut layout = Layout::new(size(1080.0, 2340.0), 3.0);
+        layout.adopt(size(375.0, 812.0));
+        assert_eq!(layout.screen().size, size(375.0, 812.0));
+        assert_eq!(layout.panel_point(Ratio::CENTRE), Point { x: 180.0, y: 390.0 });
+        assert_eq!(layout.axe_point(Ratio::CENTRE), Point { x: 180.0, y: 390.0 });
+    }
+
+    #[test]
+    fn empty_roots_and_windows_teach_nothing() {
+        let before = Layout::new(size(1640.0, 2360.0), 2.0);
+        for root in [size(0.0, 0.0), size(700.0, 500.0), size(410.0, 590.0), size(820.0, 1100.0)] {
+            let mut layout = before;
+            layout.adopt(root);
+            assert!(layout == before && !layout.is_crossed_by(root), "{root:?}");
+        }
+    }
+
+    #[test]
+    fn a_letterboxed_element_is_touched_where_it_shows() {
+        let mut layout = Layout::new(size(800.0, 1600.0), 2.0);
+        layout.adopt(size(800.0, 400.0));
+        let mut button = Element::new("Button", Rect::new(700.0, 0.0, 100.0, 100.0));
+        layout.place(&mut button);
+        assert_eq!(button.frame, Rect::new(350.0, 300.0, 50.0, 50.0));
+        let at = layout.screen().ratio_of(button.frame.centre());
+        assert_eq!(layout.axe_point(at), Point { x: 750.0, y: 50.0 });
+        assert_eq!(layout.panel_point(at), Point { x: 375.0, y: 325.0 });
+    }
+}

@@ -1,0 +1,21 @@
+//! iOS simulators. `simctl` finds and configures them; each other capability goes through
+//! `idb_companion` where it can, else through `axe`. Nothing here needs Simulator.app's window.
+
+mod axe;
+mod backend;
+mod checks;
+mod idb;
+mod last_words;
+mod layout;
+mod monitor;
+mod routes;
+mod simctl;
+mod simulator;
+
+pub use backend::IosBackend;
+
+const INSTALL_AXE: &str = "brew install cameroncooke/axe/axe";
+const UPGRADE_AXE: &str = "brew upgrade cameroncooke/axe/axe";
+const INSTALL_IDB: &str = "brew install facebook/fb/idb";
+const UPGRADE_IDB: &str = "brew upgrade facebook/fb/idb";
+const TRY_DOCTOR: &str = "Try again; if it persists, run `agent-simulator doctor`.";

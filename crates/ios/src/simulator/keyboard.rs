@@ -1,0 +1,78 @@
+//! What a hardware keyboard's letters cannot do: any Unicode, and edits that suit every layout.
+
+use std::time::Duration;
+
+use sim_device::{Accessibility, Display, Gesture, Input};
+use sim_model::{Error, Key, KeyPress, Observation, Point, Rect, RefCounter, Result};
+use tokio::time::sleep;
+
+use super::Simulator;
+
+/// Apps see a new pasteboard a moment after `simctl` has set it.
+const PASTEBOARD_SETTLING: Duration = Duration::from_millis(200);
+const KEYBOARD_ANIMATION: Duration = Duration::from_millis(400);
+const MOST_BACKSPACES: usize = 32;
+/// In points: enough for a scroll view to notice, and too far to be a tap.
+const NUDGE: f64 = 30.0;
+
+/// Selects from the end to the start, and deletes. Command-A would be Command-Q on AZERTY. Plain
+/// backspaces follow for fields that refuse selection, such as the boxes of a one-time code.
+pub(super) fn clearing_keys(characters: usize) -> Vec<KeyPress> {
+    let to_end = KeyPress::with_modifier(Key::META, Key::DOWN);
+    let select_to_start = KeyPress { key: Key::UP, modifiers: vec![Key::META, Key::SHIFT] };
+    let backspaces =
+        std::iter::repeat_n(Key::BACKSPACE.into(), characters.clamp(1, MOST_BACKSPACES));
+    [to_end, select_to_start].into_iter().chain(backspaces).collect()
+}
+
+impl Simulator {
+    /// The text stays on the pasteboard, since iOS may ask the user first and paste much later.
+    pub(super) async fn paste(&self, text: &str) -> Result<()> {
+        if text.is_empty() {
+            return Ok(());
+        }
+        self.simctl.copy(text).await?;
+        let (held, ()) = tokio::join!(self.simctl.pasteboard(), sleep(PASTEBOARD_SETTLING));
+        if held? != text {
+            return Err(Error::failed(
+                "the simulator's pasteboard did not keep the text, so nothing was typed",
+                "Turn off Edit > Automatically Sync Pasteboard in Simulator, and try again.",
+            ));
+        }
+        self.press_keys(&[KeyPress::with_modifier(Key::META, Key::V)]).await
+    }
+
+    /// iOS has no command for this, so it tries what a person would, short of tapping the app.
+    pub(super) async fn dismiss_keyboard(&self) -> Result<()> {
+        let Some((keyboard, hide_key)) = self.keyboard().await? else { return Ok(()) };
+        let screen = self.screen().await?;
+        let above =
+            |offset| screen.ratio_of(Point { y: keyboard.y / 2.0 + offset, ..keyboard.centre() });
+        let duration = Duration::from_millis(100);
+        let nudge =
+            Gesture::Drag { from: above(0.0), to: above(NUDGE), hold: Duration::ZERO, duration };
+        let gesture =
+            hide_key.map_or(nudge, |key| Gesture::Tap { at: screen.ratio_of(key.centre()) });
+        self.perform(&gesture).await?;
+        sleep(KEYBOARD_ANIMATION).await;
+        match self.keyboard().await.map_err(Error::after_input)? {
+            None => Ok(()),
+            Some(_) => Err(Error::failed(
+                "the keyboard is still up: iOS leaves hiding it to the app",
+                "Press Return, or tap something that is not a field.",
+            )
+            .after_input()),
+        }
+    }
+
+    /// The frames of the on-screen keyboard, and of the key with which an iPad hides it.
+    async fn keyboard(&self) -> Result<Option<(Rect, Option<Rect>)>> {
+        let tree = self.tree().await?;
+        let mut elements = tree.iter().map(|(_, element)| element);
+        let hide_key =
+            elements.find(|it| it.label.as_deref() == Some("Hide keyboard")).map(|it| it.frame);
+        drop(elements);
+        let seen = Observation::new(tree, self.screen().await?, None, &RefCounter::default());
+        Ok(seen.keyboard.map(|keyboard| (keyboard.frame, hide_key)))
+    }
+}

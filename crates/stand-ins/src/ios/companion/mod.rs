@@ -1,0 +1,180 @@
+//! `idb_companion`: a gRPC server on a Unix socket. Requests are logged as `idb METHOD …`.
+
+mod hid;
+mod video;
+
+#[allow(non_camel_case_types, clippy::all, reason = "generated")]
+mod wire {
+    tonic::include_proto!("idb");
+}
+
+use std::time::Duration;
+
+use serde_json::json;
+use sim_model::Point;
+use tokio::net::UnixListener;
+use tokio_stream::wrappers::{ReceiverStream, UnixListenerStream};
+use tonic::{Request, Response, Status, Streaming};
+
+use super::describe::describe;
+use crate::{Device, Exit, Invocation, Outcome, StandIns, World};
+use wire::companion_service_server::{CompanionService, CompanionServiceServer};
+
+/// The length of `sun_path` on macOS.
+const SOCKET_PATH_BYTES: usize = 104;
+
+type Answer<T> = Result<Response<T>, Status>;
+
+pub(crate) fn run(call: &Invocation) -> Outcome {
+    let world = call.world()?;
+    let words: Vec<_> = call.arguments().iter().map(String::as_str).collect();
+    let (udid, socket) = match words[..] {
+        ["--version"] => {
+            let date = if world.faults.ios.old_companion { "Aug 12 2022" } else { "Dec  1 2026" };
+            return call
+                .print(format!("{}\n", json!({ "build_date": date, "build_time": "08:41:50" })));
+        }
+        ["--udid", udid, "--grpc-domain-sock", socket, "--log-level", "info"] => (udid, socket),
+        _ => return Err(Exit::new(1, "You must specify at least one 'Mode of operation'")),
+    };
+    if world.device(udid).is_none() || socket.len() >= SOCKET_PATH_BYTES {
+        return Err(Exit::new(1, format!("{udid} could not be served on {socket}")));
+    }
+    let service = Companion { stand_ins: call.stand_ins.clone(), udid: udid.to_owned() };
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+    let listener = runtime.block_on(async { UnixListener::bind(socket) })?;
+    let server =
+        tonic::transport::Server::builder().add_service(CompanionServiceServer::new(service));
+    runtime.spawn(server.serve_with_incoming(UnixListenerStream::new(listener)));
+    call.print(format!("Starting the companion\n{}\n", json!({ "grpc_path": socket })))?;
+    loop {
+        call.world().unwrap_or_else(|exit| crash(&exit));
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+fn crash(exit: &Exit) -> ! {
+    eprintln!("{}", exit.message);
+    std::process::exit(exit.status.into())
+}
+
+#[derive(Clone)]
+struct Companion {
+    stand_ins: StandIns,
+    udid: String,
+}
+
+/// One request, on a thread of its own. A `die` fault takes the whole server down.
+struct Rpc {
+    call: Invocation,
+    udid: String,
+}
+
+impl Rpc {
+    fn look(&self) -> Result<(World, Device), Status> {
+        let world = self.call.world().unwrap_or_else(|exit| crash(&exit));
+        let device = world.device(&self.udid).filter(|device| device.booted).cloned();
+        Ok((world, device.ok_or(Status::internal("The simulator is not booted"))?))
+    }
+
+    /// For the methods that 1.1.8 lacks.
+    fn require_new(&self) -> Result<(), Status> {
+        let is_old = self.look()?.0.faults.ios.old_companion;
+        if is_old { Err(Status::unimplemented("")) } else { Ok(()) }
+    }
+}
+
+impl Companion {
+    fn begin(self, line: &str) -> Rpc {
+        let words = format!("idb {line}").split(' ').map(str::to_owned).collect();
+        let call = Invocation::begin(&self.stand_ins, words).unwrap_or_else(|exit| crash(&exit));
+        Rpc { call, udid: self.udid }
+    }
+
+    async fn handle<T: Send + 'static>(
+        &self,
+        line: &'static str,
+        work: impl FnOnce(Rpc) -> Result<T, Status> + Send + 'static,
+    ) -> Answer<T> {
+        let this = self.clone();
+        let done = tokio::task::spawn_blocking(move || work(this.begin(line))).await;
+        done.map_err(|cause| Status::internal(cause.to_string()))?.map(Response::new)
+    }
+}
+
+#[tonic::async_trait]
+impl CompanionService for Companion {
+    async fn connect(&self, _: Request<wire::Empty>) -> Answer<wire::Greeting> {
+        self.handle("connect", |rpc| {
+            let companion = Some(wire::greeting::Companion { udid: rpc.look()?.1.id });
+            Ok(wire::Greeting { companion })
+        })
+        .await
+    }
+
+    async fn accessibility_info(
+        &self,
+        request: Request<wire::TreeRequest>,
+    ) -> Answer<wire::TreeReply> {
+        let request = request.into_inner();
+        if request.format() != wire::tree_request::Format::Nested {
+            return Err(Status::unimplemented("the stand-in describes only in the nested format"));
+        }
+        let line = if request.point.is_some() { "point" } else { "accessibility_info" };
+        self.handle(line, move |rpc| {
+            let (world, device) = rpc.look()?;
+            let at = request.point.map(|at| Point { x: at.x, y: at.y });
+            let json = String::from_utf8_lossy(&describe(&world, &device, at)?).into_owned();
+            Ok(wire::TreeReply { json })
+        })
+        .await
+    }
+
+    async fn hid(&self, request: Request<Streaming<wire::Event>>) -> Answer<wire::Empty> {
+        let events = hid::stamped(request.into_inner());
+        self.handle("hid", |rpc| hid::play(&rpc, events)).await
+    }
+
+    async fn screenshot(
+        &self,
+        request: Request<wire::ScreenshotRequest>,
+    ) -> Answer<wire::ScreenshotReply> {
+        let scale = request.into_inner().scale;
+        self.handle("screenshot", move |rpc| {
+            let (world, device) = rpc.look()?;
+            let scale = match scale {
+                _ if scale == 0.0 || world.faults.ios.old_companion => 1.0,
+                0.0..=1.0 => scale,
+                _ => return Err(Status::invalid_argument("scale_factor must be in (0, 1]")),
+            };
+            Ok(wire::ScreenshotReply { image: world.panel_picture(&device, scale).png().into() })
+        })
+        .await
+    }
+
+    type video_streamStream = ReceiverStream<Result<wire::VideoOutput, Status>>;
+
+    async fn video_stream(
+        &self,
+        request: Request<Streaming<wire::VideoControl>>,
+    ) -> Answer<Self::video_streamStream> {
+        video::open(self.clone(), request.into_inner()).await.map(Response::new)
+    }
+
+    async fn get_orientation(&self, _: Request<wire::Empty>) -> Answer<wire::Empty> {
+        self.handle("get_orientation", |rpc| rpc.require_new().map(|()| wire::Empty {})).await
+    }
+
+    async fn set_orientation(&self, request: Request<wire::Turn>) -> Answer<wire::Empty> {
+        self.handle("set_orientation", |rpc| {
+            rpc.require_new()?;
+            hid::turn(&rpc, request.into_inner()).map(|()| wire::Empty {})
+        })
+        .await
+    }
+}
+
+fn now_us() -> u128 {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros()
+}

@@ -1,0 +1,155 @@
+//! Streams the unrotated panel when it changes: JPEG, or real H.264 from `ffmpeg`.
+
+use std::io::{self, Read, Write};
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use sim_model::PixelSize;
+use tokio::sync::mpsc;
+use tokio_stream::wrappers::ReceiverStream;
+use tonic::{Status, Streaming};
+
+use super::wire::video_control::{Kind, Start, start::Format};
+use super::wire::{VideoControl, VideoOutput, video_output::Payload};
+use super::{Companion, Rpc, now_us};
+use crate::Picture;
+
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+/// No frame is held back or reordered, as with VideoToolbox in its low-latency mode.
+const ENCODE: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -c:v libx264 -threads 1 \
+    -preset ultrafast -tune zerolatency -g 60 -flush_packets 1";
+const DELIMITER: &[u8] = &[0, 0, 0, 1, 9];
+
+type Output = Result<VideoOutput, Status>;
+
+pub(super) async fn open(
+    companion: Companion,
+    mut controls: Streaming<VideoControl>,
+) -> Result<ReceiverStream<Output>, Status> {
+    let Some(Kind::Start(start)) = controls.message().await?.and_then(|first| first.kind) else {
+        return Err(Status::failed_precondition("Expected start control"));
+    };
+    let (sender, receiver) = mpsc::channel(64);
+    let stopped = tokio::spawn(async move {
+        // As in the real server, a call that is cancelled without `stop` leaves capture running.
+        if controls.message().await.is_err() {
+            std::future::pending::<()>().await;
+        }
+    });
+    std::thread::spawn(move || {
+        let format = start.format().as_str_name().to_lowercase();
+        let rpc = companion.begin(&format!("video_stream {format}"));
+        let capture = Capture { rpc, start, sender, stopped };
+        if let Err(status) = capture.run() {
+            let _ = capture.sender.blocking_send(Err(status));
+        }
+        capture.rpc.call.stand_ins.record(vec!["idb".to_owned(), "video_ended".to_owned()]);
+    });
+    Ok(ReceiverStream::new(receiver))
+}
+
+struct Capture {
+    rpc: Rpc,
+    start: Start,
+    sender: mpsc::Sender<Output>,
+    stopped: tokio::task::JoinHandle<()>,
+}
+
+impl Capture {
+    fn run(&self) -> Result<(), Status> {
+        let (world, device) = self.rpc.look()?;
+        let faults = &world.faults.ios;
+        let send = |bytes: &[u8]| {
+            for chunk in bytes.chunks(faults.chunk_bytes.unwrap_or(usize::MAX)) {
+                let payload = Some(Payload { data: chunk.to_vec().into() });
+                let _ = self.sender.blocking_send(Ok(VideoOutput { payload }));
+            }
+        };
+        let size = world.panel_picture(&device, self.scale()).size;
+        match self.start.format() {
+            Format::Mjpeg if faults.no_mjpeg => Err(Status::internal("No hardware JPEG encoder")),
+            Format::Mjpeg => self.on_change(|picture| {
+                send(&picture.jpeg((self.start.quality * 100.0).clamp(1.0, 100.0) as u8));
+                Ok(())
+            }),
+            Format::H264 if faults.video_loop => self.play_loop(size, send),
+            Format::H264 => self.encode(size, send),
+        }
+    }
+
+    fn scale(&self) -> f64 {
+        if self.start.scale > 0.0 { self.start.scale.min(1.0) } else { 1.0 }
+    }
+
+    fn is_open(&self) -> bool {
+        !self.stopped.is_finished()
+    }
+
+    fn on_change(&self, mut show: impl FnMut(Picture) -> io::Result<()>) -> Result<(), Status> {
+        let mut shown = None;
+        while self.is_open() {
+            let (world, device) = self.rpc.look()?;
+            let look = Some(world.look(&device));
+            if shown.is_none()
+                || !world.faults.freeze_video && (shown != look || self.start.fps > 0)
+            {
+                show(world.panel_picture(&device, self.scale()))?;
+                shown = look;
+            }
+            sleep(FRAME);
+        }
+        Ok(())
+    }
+
+    fn encode(&self, size: PixelSize, send: impl Fn(&[u8]) + Sync) -> Result<(), Status> {
+        let PixelSize { width, height } = size;
+        let source =
+            format!("-probesize 32 -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r 60 -i -");
+        let mut ffmpeg =
+            ffmpeg(&source, "")?.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let (mut input, mut output) = ffmpeg.stdin.take().zip(ffmpeg.stdout.take()).expect("pipes");
+        let outcome = std::thread::scope(|threads| {
+            threads.spawn(|| {
+                let mut buffer = vec![0; 1 << 20];
+                while let Ok(length @ 1..) = output.read(&mut buffer) {
+                    send(&buffer[..length]);
+                }
+            });
+            self.on_change(move |picture| input.write_all(&picture.rgb))
+        });
+        ffmpeg.wait()?;
+        outcome
+    }
+
+    fn play_loop(&self, size: PixelSize, send: impl Fn(&[u8])) -> Result<(), Status> {
+        let file = self.rpc.call.stand_ins.folder().join(format!("{}.h264", size.width));
+        if !file.exists() {
+            let source = format!("-f lavfi -i testsrc2=s={}x{}:r=60:d=1", size.width, size.height);
+            let output = ffmpeg(&source, "-b:v 10M -x264-params aud=1")?.output()?;
+            std::fs::write(&file, output.stdout)?;
+        }
+        let video = std::fs::read(file)?;
+        let starts: Vec<_> =
+            memchr::memmem::find_iter(&video, DELIMITER).chain([video.len()]).collect();
+        let units = starts.windows(2).map(|ends| &video[ends[0] + DELIMITER.len() + 1..ends[1]]);
+        let began = Instant::now();
+        for (index, unit) in (0..).zip(units.cycle()).take_while(|_| self.is_open()) {
+            sleep((FRAME * index).saturating_sub(began.elapsed()));
+            let text = format!("stand-in-loop-idframe={index};sentUs={};", now_us());
+            let unregistered_sei = [0, 0, 0, 1, 6, 5, text.len() as u8];
+            send(&[&unregistered_sei, text.as_bytes(), &[0x80], unit].concat());
+        }
+        Ok(())
+    }
+}
+
+fn ffmpeg(source: &str, options: &str) -> Result<Command, Status> {
+    // The product gives its children a PATH with little but the stand-ins on it.
+    let folders =
+        std::env::var("PATH").unwrap_or_default() + ":/opt/homebrew/bin:/usr/local/bin:/usr/bin";
+    let program = which::which_in("ffmpeg", Some(folders), "/");
+    let mut command = Command::new(program.map_err(|_| Status::internal("ffmpeg is missing"))?);
+    command.args(format!("-v error {source} {ENCODE} {options} -f h264 -").split_whitespace());
+    Ok(command)
+}

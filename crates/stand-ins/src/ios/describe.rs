@@ -1,0 +1,64 @@
+//! The accessibility JSON that `axe` and the companion share, with none of the keys that iOS lacks.
+
+use std::io;
+
+use serde_json::{Value, json};
+use sim_model::{Element, NodeId, Point, Rect, Tree};
+
+use crate::{Device, World};
+
+/// The whole tree, or the element at a point of the unrotated panel.
+pub(super) fn describe(world: &World, device: &Device, at: Option<Point>) -> io::Result<Vec<u8>> {
+    let value = match (at, &world.faults.tree_file) {
+        (None, Some(file)) => return std::fs::read(file),
+        (None, None) => {
+            let tree = world.tree(device);
+            tree.roots().map(|root| subtree(&tree, root)).collect()
+        }
+        (Some(at), file) => {
+            let at = device.scene.upright(at);
+            let hit = match file {
+                Some(file) => innermost(&std::fs::read(file)?, at),
+                None => device.scene.element_at(at),
+            };
+            node(&hit.unwrap_or_else(|| Element::new("Group", device.scene.screen().bounds())))
+        }
+    };
+    Ok(serde_json::to_vec_pretty(&value)?)
+}
+
+fn innermost(json: &[u8], at: Point) -> Option<Element> {
+    let tree = sim_model::describe_ui::parse(json).ok()?;
+    let mut elements = tree.iter().map(|(_, element)| element);
+    elements.rfind(|element| element.frame.contains(at) && element.kind != "Group").cloned()
+}
+
+fn subtree(tree: &Tree, id: NodeId) -> Value {
+    let mut value = node(&tree[id]);
+    value["children"] = tree.children(id).map(|child| subtree(tree, child)).collect();
+    value
+}
+
+fn node(element: &Element) -> Value {
+    let Rect { x, y, width, height } = element.frame;
+    let kind = if element.secure { "TextField" } else { &element.kind };
+    json!({
+        "type": kind,
+        "role": format!("AX{kind}"),
+        "subrole": element.secure.then_some("AXSecureTextField"),
+        "role_description": kind.to_lowercase(),
+        "AXLabel": element.label,
+        "AXValue": element.value,
+        "AXUniqueId": element.id,
+        "AXFrame": format!("{{{{{x}, {y}}}, {{{width}, {height}}}}}"),
+        "frame": element.frame,
+        "title": null,
+        "help": null,
+        "enabled": element.enabled,
+        "content_required": false,
+        "custom_actions": [],
+        "pid": 4242,
+        "traits": [],
+        "children": [],
+    })
+}
