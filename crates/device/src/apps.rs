@@ -30,6 +30,11 @@ pub trait Apps: Send + Sync {
     /// Stops the app, and removes what it has stored.
     async fn clear_data(&self, id: &str) -> Result<()>;
 
+    /// Removes the secrets that apps keep beyond their own data. Most platforms keep none there.
+    async fn clear_keychain(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// The URL arrives unchanged.
     async fn open_url(&self, url: &str) -> Result<()>;
 

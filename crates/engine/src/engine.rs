@@ -1,5 +1,6 @@
 //! Finds devices, and keeps one session for each that is in use.
 
+use std::any::Any;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -47,6 +48,7 @@ pub(crate) struct Shared {
 pub struct Engine {
     pub(crate) shared: Arc<Shared>,
     devices: Arc<Mutex<Devices>>,
+    states: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
     recordings: Arc<Recordings>,
 }
 
@@ -70,12 +72,23 @@ impl Engine {
         Self {
             shared: Arc::new(Shared { config, timeline, refs, closed }),
             devices: Arc::default(),
+            states: Arc::default(),
             recordings: Arc::default(),
         }
     }
 
     pub fn client(&self, actor: Actor) -> Client {
         Client::new(self.clone(), actor)
+    }
+
+    /// This engine's one `T`, where an action from another crate keeps things between calls.
+    pub fn state<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        let mut states = self.states.lock();
+        states.iter().find_map(|state| state.clone().downcast().ok()).unwrap_or_else(|| {
+            let state = Arc::new(T::default());
+            states.push(state.clone());
+            state
+        })
     }
 
     pub fn catalogue(&self) -> &Catalogue {

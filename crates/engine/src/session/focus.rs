@@ -8,7 +8,7 @@ use crate::{Deed, Hit, Input};
 
 impl Session {
     /// What the input would reach, going by the latest reading.
-    pub(crate) fn hit_by(&self, input: &Input) -> Option<Hit> {
+    pub fn hit_by(&self, input: &Input) -> Option<Hit> {
         let observation = self.latest()?;
         let item = match (input.touch(), input) {
             (Some(at), _) => observation.item_at(observation.screen.locate(at)),

@@ -13,6 +13,7 @@ pub use report::Report;
 pub use scroll::Direction;
 pub use settle::Settled;
 use sim_model::{Observation, Result};
+pub use typing::is_typing_mismatch;
 
 use crate::session::Turn;
 use crate::{Call, Deed, Hit, Input, Session};

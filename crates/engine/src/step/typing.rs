@@ -6,6 +6,7 @@ use super::Step;
 use crate::{Hit, Input};
 
 const ECHOED_CHARACTERS: usize = 500;
+const MISMATCH: &str = "does not hold the text that was typed";
 
 impl Step<'_> {
     /// Types at the caret. Gives a warning where the field holds something other than the text.
@@ -195,10 +196,15 @@ fn unreadable(field: &Hit) -> String {
     format!("{} could not be read back", field.name())
 }
 
+/// Whether typing failed only in that the field, read back, held something else.
+pub fn is_typing_mismatch(error: &Error) -> bool {
+    error.message.ends_with(MISMATCH)
+}
+
 fn mismatch(field: &Hit, wanted: &str) -> Error {
     let holds = echo(field, contents(field.element()));
     Error::failed(
-        format!("{} does not hold the text that was typed", field.name()),
+        format!("{} {MISMATCH}", field.name()),
         "Check that the field accepts this text; if nothing arrives, run `agent-simulator doctor --self-test`.",
     )
     .with_evidence([format!("typed: {}", echo(field, wanted)), format!("holds: {holds}")])
