@@ -8,6 +8,7 @@ use sim_device::{Appearance, PermissionChange, Platform};
 use sim_model::Orientation;
 
 use crate::literal::{Direction, Percentage, Place, Press, Spot};
+use crate::need::Need;
 use crate::problem::Location;
 use crate::selector::Selector;
 use crate::template::{Dynamic, Template};
@@ -38,6 +39,7 @@ pub struct Flow {
 pub struct Step {
     /// The command's name in the file.
     pub name: &'static str,
+    pub need: Need,
     /// Its label, else the command in one line. Never holds text that is to be typed.
     pub title: String,
     pub location: Location,
@@ -154,7 +156,7 @@ pub struct Screenshot {
     pub crop_on: Option<Selector>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Launch {
     pub app: Option<Template>,
     pub clear_state: bool,

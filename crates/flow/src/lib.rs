@@ -1,14 +1,18 @@
 //! Flows in Maestro's format: reading and checking them, running them, recording them, and reports.
 
+mod action;
 pub mod flow;
 pub mod literal;
 mod loader;
 mod need;
 pub mod outcome;
 mod parse;
+mod pool;
 mod problem;
 mod project;
+mod record;
 pub mod report;
+mod run;
 pub mod script;
 pub mod selector;
 mod suite;
@@ -16,9 +20,12 @@ pub mod template;
 mod workspace;
 mod yaml;
 
+pub use action::{FlowAction, variable};
 pub use flow::Flow;
 pub use loader::Loader;
 pub use need::Need;
 pub use parse::commands::{COMMANDS, CommandSpec};
+pub use pool::{Watcher, run_all};
 pub use problem::{Location, Position, Problem, Severity};
+pub use run::{Listener, Progress, RunOptions, run};
 pub use suite::{Batch, Selection, Shard};

@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::Bytes;
 use serde::Serialize;
-use sim_model::{Error, PixelSize, Ratio, RatioRect};
+pub use sim_media::Jpeg;
+use sim_model::{Error, Ratio, RatioRect};
 
+use crate::flow::{Flow, Step};
 use crate::problem::Location;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -41,12 +42,6 @@ impl Status {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Jpeg {
-    pub bytes: Bytes,
-    pub size: PixelSize,
-}
-
 /// The element that a step found.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Target {
@@ -75,6 +70,25 @@ pub struct StepOutcome {
     pub picture: Option<Jpeg>,
     /// Captioned pictures from a screenshot that did not match.
     pub comparison: Vec<(&'static str, Jpeg)>,
+}
+
+impl StepOutcome {
+    /// Before it has run.
+    pub(crate) fn of(step: &Step, depth: usize) -> Self {
+        Self {
+            title: step.title.clone(),
+            location: step.location.clone(),
+            depth,
+            status: Status::Skipped,
+            duration: Duration::ZERO,
+            target: None,
+            touch: None,
+            notes: Vec::new(),
+            error: None,
+            picture: None,
+            comparison: Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -119,6 +133,23 @@ pub struct FlowOutcome {
     /// Steps that ran after the list was full.
     pub unlisted_steps: usize,
     pub failure: Option<Failure>,
+}
+
+impl FlowOutcome {
+    pub(crate) fn without_steps(flow: &Flow, device: &str, status: Status) -> Self {
+        Self {
+            name: flow.name.clone(),
+            file: flow.file.clone(),
+            tags: flow.tags.clone(),
+            properties: flow.properties.clone(),
+            device: device.to_owned(),
+            status,
+            duration: Duration::ZERO,
+            steps: Vec::new(),
+            unlisted_steps: 0,
+            failure: None,
+        }
+    }
 }
 
 /// `840 ms`, `3.2 s` or `2 min 5 s`.

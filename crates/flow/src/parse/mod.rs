@@ -12,6 +12,7 @@ use self::commands::{COMMANDS, NOT_OFFERED};
 use self::fields::Fields;
 use crate::flow::{Body, Command, Flow, Step, SwipePath};
 use crate::loader::Loader;
+use crate::need::Need;
 use crate::problem::{Location, Mistake, Parsed, Position, Problem, Severity, nearest, quoted};
 use crate::script::syntax_error;
 use crate::yaml::{self, Node, Value};
@@ -137,8 +138,10 @@ impl Parser<'_> {
         let valid = [spec.keys, &[COMMON_KEYS]].concat();
         let fields = Fields::new(spec.name, arguments, spec.shorthand(), &valid)?;
         let command = (spec.build)(&fields, self)?;
+        let is_by_point = matches!(&command, Command::Tap(tap) if tap.on.is_none());
         Ok(Step {
             name: spec.name,
+            need: if is_by_point { Need::Input } else { spec.need },
             title: title::title(spec.name, fields.text("label")?, arguments),
             location: Location { file: self.file.clone(), at },
             optional: fields.flag("optional")? || has_optional_selector(&command),

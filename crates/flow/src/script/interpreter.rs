@@ -159,7 +159,7 @@ fn explain(request: &Request, error: CaughtError, overran: Option<Duration>) -> 
         let message = format!("{subject} needs more than {} MiB of memory", MEMORY_BYTES >> 20);
         return Error::invalid(message, "Keep less data in the script and in `output`.");
     }
-    Error::failed(
+    Error::invalid(
         format!("{subject} threw: {}", error.message),
         "Mend the script or its variables.",
     )

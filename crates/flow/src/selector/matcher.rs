@@ -37,6 +37,15 @@ impl Matcher {
         })
     }
 
+    pub(crate) fn named(
+        text: Option<String>,
+        id: Option<String>,
+        index: Option<i32>,
+    ) -> Result<Self> {
+        let (text, id) = (text.map(Pattern::new).transpose()?, id.map(Pattern::new).transpose()?);
+        Ok(Self { text, id, index, traits: Traits::default(), relations: Vec::new() })
+    }
+
     /// Every visible match, the one that a command uses first.
     pub fn find(&self, view: &View) -> Vec<NodeId> {
         let tree = view.tree;
@@ -65,10 +74,7 @@ impl Matcher {
             found.sort_by_key(|id| (view.is_behind_modal(*id), !tree[*id].is_control()));
             return found;
         };
-        found.sort_by(|a, b| {
-            let (a, b) = (tree[*a].frame, tree[*b].frame);
-            a.y.round().total_cmp(&b.y.round()).then(a.x.total_cmp(&b.x))
-        });
+        view.sort_by_position(&mut found);
         let offset = index.unsigned_abs() as usize;
         let position = if index < 0 { found.len().checked_sub(offset) } else { Some(offset) };
         position.and_then(|position| found.get(position)).copied().into_iter().collect()

@@ -39,6 +39,12 @@ impl<'a> View<'a> {
         view
     }
 
+    /// Counts every element as visible, to find one that scrolling would bring.
+    pub fn unclipped(tree: &'a Tree) -> Self {
+        let windows = tree.iter().map(|(_, element)| element.frame).collect();
+        Self { tree, windows, visible: vec![true; tree.len()], front_modal: None }
+    }
+
     pub fn is_visible(&self, id: NodeId) -> bool {
         self.visible[id.index()]
     }
@@ -59,7 +65,15 @@ impl<'a> View<'a> {
         self.shown_part(id).map_or(0.0, |shown| shown.area() / most)
     }
 
-    pub(super) fn is_behind_modal(&self, id: NodeId) -> bool {
+    /// The order that `index` counts in: by top edge, then by left edge.
+    pub(crate) fn sort_by_position(&self, ids: &mut [NodeId]) {
+        ids.sort_by(|a, b| {
+            let (a, b) = (self.tree[*a].frame, self.tree[*b].frame);
+            a.y.round().total_cmp(&b.y.round()).then(a.x.total_cmp(&b.x))
+        });
+    }
+
+    pub(crate) fn is_behind_modal(&self, id: NodeId) -> bool {
         self.front_modal.is_some_and(|modal| id < modal && !self.tree.is_ancestor(id, modal))
     }
 }

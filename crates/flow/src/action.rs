@@ -1,0 +1,268 @@
+//! The `flow` action. Every file that it reads or writes is inside the project.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+use sim_engine::{Action, Actor, ActorKind, Call, Hints, Hit, Reply, Scope};
+use sim_media::off_thread;
+use sim_model::{Error, Ratio, Result, Target, text};
+
+use crate::outcome::{FlowOutcome, Status, brief_duration};
+use crate::project::Project;
+use crate::record::Recording;
+use crate::run::{RunOptions, run};
+
+/// Run, record or save Maestro flows. record notes all input until stop; assert adds a check.
+#[derive(Deserialize, JsonSchema)]
+pub struct FlowAction {
+    action: Verb,
+    /// A .yaml file in the project
+    path: Option<String>,
+    /// To run or save; default: the recording
+    yaml: Option<String>,
+    /// KEY=VALUE
+    env: Option<Vec<String>>,
+    #[serde(rename = "ref")]
+    reference: Option<String>,
+    x: Option<f64>,
+    y: Option<f64>,
+    /// Assert that it goes
+    absent: Option<bool>,
+    overwrite: Option<bool>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Verb {
+    Run,
+    Record,
+    Stop,
+    Assert,
+    Status,
+    Save,
+    List,
+}
+
+/// By device id, and kept by the engine, so that a draft outlives its device.
+#[derive(Default)]
+struct Desks(Mutex<HashMap<String, Arc<Desk>>>);
+
+#[derive(Default)]
+struct Desk {
+    recording: Mutex<Option<Arc<Recording>>>,
+    running: tokio::sync::Mutex<()>,
+}
+
+impl Action for FlowAction {
+    const NAME: &str = "flow";
+    const SCOPE: Scope = Scope::Device;
+    const HINTS: Hints = Hints::DESTROYS;
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let project = Project::at(call.engine().project());
+        if let Verb::List = self.action {
+            call.leave_out_of_timeline();
+            return list(project).await;
+        }
+        let desk = desk(call).await?;
+        let mut saved = None;
+        let done = match self.action {
+            Verb::Run => return self.play(call, project, &desk).await,
+            Verb::Record => {
+                let recording = Recording::start(call.engine(), call.session().await?).await;
+                *desk.recording.lock() = Some(Arc::new(recording));
+                "started recording a flow".to_owned()
+            }
+            Verb::Stop => {
+                desk.recording()?.stop();
+                "stopped recording".to_owned()
+            }
+            Verb::Assert => {
+                let (recording, hit) = (desk.recording()?, self.element(call).await?);
+                recording.draft().assert(&hit, self.absent == Some(true))?;
+                format!("added an assertion on {}", hit.name())
+            }
+            Verb::Save => {
+                let path = self
+                    .path
+                    .clone()
+                    .ok_or_else(|| missing("`path`, such as flows/sign-in.yaml"))?;
+                let (yaml, overwrite) = (self.yaml_or_draft(&desk)?, self.overwrite == Some(true));
+                let done = format!("saved {}", text::word(saved.insert(path.clone())));
+                off_thread(move || project.save(&path, &yaml, overwrite)).await?;
+                done
+            }
+            Verb::Status | Verb::List => {
+                call.leave_out_of_timeline();
+                String::new()
+            }
+        };
+        call.summarise(&done);
+        Ok(desk.status(&done, saved))
+    }
+}
+
+impl FlowAction {
+    async fn play(self, call: &Call, project: Project, desk: &Desk) -> Result<Reply> {
+        let _alone = desk.running.try_lock().map_err(|_| {
+            Error::failed("a flow is already running on this device", "Wait for it to end.")
+        })?;
+        let mut variables =
+            desk.recording().map(|recording| recording.draft().secrets()).unwrap_or_default();
+        for pair in self.env.iter().flatten() {
+            variables
+                .push(variable(pair).map_err(|hint| Error::invalid("`env` has a bad item", hint))?);
+        }
+        let yaml = match (&self.path, &self.yaml) {
+            (Some(_), None) => None,
+            _ => Some(self.yaml_or_draft(desk)?),
+        };
+        let options = RunOptions {
+            variables,
+            folder: project.folder(),
+            confined: true,
+            ..RunOptions::default()
+        };
+        let flow = off_thread(move || project.load(self.path.as_deref(), yaml.as_deref())).await?;
+        let client = call.engine().client(Actor::new(ActorKind::Flow, &flow.name));
+        client.choose(&call.session().await?.info().id);
+        let outcome = run(&client, &flow, &options, &|_| {}).await?;
+        call.summarise(format!("flow {} {}", text::quote(&outcome.name), outcome.status.as_str()));
+        verdict(outcome, options.folder)
+    }
+
+    fn yaml_or_draft(&self, desk: &Desk) -> Result<String> {
+        self.yaml.clone().map_or_else(|| Ok(desk.recording()?.draft().yaml()), Ok)
+    }
+
+    async fn element(&self, call: &Call) -> Result<Hit> {
+        let seen = call.step().await?.look().await?;
+        let item = match (&self.reference, self.x.zip(self.y)) {
+            (Some(reference), None) => seen.resolve(&Target::Ref(reference.parse()?))?,
+            (None, Some((x, y))) => {
+                seen.item_at(seen.screen.locate(Ratio::new(x, y)?)).ok_or_else(|| {
+                    Error::not_found(
+                        "there is no element at that place",
+                        "Choose a text or a control.",
+                    )
+                })?
+            }
+            _ => return Err(missing("either `ref`, or `x` and `y`")),
+        };
+        Ok(Hit::new(&seen, item))
+    }
+}
+
+impl Desk {
+    fn recording(&self) -> Result<Arc<Recording>> {
+        self.recording.lock().clone().ok_or_else(|| {
+            Error::invalid(
+                "nothing has been recorded on this device",
+                "Start with the action `record`.",
+            )
+        })
+    }
+
+    fn status(&self, done: &str, path: Option<String>) -> Reply {
+        let recording = self.recording().ok();
+        let is_live = recording.as_ref().is_some_and(|recording| recording.is_live());
+        let (steps, yaml) = recording.map_or_else(Default::default, |recording| {
+            let draft = recording.draft();
+            (draft.step_count(), draft.yaml())
+        });
+        let headline = match done {
+            "" if is_live => "recording",
+            "" => "not recording",
+            done => done,
+        };
+        let mut data = json!({"recording": is_live, "steps": steps, "yaml": yaml});
+        let shown = match path {
+            Some(path) => {
+                data["path"] = path.into();
+                ""
+            }
+            None => &yaml,
+        };
+        Reply::text(format!("{headline}\n{shown}").trim_end(), data)
+    }
+}
+
+async fn desk(call: &Call) -> Result<Arc<Desk>> {
+    let desks = call.engine().state::<Desks>();
+    let known = call.wanted_device().and_then(|id| desks.0.lock().get(&id).cloned());
+    match (call.session().await, known) {
+        (Ok(session), _) => {
+            Ok(desks.0.lock().entry(session.info().id.clone()).or_default().clone())
+        }
+        (Err(_), Some(desk)) => Ok(desk),
+        (Err(error), None) => Err(error),
+    }
+}
+
+async fn list(project: Project) -> Result<Reply> {
+    let flows = off_thread(move || project.flows()).await?;
+    let lines: Vec<_> = flows
+        .iter()
+        .map(|(path, name)| format!("{} {}", text::word(path), text::quote(name)))
+        .collect();
+    let flows: Vec<_> =
+        flows.iter().map(|(path, name)| json!({"path": path, "name": name})).collect();
+    let text = if lines.is_empty() { "the project has no flows".into() } else { lines.join("\n") };
+    Ok(Reply::text(text, json!({"flows": flows})))
+}
+
+fn verdict(outcome: FlowOutcome, project: PathBuf) -> Result<Reply> {
+    if let Some(mut failure) = outcome.failure {
+        if let Ok(relative) = failure.location.file.strip_prefix(&project) {
+            failure.location.file = relative.into();
+        }
+        let screen = failure
+            .snapshot
+            .iter()
+            .flat_map(|screen| screen.lines())
+            .map(|line| format!("screen: {line}"));
+        let evidence = screen.chain(failure.logs.iter().map(|line| format!("log: {line}")));
+        let input_sent = outcome.steps.len() > 1 || failure.error.input_sent;
+        return Err(Error { message: failure.headline(), input_sent, ..failure.error.clone() }
+            .with_evidence(evidence));
+    }
+    let (name, count) = (text::quote(&outcome.name), outcome.steps.len() + outcome.unlisted_steps);
+    let mut lines =
+        vec![format!("flow {name} passed: {count} steps in {}", brief_duration(outcome.duration))];
+    let warned = outcome.steps.iter().filter(|step| step.status == Status::Warned);
+    lines.extend(warned.filter_map(|step| {
+        Some(format!("warning: {}: {}", step.title, step.error.as_ref()?.message))
+    }));
+    let steps = outcome.steps.iter().map(|step| {
+        json!({
+            "title": step.title,
+            "depth": step.depth,
+            "line": step.location.at.line,
+            "status": step.status,
+            "durationMs": step.duration.as_millis() as u64,
+            "error": step.error.as_ref().map(|error| &error.message),
+        })
+    });
+    let (steps, took) = (steps.collect::<Vec<_>>(), outcome.duration.as_millis() as u64);
+    Ok(Reply::text(
+        lines.join("\n"),
+        json!({"passed": true, "name": outcome.name, "durationMs": took, "steps": steps}),
+    ))
+}
+
+/// Splits `KEY=VALUE`. The error does not repeat the text, which may be a password.
+pub fn variable(pair: &str) -> Result<(String, String), String> {
+    match pair.split_once('=') {
+        Some((key, value)) if !key.trim().is_empty() => Ok((key.trim().into(), value.into())),
+        _ => Err("Write each variable as KEY=VALUE.".into()),
+    }
+}
+
+fn missing(what: &str) -> Error {
+    Error::invalid(format!("this needs {what}"), "Add it to the call.")
+}

@@ -1,0 +1,113 @@
+//! Spreads a suite over devices. Each takes the next batch when it is free, and one that is lost
+//! for good leaves the rest to the others. Every flow gets an outcome, in the suite's order.
+
+use std::collections::VecDeque;
+
+use futures::future::join_all;
+use parking_lot::Mutex;
+use sim_engine::Client;
+use sim_model::Error;
+
+use crate::flow::Flow;
+use crate::outcome::{Failure, FlowOutcome, Status};
+use crate::problem::{Location, Position};
+use crate::run::{Progress, RunOptions, run};
+use crate::suite::Batch;
+
+/// Beyond this, only flows that fail keep their pictures, so that a report can still be opened.
+const PICTURE_BYTES: usize = 128 << 20;
+
+/// `worker` is the client's place in the list.
+pub trait Watcher: Sync {
+    fn flow_started(&self, worker: usize, flow: &Flow);
+    fn step(&self, worker: usize, progress: Progress);
+    fn flow_finished(&self, worker: usize, outcome: &FlowOutcome);
+}
+
+struct Pool<'a> {
+    waiting: Mutex<VecDeque<(usize, &'a Batch)>>,
+    finished: Mutex<Finished>,
+    options: &'a RunOptions,
+    watcher: &'a dyn Watcher,
+}
+
+#[derive(Default)]
+struct Finished {
+    outcomes: Vec<(usize, FlowOutcome)>,
+    picture_bytes: usize,
+}
+
+pub async fn run_all(
+    clients: &[Client],
+    batches: &[Batch],
+    options: &RunOptions,
+    watcher: &dyn Watcher,
+) -> Vec<FlowOutcome> {
+    let waiting = Mutex::new(batches.iter().enumerate().collect());
+    let pool = Pool { waiting, finished: Mutex::default(), options, watcher };
+    let workers = clients.iter().enumerate().map(|(worker, client)| pool.work(worker, client));
+    let loss = join_all(workers).await.into_iter().flatten().next();
+    while let Some((order, batch)) = pool.next() {
+        for flow in &batch.flows {
+            pool.finish(0, order, unrun(flow, loss.clone()));
+        }
+    }
+    let mut outcomes = pool.finished.into_inner().outcomes;
+    outcomes.sort_by_key(|(order, _)| *order);
+    outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+}
+
+impl<'a> Pool<'a> {
+    fn next(&self) -> Option<(usize, &'a Batch)> {
+        self.waiting.lock().pop_front()
+    }
+
+    /// Returns why its device dropped out, if it did.
+    async fn work(&self, worker: usize, client: &Client) -> Option<Error> {
+        while !self.options.interrupt.is_cancelled() {
+            if let Err(loss) = client.session().await {
+                return Some(loss);
+            }
+            let (order, batch) = self.next()?;
+            let mut goes_on = true;
+            for flow in &batch.flows {
+                let outcome = if goes_on && !self.options.interrupt.is_cancelled() {
+                    self.watcher.flow_started(worker, flow);
+                    let listener = |progress: Progress| self.watcher.step(worker, progress);
+                    let ran = run(client, flow, self.options, &listener).await;
+                    ran.unwrap_or_else(|loss| unrun(flow, Some(loss)))
+                } else {
+                    unrun(flow, None)
+                };
+                goes_on &= batch.continue_on_failure || outcome.status == Status::Passed;
+                self.finish(worker, order, outcome);
+            }
+        }
+        None
+    }
+
+    fn finish(&self, worker: usize, order: usize, mut outcome: FlowOutcome) {
+        self.watcher.flow_finished(worker, &outcome);
+        let mut finished = self.finished.lock();
+        if finished.picture_bytes > PICTURE_BYTES && outcome.failure.is_none() {
+            outcome.steps.iter_mut().for_each(|step| step.picture = None);
+        }
+        let pictures = outcome.steps.iter().filter_map(|step| step.picture.as_ref());
+        finished.picture_bytes += pictures.map(|picture| picture.bytes.len()).sum::<usize>();
+        finished.outcomes.push((order, outcome));
+    }
+}
+
+/// Failed where no device was left for it, and otherwise skipped.
+fn unrun(flow: &Flow, loss: Option<Error>) -> FlowOutcome {
+    let status = if loss.is_some() { Status::Failed } else { Status::Skipped };
+    let failure = loss.map(|error| Failure {
+        title: "connect to the device".into(),
+        location: Location { file: flow.file.clone(), at: Position::START },
+        error,
+        snapshot: None,
+        logs: Vec::new(),
+        picture: None,
+    });
+    FlowOutcome { failure, ..FlowOutcome::without_steps(flow, "no device", status) }
+}

@@ -1,0 +1,86 @@
+//! Turns what people and agents do on a device into a flow, by listening to the timeline.
+
+mod draft;
+mod naming;
+mod writing;
+
+use std::sync::Arc;
+
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
+use sim_engine::{ActorKind, Engine, Event, Session};
+use tokio::sync::broadcast::Receiver;
+use tokio::sync::broadcast::error::{RecvError, TryRecvError};
+use tokio_util::task::AbortOnDropHandle;
+
+pub use self::draft::Draft;
+
+pub struct Recording(Arc<Mutex<State>>);
+
+struct State {
+    draft: Draft,
+    live: Option<Live>,
+}
+
+struct Live {
+    session: Arc<Session>,
+    events: Receiver<Event>,
+    _listener: AbortOnDropHandle<()>,
+}
+
+impl Recording {
+    pub async fn start(engine: &Engine, session: Arc<Session>) -> Self {
+        let state = Arc::new(Mutex::new(State { draft: Draft::of(&session).await, live: None }));
+        // A person's touch is matched to the latest reading, which must therefore be kept fresh.
+        let (tree, mut arrivals) = (session.watch_tree(), engine.events());
+        let shared = Arc::downgrade(&state);
+        let listener = AbortOnDropHandle::new(tokio::spawn(async move {
+            let _tree = tree;
+            while !matches!(arrivals.recv().await, Err(RecvError::Closed)) {
+                shared.upgrade().inspect(|state| state.lock().catch_up());
+            }
+        }));
+        state.lock().live = Some(Live { session, events: engine.events(), _listener: listener });
+        Self(state)
+    }
+
+    /// Holds everything that has ended by now.
+    pub fn draft(&self) -> MappedMutexGuard<'_, Draft> {
+        let mut state = self.0.lock();
+        state.catch_up();
+        MutexGuard::map(state, |state| &mut state.draft)
+    }
+
+    /// Not once it is stopped, or its device is lost.
+    pub fn is_live(&self) -> bool {
+        self.0.lock().live.as_ref().is_some_and(|live| live.session.is_open())
+    }
+
+    pub fn stop(&self) {
+        let mut state = self.0.lock();
+        state.catch_up();
+        state.live = None;
+    }
+}
+
+impl State {
+    fn catch_up(&mut self) {
+        let Some(Live { session, events, .. }) = &mut self.live else { return };
+        loop {
+            match events.try_recv() {
+                Ok(event) => {
+                    let is_here = event.device_id.as_ref() == Some(&session.info().id);
+                    let has_acted = event.failure.as_ref().is_none_or(|error| error.input_sent);
+                    if is_here
+                        && has_acted
+                        && event.actor.kind != ActorKind::Flow
+                        && session.is_open()
+                    {
+                        self.draft.follow(&event, session.latest());
+                    }
+                }
+                Err(TryRecvError::Lagged(count)) => self.draft.miss(&format!("{count} events")),
+                Err(TryRecvError::Empty | TryRecvError::Closed) => return,
+            }
+        }
+    }
+}

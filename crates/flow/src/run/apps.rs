@@ -1,0 +1,211 @@
+//! Starting and stopping the app, and the state of the device around it.
+
+use std::time::Duration;
+
+use sim_device::{PermissionChange, Setting, SettingKind};
+use sim_model::{Error, ErrorCode, Result};
+use tokio::time::sleep;
+
+use super::commands::Doing;
+use super::{Context, Runner};
+use crate::flow::{Launch, Permissions};
+use crate::literal::Place;
+use crate::need::Need;
+use crate::template::{Dynamic, Template};
+
+impl Runner<'_> {
+    /// The app that a command means. A browser has no bundle ids, so there the header's app is its
+    /// `url`, or else the page that the device was opened on: one flow serves every platform.
+    pub(super) async fn app(
+        &self,
+        named: &Option<Template>,
+        context: &Context<'_>,
+    ) -> Result<String> {
+        let (device, scope, header) = (self.session.device(), &context.scope, context.app_of);
+        let own = scope.optional_text(&header.app_id).await?;
+        let named = scope.optional_text(named).await?;
+        if let Some(other) = named.filter(|named| Some(named) != own.as_ref()) {
+            return checked(Some(other));
+        }
+        if device.page().is_err() {
+            return checked(own);
+        }
+        match scope.optional_text(&header.url).await?.or(own.filter(|own| own.contains("://"))) {
+            Some(url) => checked(Some(url)),
+            None => checked(device.apps()?.list().await?.into_iter().next().map(|app| app.id)),
+        }
+    }
+
+    pub(super) async fn launch(
+        &mut self,
+        launch: &Launch,
+        context: &Context<'_>,
+        doing: &mut Doing<'_>,
+    ) -> Result<()> {
+        let (app, device) = (self.app(&launch.app, context).await?, self.session.device().clone());
+        let mut arguments = Vec::new();
+        for (name, value) in &launch.arguments {
+            arguments.push((name.clone(), doing.scope.text(value).await?));
+        }
+        if launch.permissions.is_some() {
+            Need::Setting(SettingKind::Permission).check(device.as_ref())?;
+        }
+        let mut turn = doing.call.step().await?;
+        let starting = async {
+            let apps = device.apps()?;
+            if launch.clear_keychain {
+                apps.clear_keychain().await?;
+            }
+            if launch.clear_state {
+                apps.clear_data(&app).await?;
+            } else if launch.stop_first {
+                apps.stop(&app).await?;
+            }
+            match &launch.permissions {
+                Some(permissions) => self.permit(&app, permissions, doing).await?,
+                // Changing a permission would stop an app that the flow wants left running.
+                None if !launch.stop_first && !launch.clear_state => {}
+                None => self.permit_all(&app, PermissionChange::Grant, doing).await,
+            }
+            apps.launch(&app, &arguments).await
+        };
+        // That an app is missing is something that `optional` and `retry` are used for.
+        turn.change(starting).await.map_err(|error| match error.code {
+            ErrorCode::Invalid => Error { code: ErrorCode::Failed, ..error },
+            _ => error,
+        })?;
+        self.settle(&mut turn, None, doing).await?;
+        self.is_at_rest = false;
+        Ok(())
+    }
+
+    pub(super) async fn stop(&mut self, app: &str, doing: &mut Doing<'_>) -> Result<()> {
+        let device = self.session.device().clone();
+        self.change(device.apps()?.stop(app), doing).await
+    }
+
+    pub(super) async fn clear(&mut self, app: &str, doing: &mut Doing<'_>) -> Result<()> {
+        let device = self.session.device().clone();
+        self.change(device.apps()?.clear_data(app), doing).await?;
+        self.permit_all(app, PermissionChange::Reset, doing).await;
+        Ok(())
+    }
+
+    pub(super) async fn clear_keychain(&mut self, doing: &mut Doing<'_>) -> Result<()> {
+        let _turn = doing.call.step().await?;
+        self.session.device().apps()?.clear_keychain().await
+    }
+
+    pub(super) async fn open_link(&mut self, link: &str, doing: &mut Doing<'_>) -> Result<()> {
+        let device = self.session.device().clone();
+        self.change(device.apps()?.open_url(link), doing).await
+    }
+
+    pub(super) async fn set_permissions(
+        &mut self,
+        app: &str,
+        permissions: &Permissions,
+        doing: &mut Doing<'_>,
+    ) -> Result<()> {
+        let _turn = doing.call.step().await?;
+        self.permit(app, permissions, doing).await
+    }
+
+    async fn permit(&self, app: &str, permissions: &Permissions, doing: &Doing<'_>) -> Result<()> {
+        let (all, named): (Vec<_>, Vec<_>) =
+            permissions.iter().partition(|(name, _)| name == "all");
+        for (name, change) in all.into_iter().chain(named) {
+            let change = doing.scope.value(change).await?;
+            let setting = Setting::Permission { app: app.into(), name: name.clone(), change };
+            self.session.device().settings()?.apply(&setting).await?;
+        }
+        Ok(())
+    }
+
+    /// Maestro's default, which the flow did not ask for: so its failure is only noted.
+    async fn permit_all(&self, app: &str, change: PermissionChange, doing: &mut Doing<'_>) {
+        let Ok(settings) = self.session.device().settings() else { return };
+        let setting = Setting::Permission { app: app.into(), name: "all".into(), change };
+        if settings.supports(SettingKind::Permission).is_ok()
+            && let Err(error) = settings.apply(&setting).await
+        {
+            doing
+                .outcome
+                .notes
+                .push(format!("permissions were left as they are: {}", error.message));
+        }
+    }
+
+    pub(super) async fn apply(&mut self, setting: Setting, doing: &mut Doing<'_>) -> Result<()> {
+        let session = self.session.clone();
+        self.change(session.device().settings()?.apply(&setting), doing).await?;
+        // Tells viewers of a rotation at once.
+        session.current_status().await.map(drop)
+    }
+
+    pub(super) async fn set_airplane_mode(
+        &mut self,
+        on: bool,
+        doing: &mut Doing<'_>,
+    ) -> Result<()> {
+        self.apply(Setting::AirplaneMode(on), doing).await?;
+        self.airplane_mode = on;
+        Ok(())
+    }
+
+    pub(super) async fn travel(
+        &mut self,
+        points: &[Dynamic<Place>],
+        metres_per_second: f64,
+        doing: &mut Doing<'_>,
+    ) -> Result<()> {
+        let (device, _turn) = (self.session.device().clone(), doing.call.step().await?);
+        let mut last: Option<Place> = None;
+        for point in points {
+            let to = doing.scope.value(point).await?;
+            let from = last.replace(to).unwrap_or(to);
+            let seconds = (metres_between(from, to) / metres_per_second).min(u32::MAX.into());
+            let fixes = seconds.ceil().max(1.0);
+            for fix in 1..=fixes as u32 {
+                sleep(Duration::from_secs_f64(seconds / fixes)).await;
+                let along = |from: f64, to: f64| from + (to - from) * f64::from(fix) / fixes;
+                let (latitude, longitude) =
+                    (along(from.latitude, to.latitude), along(from.longitude, to.longitude));
+                device.settings()?.apply(&Setting::Location { latitude, longitude }).await?;
+            }
+        }
+        self.note_interaction(false);
+        Ok(())
+    }
+
+    async fn change(
+        &mut self,
+        work: impl Future<Output = Result<()>>,
+        doing: &mut Doing<'_>,
+    ) -> Result<()> {
+        let mut turn = doing.call.step().await?;
+        turn.change(work).await?;
+        self.settle(&mut turn, None, doing).await.map(drop)
+    }
+}
+
+fn checked(app: Option<String>) -> Result<String> {
+    match app.as_deref() {
+        None => Err(Error::invalid("the flow names no app", "Put `appId: …` in its header.")),
+        Some("" | "undefined") => Err(Error::invalid(
+            "the variable that names the app is not set",
+            "Pass it with -e, such as `-e APP_ID=com.example.app`.",
+        )),
+        Some(app) => Ok(app.to_owned()),
+    }
+}
+
+/// Along a great circle, by the haversine formula.
+fn metres_between(a: Place, b: Place) -> f64 {
+    const EARTH_RADIUS: f64 = 6_371_000.0;
+    let haversine = |degrees: f64| (degrees.to_radians() / 2.0).sin().powi(2);
+    let narrowing = a.latitude.to_radians().cos() * b.latitude.to_radians().cos();
+    let chord =
+        haversine(b.latitude - a.latitude) + narrowing * haversine(b.longitude - a.longitude);
+    2.0 * EARTH_RADIUS * chord.sqrt().min(1.0).asin()
+}

@@ -1,0 +1,243 @@
+//! The order of steps: hooks, subflows, conditions, `repeat`, `retry` and `optional`.
+
+use futures::future::BoxFuture;
+use sim_model::{Error, ErrorCode, Result};
+use tokio::time::Instant;
+
+use super::waiting::OPTIONAL_LOOKUP;
+use super::{Context, Runner};
+use crate::flow::{Body, Command, Condition, Flow, Launch, Step, Variables};
+use crate::need::Need;
+use crate::outcome::{Failure, Status, StepOutcome};
+use crate::problem::{Location, Position};
+
+const MOST_RETRIES: u32 = 3;
+
+type Ran<T = ()> = Result<T, Box<Failure>>;
+
+impl Runner<'_> {
+    pub(super) async fn flow(&mut self, flow: &Flow, outer: &Context<'_>) -> Ran {
+        let header = Location { file: flow.file.clone(), at: Position::START };
+        let scope = match outer.scope.with(&flow.env).await {
+            Ok(scope) => scope,
+            Err(error) => return Err(self.failure("env", &header, error).await),
+        };
+        let app_of = if flow.app_id.is_some() || flow.url.is_some() { flow } else { outer.app_of };
+        let context = Context { scope, app_of, depth: outer.depth };
+        let opening = (outer.depth == 0).then(|| self.opening(flow, header)).flatten();
+        let steps = opening.iter().chain(&flow.on_start).chain(&flow.steps).collect();
+        let ran = self.steps(steps, &context).await;
+        if self.options.interrupt.is_cancelled() || !self.session.is_open() {
+            return ran;
+        }
+        ran.and(self.steps(flow.on_complete.iter().collect(), &context).await)
+    }
+
+    /// The step that opens a header's `url`, unless the flow does that itself.
+    fn opening(&self, flow: &Flow, location: Location) -> Option<Step> {
+        let first = flow.on_start.iter().chain(&flow.steps).next();
+        let launches = first.is_some_and(|step| matches!(step.command, Command::LaunchApp(_)));
+        (flow.url.is_some() && self.session.device().page().is_ok() && !launches).then(|| Step {
+            name: "launchApp",
+            need: Need::Apps,
+            title: "open the header's url".into(),
+            location,
+            optional: false,
+            command: Command::LaunchApp(Launch { stop_first: true, ..Launch::default() }),
+        })
+    }
+
+    fn steps<'s>(&'s mut self, steps: Vec<&'s Step>, context: &'s Context) -> BoxFuture<'s, Ran> {
+        Box::pin(async move {
+            let mut steps = steps.into_iter();
+            while let Some(step) = steps.next() {
+                if let Err(failure) = self.step(step, context).await {
+                    steps
+                        .for_each(|unrun| self.journal.skip(StepOutcome::of(unrun, context.depth)));
+                    return Err(failure);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    async fn step(&mut self, step: &Step, context: &Context<'_>) -> Ran {
+        let (started, mut outcome) = (Instant::now(), StepOutcome::of(step, context.depth));
+        let is_block = matches!(
+            step.command,
+            Command::RunFlow { .. } | Command::Repeat { .. } | Command::Retry { .. }
+        );
+        let place = self.journal.start(&outcome, is_block);
+        let ran = match is_block {
+            true => self.block(step, context, &mut outcome).await,
+            false => self.single(step, context, &mut outcome).await,
+        };
+        let is_forgiven = ran.as_ref().is_err_and(|failure| {
+            // Asking for `optional` is the one way to run a flow on a device that lacks something.
+            let is_lacking = failure.error.code == ErrorCode::Unsupported;
+            step.optional && (is_lacking || self.is_test_failure(&failure.error))
+        });
+        outcome.status = match &ran {
+            Ok(true) => Status::Passed,
+            Ok(false) => Status::Skipped,
+            Err(_) if is_forgiven => Status::Warned,
+            Err(_) => Status::Failed,
+        };
+        outcome.notes.extend(context.scope.take_console());
+        outcome.duration = started.elapsed();
+        self.journal.finish(place, outcome, is_block);
+        if is_forgiven {
+            self.journal.forgive_since(place);
+            return Ok(());
+        }
+        ran.map(drop)
+    }
+
+    /// Whether the app failed a step, as opposed to the flow, its scripts or the device.
+    fn is_test_failure(&self, error: &Error) -> bool {
+        use ErrorCode::{DeviceLost, Invalid, Unsupported};
+        !self.is_out_of_time && !matches!(error.code, DeviceLost | Invalid | Unsupported)
+    }
+
+    /// False when the step's condition kept it from running.
+    async fn single(
+        &mut self,
+        step: &Step,
+        context: &Context<'_>,
+        outcome: &mut StepOutcome,
+    ) -> Ran<bool> {
+        let (call, cut_off) = (self.client.begin(step.name), self.cut_off());
+        let done = tokio::select! {
+            biased;
+            error = cut_off => {
+                self.note_cut_off();
+                Err(error)
+            }
+            done = self.command(step, context, &call, outcome) => done,
+        };
+        call.summarise(self.journal.secrets.hide(&step.title));
+        match call.finish(done.map_err(|error| self.journal.secrets.hide_in_error(error))) {
+            Ok(ran) => Ok(ran),
+            Err(error) => Err(self.blame(outcome, error).await),
+        }
+    }
+
+    async fn block(
+        &mut self,
+        step: &Step,
+        outer: &Context<'_>,
+        outcome: &mut StepOutcome,
+    ) -> Ran<bool> {
+        let inner = Context { depth: outer.depth + 1, ..outer.clone() };
+        match &step.command {
+            Command::RunFlow { body, env, when } => {
+                if !self.admits(when, outer, outcome).await? {
+                    outcome.notes.push("its condition does not hold".into());
+                    return Ok(false);
+                }
+                self.body(body, env, &inner, outcome).await.map(|()| true)
+            }
+            Command::Repeat { steps, times, while_ } => {
+                let times = outer.scope.optional_value(times).await;
+                let (times, mut rounds) = (self.or_blame(times, outcome).await?, 0_u64);
+                while times.is_none_or(|times| rounds < times.into())
+                    && self.admits(while_, outer, outcome).await?
+                {
+                    rounds += 1;
+                    outcome.notes = vec![format!("rounds: {rounds}")];
+                    self.steps(steps.iter().collect(), &inner).await?;
+                }
+                Ok(rounds > 0)
+            }
+            Command::Retry { body, env, retries } => {
+                let retries = outer.scope.value(retries).await;
+                let retries = self.or_blame(retries, outcome).await?.min(MOST_RETRIES);
+                for attempt in 1..=retries {
+                    let place = self.journal.next_place();
+                    match self.body(body, env, &inner, outcome).await {
+                        Err(failure) if self.is_test_failure(&failure.error) => {
+                            self.journal.forgive_since(place);
+                            outcome
+                                .notes
+                                .push(format!("attempt {attempt}: {}", failure.error.message));
+                        }
+                        ran => return ran.map(|()| true),
+                    }
+                }
+                self.body(body, env, &inner, outcome).await.map(|()| true)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    async fn body(
+        &mut self,
+        body: &Body,
+        env: &Variables,
+        context: &Context<'_>,
+        outcome: &mut StepOutcome,
+    ) -> Ran {
+        let scope = self.or_blame(context.scope.with(env).await, outcome).await?;
+        let context = Context { scope, ..*context };
+        match body {
+            Body::File(flow) => self.flow(flow, &context).await,
+            Body::Inline(steps) => self.steps(steps.iter().collect(), &context).await,
+        }
+    }
+
+    async fn admits(
+        &mut self,
+        when: &Condition,
+        context: &Context<'_>,
+        outcome: &mut StepOutcome,
+    ) -> Ran<bool> {
+        // A loop whose steps never wait must still let other devices' flows and the clock run.
+        tokio::task::yield_now().await;
+        let cut_off = self.cut_off();
+        let unmet = tokio::select! {
+            biased;
+            error = cut_off => {
+                self.note_cut_off();
+                Err(error)
+            }
+            unmet = self.unmet(when, OPTIONAL_LOOKUP, &context.scope, None) => unmet,
+        };
+        Ok(self.or_blame(unmet, outcome).await?.is_none())
+    }
+
+    async fn or_blame<T>(&mut self, result: Result<T>, outcome: &mut StepOutcome) -> Ran<T> {
+        match result {
+            Ok(value) => Ok(value),
+            Err(error) => Err(self.blame(outcome, error).await),
+        }
+    }
+
+    async fn blame(&mut self, outcome: &mut StepOutcome, error: Error) -> Box<Failure> {
+        let failure = self.failure(&outcome.title, &outcome.location, error).await;
+        outcome.error = Some(failure.error.clone());
+        outcome.picture = outcome.picture.take().or_else(|| failure.picture.clone());
+        failure
+    }
+
+    /// Gathers the evidence now, before a hook changes the screen.
+    async fn failure(&mut self, title: &str, location: &Location, error: Error) -> Box<Failure> {
+        const LOG_LINES: usize = 40;
+        let session = self.session.clone();
+        let is_the_apps = |log: &sim_engine::NumberedLog| {
+            log.entry.origin != sim_model::LogOrigin::Device
+                || log.entry.level >= sim_model::LogLevel::Warn
+        };
+        let (logs, _) = session.read_logs(self.log_cursor, LOG_LINES, is_the_apps).await;
+        let interrupt = &self.options.interrupt;
+        let seen = interrupt.run_until_cancelled(session.observe()).await.and_then(Result::ok);
+        self.last_picture = None;
+        Box::new(Failure {
+            title: title.to_owned(),
+            location: location.clone(),
+            error,
+            snapshot: seen.map(|seen| seen.snapshot(&session.info().name)),
+            logs: logs.iter().map(|log| log.entry.line()).collect(),
+            picture: self.picture().await,
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! Runs one flow on one device, through the engine's queue. Each step that is not a block is one
+//! event in the timeline.
+
+mod apps;
+mod blocks;
+mod commands;
+mod journal;
+mod pictures;
+mod random;
+mod scrolling;
+pub(crate) mod secrets;
+mod touching;
+mod typing;
+mod waiting;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use sim_engine::{Client, Session};
+use sim_model::{Error, Result};
+use tokio::time::{Instant, sleep_until};
+use tokio_util::sync::CancellationToken;
+
+use self::journal::Journal;
+use crate::flow::Flow;
+use crate::outcome::{FlowOutcome, Jpeg, Status, StepOutcome, brief_duration};
+use crate::script::{SCRIPT_TIME_LIMIT, Scope};
+
+/// Where neither the header nor the caller sets one, so that a loop cannot hang a CI job.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+/// What `onFlowComplete` gets once the flow's own time is up.
+const CLEAN_UP_TIME: Duration = Duration::from_secs(60);
+
+#[derive(Debug, Clone, Default)]
+pub struct RunOptions {
+    /// A header's `env` wins over these.
+    pub variables: Vec<(String, String)>,
+    /// For flows whose header has none.
+    pub timeout: Option<Duration>,
+    /// Keep a picture of every step, for a report.
+    pub pictures: bool,
+    /// Screenshots' paths are relative to this.
+    pub folder: PathBuf,
+    /// No screenshot is read or written outside `folder`, which must then be a real path.
+    pub confined: bool,
+    /// Fails the flow at its current step, without running its hooks.
+    pub interrupt: CancellationToken,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Progress<'a> {
+    Started { step: &'a StepOutcome, is_block: bool },
+    Finished { step: &'a StepOutcome, is_block: bool },
+}
+
+pub type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
+
+/// What a step inherits from the files and blocks around it.
+#[derive(Clone)]
+struct Context<'a> {
+    scope: Scope,
+    /// The innermost flow whose header names an app.
+    app_of: &'a Flow,
+    depth: usize,
+}
+
+struct Runner<'a> {
+    client: &'a Client,
+    session: Arc<Session>,
+    options: &'a RunOptions,
+    journal: Journal<'a>,
+    timeout: Duration,
+    deadline: Instant,
+    is_out_of_time: bool,
+    /// Waits count from here, as Maestro's do.
+    last_interaction: Instant,
+    /// Whether the app had come to rest after the last input.
+    is_at_rest: bool,
+    /// Still true to the screen, until input is sent or the tree changes.
+    last_picture: Option<Jpeg>,
+    /// No back end reports it, so `toggleAirplaneMode` goes by what this flow has set.
+    airplane_mode: bool,
+    log_cursor: u64,
+}
+
+/// Fails only when the device cannot be reached; a failing flow is an outcome.
+pub async fn run(
+    client: &Client,
+    flow: &Flow,
+    options: &RunOptions,
+    listener: Listener<'_>,
+) -> Result<FlowOutcome> {
+    let session = client.session().await?;
+    let (device, started) = (session.info().clone(), Instant::now());
+    let timeout = flow.timeout.or(options.timeout).unwrap_or(DEFAULT_TIMEOUT);
+    let stem = flow.file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let own =
+        [("MAESTRO_FILENAME".into(), stem), ("MAESTRO_DEVICE_UDID".into(), device.id.clone())];
+    let variables = options.variables.iter().cloned().chain(own);
+    let scope = Scope::new(device.platform.as_str(), variables, SCRIPT_TIME_LIMIT);
+    let mut runner = Runner {
+        client,
+        options,
+        journal: Journal::new(listener),
+        timeout,
+        deadline: started + timeout,
+        is_out_of_time: false,
+        last_interaction: started,
+        is_at_rest: false,
+        last_picture: None,
+        airplane_mode: false,
+        log_cursor: session.logs().cursor(),
+        session,
+    };
+    let failure = runner.flow(flow, &Context { scope, app_of: flow, depth: 0 }).await.err();
+    let status = if failure.is_some() { Status::Failed } else { Status::Passed };
+    Ok(runner.journal.close(FlowOutcome {
+        duration: started.elapsed(),
+        failure: failure.map(|failure| *failure),
+        ..FlowOutcome::without_steps(flow, &device.name, status)
+    }))
+}
+
+impl<'a> Runner<'a> {
+    /// Resolves when the flow must stop, whatever it is doing.
+    fn cut_off(&self) -> impl Future<Output = Error> + use<'a> {
+        let (deadline, timeout, interrupt) = (self.deadline, self.timeout, &self.options.interrupt);
+        async move {
+            match interrupt.run_until_cancelled(sleep_until(deadline)).await {
+                Some(()) => Error::timeout(
+                    format!("the flow ran past its limit of {}", brief_duration(timeout)),
+                    "Look for an endless `repeat`, or raise `timeout` in its header.",
+                ),
+                None => Error::failed("the run was interrupted", "Run it again."),
+            }
+        }
+    }
+
+    fn note_cut_off(&mut self) {
+        if !std::mem::replace(&mut self.is_out_of_time, true) {
+            self.deadline = Instant::now() + CLEAN_UP_TIME;
+        }
+    }
+}

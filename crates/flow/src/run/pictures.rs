@@ -1,0 +1,166 @@
+//! Small pictures for reports, and full-size ones that a flow saves or compares.
+
+use std::path::{Path, PathBuf};
+
+use sim_device::{Frame, FrameData};
+use sim_media::{Picture, off_thread};
+use sim_model::{Error, ErrorCode, PixelSize, Result};
+
+use super::Runner;
+use super::commands::Doing;
+use crate::flow::Screenshot;
+use crate::outcome::Jpeg;
+use crate::project;
+
+const REPORT_SCALE: f64 = 0.33;
+const REPORT_SIDE: u32 = 900;
+const REPORT_BYTES: usize = 100_000;
+
+impl Runner<'_> {
+    /// The screen now, if a report is wanted. A report with a gap beats a flow failed for it.
+    pub(super) async fn picture(&mut self) -> Option<Jpeg> {
+        if self.options.pictures && self.last_picture.is_none() && self.session.is_open() {
+            self.last_picture = self.small_picture().await.ok();
+        }
+        self.last_picture.clone()
+    }
+
+    async fn small_picture(&self) -> Result<Jpeg> {
+        let display = self.session.device().display();
+        match display.screenshot(REPORT_SCALE).await? {
+            Frame { data: FrameData::Jpeg(bytes), quarter_turns: 0 }
+                if bytes.len() <= REPORT_BYTES =>
+            {
+                // Reports need only its shape, which the screen gives without decoding.
+                let size = display.screen().await?.size;
+                Ok(Jpeg {
+                    bytes,
+                    size: PixelSize { width: size.width as u32, height: size.height as u32 },
+                })
+            }
+            frame => off_thread(move || for_report(&Picture::decode(&frame)?)).await,
+        }
+    }
+
+    pub(super) async fn take_screenshot(
+        &mut self,
+        shot: &Screenshot,
+        doing: &mut Doing<'_>,
+    ) -> Result<()> {
+        let path = self.permitted(self.options.folder.join(png_path(shot, doing).await?))?;
+        let picture = self.full_picture(shot, doing).await?;
+        doing.outcome.notes.push(format!("saved {}", path.display()));
+        off_thread(move || save(&picture, &path)).await
+    }
+
+    pub(super) async fn assert_screenshot(
+        &mut self,
+        shot: &Screenshot,
+        threshold: f64,
+        doing: &mut Doing<'_>,
+    ) -> Result<()> {
+        let written = png_path(shot, doing).await?;
+        let places = [
+            doing.outcome.location.file.with_file_name("").join(&written),
+            self.options.folder.join(&written),
+        ];
+        let path = places.iter().find(|path| path.is_file()).ok_or_else(|| {
+            let next_step = "Save it first with `takeScreenshot`, and commit it.";
+            Error::not_found(format!("there is no picture {}", written.display()), next_step)
+                .with_evidence(places.iter().map(|path| format!("looked for {}", path.display())))
+        })?;
+        let path = self.permitted(path.clone())?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let difference_path = self.permitted(path.with_file_name(format!("{stem}_diff.png")))?;
+        let actual = self.full_picture(shot, doing).await?;
+        let (verdict, pictures) = off_thread(move || {
+            let bytes = std::fs::read(&path).map_err(|error| file_error("read", &path, &error))?;
+            let expected = Picture::from_file_bytes(&bytes)?;
+            let mut pictures = vec![("Expected", &expected), ("Actual", &actual)];
+            let comparison = actual.compare(&expected);
+            let mismatch = match &comparison {
+                Ok(same) if same.similarity >= threshold => {
+                    return Ok((Ok(same.similarity), Vec::new()));
+                }
+                Ok(different) => {
+                    save(&different.difference, &difference_path)?;
+                    pictures.push(("Difference", &different.difference));
+                    let (share, pixels) =
+                        (percent(different.similarity), different.differing_pixels);
+                    Error::failed(
+                        format!(
+                            "the screen is {share} like {}, short of {}",
+                            path.display(),
+                            percent(threshold)
+                        ),
+                        "If the change is meant, save the picture again with `takeScreenshot`.",
+                    )
+                    .with_evidence([format!(
+                        "{pixels} pixels differ: {}",
+                        difference_path.display()
+                    )])
+                }
+                Err(sizes) => Error { code: ErrorCode::Failed, ..sizes.clone() },
+            };
+            let pictures =
+                pictures.into_iter().map(|(name, picture)| Ok((name, for_report(picture)?)));
+            Ok((Err(mismatch), pictures.collect::<Result<_>>()?))
+        })
+        .await?;
+        doing.outcome.comparison = pictures;
+        doing.outcome.notes.push(format!("{} alike", percent(verdict?)));
+        Ok(())
+    }
+
+    async fn full_picture(&mut self, shot: &Screenshot, doing: &mut Doing<'_>) -> Result<Picture> {
+        let area = match &shot.crop_on {
+            Some(selector) => Some(self.find(selector, None, doing).await?.target().frame),
+            None => None,
+        };
+        let frame = self.session.device().display().screenshot(1.0).await?;
+        off_thread(move || {
+            let whole = Picture::decode(&frame)?;
+            match area {
+                Some(area) => whole.crop(area),
+                None => Ok(whole),
+            }
+        })
+        .await
+    }
+
+    fn permitted(&self, path: PathBuf) -> Result<PathBuf> {
+        if self.options.confined && !project::holds(&self.options.folder, &path) {
+            let message = format!("{} is outside the project", path.display());
+            return Err(Error::invalid(message, "Give a path inside it."));
+        }
+        Ok(path)
+    }
+}
+
+async fn png_path(shot: &Screenshot, doing: &Doing<'_>) -> Result<PathBuf> {
+    let path = doing.scope.text(&shot.path).await?;
+    Ok(if path.to_lowercase().ends_with(".png") { path } else { path + ".png" }.into())
+}
+
+fn for_report(picture: &Picture) -> Result<Jpeg> {
+    picture.to_jpeg(REPORT_SIDE, REPORT_BYTES)
+}
+
+fn save(picture: &Picture, path: &Path) -> Result<()> {
+    let png = picture.to_png()?;
+    std::fs::create_dir_all(path.with_file_name("."))
+        .and_then(|()| std::fs::write(path, png))
+        .map_err(|error| file_error("write", path, &error))
+}
+
+fn file_error(verb: &str, path: &Path, error: &std::io::Error) -> Error {
+    Error::invalid(
+        format!("cannot {verb} {}: {error}", path.display()),
+        "Check the path and its permissions.",
+    )
+}
+
+/// Rounded down, so that a near miss never reads as the threshold itself.
+fn percent(share: f64) -> String {
+    format!("{}%", (share * 10_000.0 + 1e-9).floor() / 100.0)
+}

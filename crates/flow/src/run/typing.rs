@@ -1,0 +1,83 @@
+//! Text in and out of fields. Text counts as secret unless its field is known not to be secure.
+
+use sim_engine::{Input, is_typing_mismatch};
+use sim_model::{Error, Key, Result, limits, text};
+
+use super::Runner;
+use super::commands::Doing;
+use super::secrets::{MASK, may_be_secret};
+use crate::selector::{Selector, texts};
+use crate::template::{Part, Template};
+
+impl Runner<'_> {
+    pub(super) async fn type_template(
+        &mut self,
+        template: &Template,
+        doing: &mut Doing<'_>,
+    ) -> Result<()> {
+        let text = doing.scope.text(template).await?;
+        if let ([Part::Expression(code)], "undefined") = (template.parts.as_slice(), text.as_str())
+        {
+            doing.outcome.notes.push(format!("${{{code}}} is not set; pass it with -e or `env`"));
+        }
+        self.type_text(text, doing).await
+    }
+
+    pub(super) async fn type_text(&mut self, text: String, doing: &mut Doing<'_>) -> Result<()> {
+        if text.is_empty() {
+            return Ok(());
+        }
+        let mut turn = doing.call.step().await?;
+        let seen = self.look(Some(&mut turn)).await.ok();
+        let field = self.session.hit_by(&Input::Text(text.clone()));
+        if may_be_secret(&text, field.as_ref(), seen.as_deref()) {
+            self.journal.secrets.add(&text);
+            doing.outcome.notes.push(format!("typed {MASK}"));
+        } else {
+            doing.outcome.notes.push(format!("typed {}", text::quote(&text)));
+        }
+        match turn.type_text(&text).await {
+            Ok(warning) => doing.outcome.notes.extend(warning),
+            // Flows type what a field should refuse on purpose, and then assert on the result.
+            Err(error) if is_typing_mismatch(&error) => doing.outcome.notes.push(error.message),
+            Err(error) => return Err(error),
+        }
+        self.settle(&mut turn, None, doing).await.map(drop)
+    }
+
+    pub(super) async fn paste(&mut self, doing: &mut Doing<'_>) -> Result<()> {
+        let copied = doing.scope.copied_text().ok_or_else(|| {
+            Error::failed(
+                "nothing has been copied",
+                "Put `copyTextFrom` or `setClipboard` before it.",
+            )
+        })?;
+        self.type_text(copied, doing).await
+    }
+
+    pub(super) async fn erase(&mut self, count: u32, doing: &mut Doing<'_>) -> Result<()> {
+        if count as usize > limits::TYPED_CHARACTERS {
+            let message = format!("at most {} characters can be erased", limits::TYPED_CHARACTERS);
+            return Err(Error::invalid(message, "Give a smaller number."));
+        }
+        self.send(Input::Keys(vec![Key::BACKSPACE.into(); count as usize]), doing).await
+    }
+
+    pub(super) async fn copy_text(
+        &mut self,
+        selector: &Selector,
+        doing: &mut Doing<'_>,
+    ) -> Result<()> {
+        let found = self.find(selector, None, doing).await?;
+        let element = &found.seen.tree[found.node];
+        let typed =
+            element.value.as_deref().filter(|value| element.is_text_input() && !value.is_empty());
+        let folded = || found.seen.item_of(found.node)?.label.as_deref();
+        let copied = typed.or_else(|| texts(element).next()).or_else(folded).ok_or_else(|| {
+            Error::failed("the element has no text to copy", "Select the text inside it instead.")
+        })?;
+        doing.outcome.notes.push(format!("copied {}", text::quote(copied)));
+        doing.scope.set_copied_text(copied.to_owned());
+        Ok(())
+    }
+}
