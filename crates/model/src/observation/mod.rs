@@ -102,22 +102,33 @@ impl Observation {
                 || holders.find(|holder| holder.is_control()).is_none_or(|holder| holder.enabled))
     }
 
-    /// Text beside an item, which tells it from others of the same name.
+    /// A name near an item, which tells it from others of the same name.
     pub fn row_of(&self, item: &Item) -> Option<&str> {
-        const NEIGHBOURS: usize = 6;
-        let index = self.item_of_node[item.node.index()]?;
-        let frame = self.element(item).frame;
-        let before = self.items[..index].iter().rev().take(NEIGHBOURS);
-        let after = self.items[index + 1..].iter().take(NEIGHBOURS);
-        let names = |other: &&Item| other.label.is_some() && other.label != item.label;
-        let shares_row = |other: &&Item| {
-            let other = self.element(other).frame;
-            other.y < frame.bottom() && frame.y < other.bottom()
-        };
-        let in_row = || before.clone().chain(after.clone()).filter(names).filter(shares_row);
-        let text_in_row = in_row().find(|other| !self.element(other).is_control());
-        let row = text_in_row.or_else(|| in_row().next()).or_else(|| before.clone().find(names));
-        row?.label.as_deref()
+        let near = || self.neighbours(item);
+        let in_row = || near().find(|other| self.share_row(item, other));
+        self.caption_of(item).or_else(|| in_row().or_else(|| near().next())?.label.as_deref())
+    }
+
+    /// Plain text on an item's own row.
+    fn caption_of(&self, item: &Item) -> Option<&str> {
+        let is_caption =
+            |other: &&Item| self.share_row(item, other) && !self.element(other).is_control();
+        self.neighbours(item).find(is_caption)?.label.as_deref()
+    }
+
+    /// The differently named items just before it, nearest first, then those just after it.
+    fn neighbours(&self, item: &Item) -> impl Iterator<Item = &Item> {
+        const REACH: usize = 6;
+        let (before, rest) =
+            self.items.split_at(self.item_of_node[item.node.index()].unwrap_or_default());
+        let label = item.label.clone();
+        let near = before.iter().rev().take(REACH).chain(rest.iter().skip(1).take(REACH));
+        near.filter(move |other| other.label.is_some() && other.label != label)
+    }
+
+    fn share_row(&self, a: &Item, b: &Item) -> bool {
+        let (a, b) = (self.element(a).frame, self.element(b).frame);
+        a.y < b.bottom() && b.y < a.bottom()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Carries refs from one reading to the next. In doubt an element gets a new ref: a stale ref is
 //! refused, whereas a wrongly kept one would send a tap to another element.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::hash::Hash;
 use std::str::FromStr;
@@ -80,19 +80,29 @@ struct Pairing<'a> {
 
 impl<'a> Pairing<'a> {
     fn run(&mut self) {
-        self.pair(Twins::Refuse, |seen, item| seen.element(item).handle);
+        // Lists recycle their rows' views, so one of several "Delete"s is known by its row too.
+        let repeated = self.repeated_controls();
+        let row = |seen: &'a Observation, item: &'a Item| {
+            seen.caption_of(item)
+                .filter(|_| item.label.as_deref().is_some_and(|l| repeated.contains(l)))
+        };
+        self.pair(Twins::Refuse, |seen, item| Some((seen.element(item).handle?, row(seen, item))));
         let name = |seen: &'a Observation, item: &'a Item| {
             let element = seen.element(item);
             element.handle.is_none().then_some((&element.kind, &item.id, &item.label))
         };
+        self.pair(Twins::Refuse, |seen, item| {
+            let (kind, id, _) = name(seen, item)?;
+            Some((kind, id, seen.element(item).origin.as_ref()?.component_id, row(seen, item)))
+        });
         self.pair(Twins::InOrder, |seen, item| Some((name(seen, item)?, seen.row_of(item))));
-        self.pair(Twins::Refuse, name);
+        self.pair(Twins::Refuse, |seen, item| Some((name(seen, item)?, subject(seen, item))));
         // An id is not enough for a control whose label changed: lists recycle ids by position.
         self.pair(Twins::Refuse, |seen, item| {
             let (kind, id, _) = name(seen, item)?;
             let element = seen.element(item);
             let is_safe = !element.is_control() || element.is_text_input();
-            Some((kind, id.as_ref()?, if is_safe { None } else { Some(seen.row_of(item)) }))
+            Some((kind, id.as_ref()?, if is_safe { None } else { Some(subject(seen, item)) }))
         });
         if self.is_another_screen() {
             return self.keep_only_the_certain();
@@ -103,6 +113,18 @@ impl<'a> Pairing<'a> {
             let is_text = !element.is_control() || element.is_text_input();
             is_text.then_some((kind, id, element.frame.y.round() as i64))
         });
+    }
+
+    /// The worded labels that several controls of one reading share.
+    fn repeated_controls(&self) -> HashSet<&'a str> {
+        let repeats = [self.old, self.new].into_iter().flat_map(|seen| {
+            let controls = seen.items.iter().filter(|item| seen.element(item).is_control());
+            let mut met = HashSet::new();
+            controls
+                .filter_map(|item| item.label.as_deref())
+                .filter(move |label| !met.insert(*label))
+        });
+        repeats.filter(|label| label.contains(char::is_alphabetic)).collect()
     }
 
     /// Pairs the items that have equal keys, where neither side is paired yet.
@@ -146,15 +168,11 @@ impl<'a> Pairing<'a> {
     /// Two screens of a wizard may each have a "Next" in the same place.
     fn is_another_screen(&self) -> bool {
         let title = |seen: &'a Observation| {
-            let heading = seen.items.iter().find(|item| seen.element(item).kind == "Heading");
-            heading.or(seen.items.iter().find(|item| seen.element(item).kind == "StaticText"))
+            let first = |kind: &str| seen.items.iter().find(|item| seen.element(item).kind == kind);
+            let text = || Some(without_digits(first("StaticText")?.label.as_deref()?));
+            first("Heading").and_then(|heading| heading.label.clone()).or_else(text)
         };
-        let is_retitled = match (title(self.old), title(self.new)) {
-            (Some(old), Some(new)) => {
-                old.label != new.label && (old.id.is_none() || old.id != new.id)
-            }
-            (old, new) => old.is_some() != new.is_some(),
-        };
+        let is_retitled = title(self.old) != title(self.new);
         let shared = self.kept.iter().flatten().count();
         let is_mostly_new = shared * 2 <= self.old.items.len().max(self.new.items.len());
         self.old.app_name() != self.new.app_name() || (is_retitled && is_mostly_new)
@@ -166,6 +184,20 @@ impl<'a> Pairing<'a> {
                 self.kept[new].filter(|old| self.is_same_instance(*old, new) == Some(true));
         }
     }
+}
+
+/// What a control acts on, as far as its row tells. The "Delete" beside "Milk" is not the one
+/// beside "Eggs", but a stepper's "+" stays itself while its number changes.
+fn subject(seen: &Observation, item: &Item) -> Option<String> {
+    let element = seen.element(item);
+    let caption =
+        seen.caption_of(item).filter(|_| element.is_control() && !element.is_text_input())?;
+    let is_worded = item.label.as_deref().is_some_and(|label| label.contains(char::is_alphabetic));
+    Some(if is_worded && item.id.is_none() { caption.to_owned() } else { without_digits(caption) })
+}
+
+fn without_digits(text: &str) -> String {
+    text.replace(char::is_numeric, "")
 }
 
 /// What to do with items whose keys are equal within one reading.

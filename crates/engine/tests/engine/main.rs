@@ -1,0 +1,7 @@
+//! The engine on scripted devices and paused time. Back ends have tests of their own.
+
+mod arguments;
+mod devices;
+mod queue;
+mod scripted;
+mod steps;

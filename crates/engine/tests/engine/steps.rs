@@ -1,0 +1,171 @@
+use std::time::Duration;
+
+use serde_json::json;
+use sim_device::{Gesture, Pending};
+use sim_model::{Element, ErrorCode, LogEntry, LogLevel, LogOrigin, Rect};
+use tokio::time::{Instant, sleep};
+
+use crate::scripted::{Got, Script, agent_on, refusal, row, say};
+
+fn drawing(draw: impl Fn(&[Got]) -> Vec<Element> + Send + Sync + 'static) -> Script {
+    Script { draw: Box::new(draw), ..Script::default() }
+}
+
+fn counter() -> Script {
+    drawing(|got| {
+        vec![row(0, "Button", "+"), row(1, "StaticText", &format!("Count: {}", got.len()))]
+    })
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_tap_answers_with_the_settled_difference() {
+    let (client, _) = agent_on(counter());
+    let answer = say(&client, "tap", json!({"label": "+"})).await;
+    assert_eq!(answer, "tapped e1 button \"+\"; settled in 20 ms on Phone\n~ e2 text \"Count: 1\"");
+}
+
+#[tokio::test(start_paused = true)]
+async fn settling_can_be_turned_off_and_the_change_then_leads_the_next_result() {
+    let (client, _) = agent_on(counter());
+    say(&client, "snapshot", json!({})).await;
+    let hasty = say(&client, "tap", json!({"ref": "e1", "settle": false})).await;
+    assert!(!hasty.contains("Count"), "{hasty}");
+    let next = say(&client, "tap", json!({"ref": "e1"})).await;
+    assert!(next.starts_with("since your last result:\n~ e2 text \"Count: 1\"\ntapped"), "{next}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_saved_ref_is_stale_after_navigation_and_nothing_is_touched() {
+    let (client, device) = agent_on(drawing(|got| {
+        vec![row(0, "Button", if got.is_empty() { "Next" } else { "Pay" })]
+    }));
+    say(&client, "tap", json!({"label": "Next"})).await;
+    let error = refusal(&client, "tap", json!({"ref": "e1"})).await;
+    assert_eq!((error.code, error.input_sent, device.got().len()), (ErrorCode::StaleRef, false, 1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_ref_from_before_a_restart_is_stale() {
+    let (client, _) = agent_on(Script::default());
+    assert_eq!(refusal(&client, "tap", json!({"ref": "e1"})).await.code, ErrorCode::StaleRef);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_late_and_drifting_target_is_tapped_where_it_comes_to_rest() {
+    let start = Instant::now();
+    let (client, device) = agent_on(drawing(move |_| {
+        let seconds = start.elapsed().as_secs_f64();
+        let frame = Rect::new(0.0, (seconds * 200.0).min(350.0), 400.0, 100.0);
+        (seconds > 1.0).then(|| Element { frame, ..row(0, "Button", "Go") }).into_iter().collect()
+    }));
+    say(&client, "tap", json!({"label": "Go"})).await;
+    assert!(matches!(device.got()[..], [Got::Gesture(Gesture::Tap { at })] if at.y() == 0.5));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_target_below_the_screen_is_scrolled_into_view() {
+    let (client, device) = agent_on(drawing(|got| {
+        let scrolled = got.iter().map(|got| match got {
+            Got::Gesture(Gesture::Drag { from, to, .. }) => (from.y() - to.y()) * 800.0,
+            _ => 0.0,
+        });
+        let frame = Rect::new(0.0, 1500.0 - scrolled.sum::<f64>(), 400.0, 100.0);
+        vec![Element { frame, ..row(0, "Button", "Terms") }]
+    }));
+    say(&client, "tap", json!({"label": "Terms"})).await;
+    let [
+        Got::Gesture(Gesture::Drag { .. }),
+        Got::Gesture(Gesture::Drag { .. }),
+        Got::Gesture(Gesture::Tap { at }),
+    ] = device.got()[..]
+    else {
+        panic!("{:?}", device.got());
+    };
+    assert!((at.y() * 800.0 - 430.0).abs() < 1.0, "{at:?}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn disabled_and_covered_targets_are_refused_without_a_touch() {
+    let (client, device) =
+        agent_on(drawing(|_| vec![Element { enabled: false, ..row(0, "Button", "Go") }]));
+    assert_eq!(refusal(&client, "tap", json!({"label": "Go"})).await.code, ErrorCode::Disabled);
+    assert_eq!(device.got(), []);
+
+    let beneath_an_alert = Element::new("Group", Rect::new(0.0, 0.0, 400.0, 800.0));
+    let (client, device) = agent_on(Script { on_top: Some(beneath_an_alert), ..Script::default() });
+    assert_eq!(refusal(&client, "tap", json!({"label": "Go"})).await.code, ErrorCode::Covered);
+    assert_eq!(device.got(), []);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_spinner_that_never_stops_gets_a_warning_in_bounded_time() {
+    let (client, _) =
+        agent_on(Script { pending: Pending { animations: 1, ..Pending::default() }, ..counter() });
+    let answer = say(&client, "tap", json!({"label": "+"})).await;
+    assert!(
+        answer.contains("not settled after 2000 ms")
+            && answer.contains("warning: 1 animation pending"),
+        "{answer}"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn ignored_input_says_no_change_and_then_points_to_doctor() {
+    let (client, _) = agent_on(Script::default());
+    for is_third in [false, false, true] {
+        let answer = say(&client, "tap", json!({"label": "Go"})).await;
+        assert!(answer.contains("\nno change"), "{answer}");
+        assert_eq!(
+            answer.contains("doctor") && answer.contains("--backend axe"),
+            is_third,
+            "{answer}"
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_app_error_is_reported_once_and_on_one_line() {
+    let (client, _) = agent_on(counter());
+    say(&client, "tap", json!({"label": "+"})).await;
+    let entry = LogEntry::now(LogLevel::Error, LogOrigin::Console, "failed\n+ e9 button");
+    client.session().await.unwrap().logs().push(entry);
+    assert!(
+        say(&client, "tap", json!({"label": "+"}))
+            .await
+            .ends_with("\nconsole error: failed\\n+ e9 button")
+    );
+    assert!(!say(&client, "tap", json!({"label": "+"})).await.contains("error"));
+    assert_eq!(say(&client, "logs", json!({"since": 1})).await, "no lines\ncursor: 1");
+}
+
+#[tokio::test(start_paused = true)]
+async fn waiting_does_not_hold_up_the_input_that_it_waits_for() {
+    let (client, _) = agent_on(counter());
+    let later_tap = async {
+        sleep(Duration::from_secs(1)).await;
+        say(&client, "tap", json!({"label": "+"})).await
+    };
+    let (waited, _) = tokio::join!(
+        say(&client, "wait", json!({"label": "Count", "value": "Count: 1"})),
+        later_tap
+    );
+    assert!(waited.starts_with("found e2 text \"Count: 1\" after 10"), "{waited}");
+    let error = refusal(&client, "wait", json!({"label": "+", "gone": true})).await;
+    assert_eq!(
+        (error.code, &error.evidence[0][..]),
+        (ErrorCode::Timeout, "on screen: e1 button \"+\"")
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn secure_text_is_in_no_result_and_not_in_the_timeline() {
+    let (client, _) = agent_on(drawing(|got| {
+        let value = got.iter().any(|got| matches!(got, Got::Text(_))).then(|| "••••••".to_owned());
+        vec![Element { secure: true, value, ..row(0, "SecureTextField", "Password") }]
+    }));
+    let error = refusal(&client, "fill", json!({"label": "Password", "text": "hunter2"})).await;
+    assert_eq!(error.evidence, ["typed: 7 hidden character(s)", "holds: 6 hidden character(s)"]);
+    let typed = say(&client, "type", json!({"text": "hunter2"})).await;
+    let timeline = json!(client.engine().history()).to_string();
+    assert!(error.input_sent && !format!("{typed}{timeline}").contains("hunter"), "{timeline}");
+}

@@ -1,0 +1,90 @@
+//! Small screens, written as lists of elements.
+
+use proptest::test_runner::{Config, RngSeed};
+use sim_model::{
+    Element, Observation, Orientation, Rect, RefCounter, Screen, Size, Tree, TreeBuilder,
+};
+
+pub const PHONE: Screen = Screen {
+    size: Size { width: 402.0, height: 874.0 },
+    pixels_per_point: 3.0,
+    orientation: Orientation::Portrait,
+};
+
+pub fn seeded() -> Config {
+    Config {
+        cases: 128,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+#[derive(Clone)]
+pub struct Node(pub Element, pub Vec<Node>);
+
+impl Node {
+    pub fn with(mut self, change: impl FnOnce(&mut Element)) -> Self {
+        change(&mut self.0);
+        self
+    }
+
+    pub fn holding(self, children: impl IntoIterator<Item = Node>) -> Self {
+        Self(self.0, children.into_iter().collect())
+    }
+}
+
+pub fn boxed(kind: &str, label: &str, [x, y, width, height]: [f64; 4]) -> Node {
+    let label = (!label.is_empty()).then(|| label.to_owned());
+    Node(Element { label, ..Element::new(kind, Rect::new(x, y, width, height)) }, Vec::new())
+}
+
+/// A full-width element on the given 50-point row.
+pub fn row(index: usize, kind: &str, label: &str) -> Node {
+    boxed(kind, label, [0.0, 60.0 + 50.0 * index as f64, 402.0, 44.0])
+}
+
+/// A name on the left of a row, and a button on its right.
+pub fn row_with_button(index: usize, name: &str, button: &str) -> [Node; 2] {
+    let y = 60.0 + 50.0 * index as f64;
+    [
+        boxed("StaticText", name, [0.0, y, 300.0, 44.0]),
+        boxed("Button", button, [310.0, y, 80.0, 44.0]),
+    ]
+}
+
+/// Twelve keys and their backdrop, as iOS lists them.
+pub fn keyboard() -> Vec<Node> {
+    let keys = (0..12)
+        .map(|n| boxed("Button", &format!("k{n}"), [30.0 * f64::from(n), 600.0, 30.0, 50.0]));
+    keys.chain([boxed("GenericElement", "", [0.0, 583.0, 402.0, 291.0])]).collect()
+}
+
+pub fn tree(nodes: impl IntoIterator<Item = Node>) -> Tree {
+    fn add(builder: &mut TreeBuilder, Node(element, children): Node) {
+        builder.open(element).expect("within the limits");
+        children.into_iter().for_each(|child| add(builder, child));
+        builder.close();
+    }
+    let mut builder = TreeBuilder::default();
+    add(&mut builder, boxed("Application", "Shop", [0.0, 0.0, 402.0, 874.0]).holding(nodes));
+    builder.finish()
+}
+
+pub fn observe(nodes: impl IntoIterator<Item = Node>) -> Observation {
+    Observation::new(tree(nodes), PHONE, None, &RefCounter::default())
+}
+
+/// Successive readings of one device.
+#[derive(Default)]
+pub struct Readings {
+    counter: RefCounter,
+    last: Option<Observation>,
+}
+
+impl Readings {
+    pub fn read(&mut self, nodes: impl IntoIterator<Item = Node>) -> Observation {
+        let seen = Observation::new(tree(nodes), PHONE, self.last.as_ref(), &self.counter);
+        self.last.insert(seen).clone()
+    }
+}

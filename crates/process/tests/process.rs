@@ -1,0 +1,83 @@
+use std::time::Duration;
+
+use sim_model::ErrorCode;
+use sim_process::{Command, Toolbox};
+use tokio::io::{AsyncBufReadExt, BufReader};
+
+const AMPLE: Duration = Duration::from_secs(60);
+const AS_SERVER: &str = "ACT_AS_SERVER";
+
+fn shell(script: &str) -> Command {
+    Toolbox::from_environment().find("sh").expect("a shell").command(["-c", script])
+}
+
+async fn has_ended(pid: &str) -> bool {
+    for _ in 0..600 {
+        let state = shell(&format!("ps -o stat= -p {pid}")).run(AMPLE).await.expect("ps runs");
+        if state.stdout_text().trim().chars().next().is_none_or(|state| state == 'Z') {
+            return true;
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+    false
+}
+
+#[tokio::test]
+async fn arguments_and_input_arrive_unchanged() {
+    let text = "a \"b\" $(echo c) 你好 ";
+    let output = shell(r#"printf %s "$0"; cat"#).args([text]).input(text).run(AMPLE).await.unwrap();
+    assert_eq!(output.stdout_text(), text.repeat(2));
+}
+
+#[tokio::test]
+async fn a_program_that_reads_stdin_finds_it_empty() {
+    assert_eq!(shell("cat; echo done").run(AMPLE).await.unwrap().stdout_text(), "done\n");
+}
+
+#[tokio::test]
+async fn a_failure_carries_the_programs_last_words() {
+    let error =
+        shell("echo no such device >&2; exit 3").run(AMPLE).await.unwrap().success().unwrap_err();
+    assert_eq!(
+        (error.code, error.evidence),
+        (ErrorCode::Failed, vec!["no such device".to_owned()])
+    );
+}
+
+#[tokio::test]
+async fn a_hung_program_is_stopped_at_its_deadline() {
+    let error = shell("sleep 600").run(Duration::from_millis(100)).await.unwrap_err();
+    assert_eq!(error.code, ErrorCode::Timeout);
+}
+
+#[tokio::test]
+async fn dropping_a_child_ends_what_it_started() {
+    let mut child = shell("sleep 600 & echo $!; wait").spawn().unwrap();
+    let grandchild =
+        BufReader::new(child.stdout().unwrap()).lines().next_line().await.unwrap().unwrap();
+    drop(child);
+    assert!(has_ended(&grandchild).await);
+}
+
+#[tokio::test]
+async fn children_do_not_outlive_a_killed_server() {
+    if std::env::var_os(AS_SERVER).is_some() {
+        let child = shell("sleep 600").spawn().unwrap();
+        eprintln!("{}", child.id().unwrap());
+        return std::future::pending().await;
+    }
+    let this = Toolbox::from_environment().at(&std::env::current_exe().unwrap()).unwrap();
+    let rerun = this.command(["children_do_not_outlive_a_killed_server", "--nocapture"]);
+    let mut server = rerun.env(AS_SERVER, "1").spawn().unwrap();
+    let child =
+        BufReader::new(server.stderr().unwrap()).lines().next_line().await.unwrap().unwrap();
+    assert!(child.parse::<u32>().is_ok(), "{child}");
+    drop(server);
+    assert!(has_ended(&child).await);
+}
+
+#[test]
+fn an_isolated_toolbox_finds_nothing_of_this_computer() {
+    assert!(Toolbox::isolated().find("sh").is_none());
+    assert!(Toolbox::isolated().with_variable("PATH", "/bin").find("sh").is_some());
+}
