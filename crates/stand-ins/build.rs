@@ -1,7 +1,10 @@
-//! Generates the companion's server from the iOS crate's protocol, without `protoc`.
+//! Generates the gRPC servers from the back ends' protocols, without `protoc`.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    println!("cargo::rerun-if-changed=../ios/proto/idb.proto");
-    let protocol = protox::compile(["idb.proto"], ["../ios/proto"])?;
-    Ok(tonic_prost_build::configure().build_client(false).bytes(".").compile_fds(protocol)?)
+    let folders = ["../android/proto", "../ios/proto"];
+    for folder in folders {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+    let protocols = protox::compile(["emulator.proto", "idb.proto"], folders)?;
+    Ok(tonic_prost_build::configure().build_client(false).bytes(".").compile_fds(protocols)?)
 }

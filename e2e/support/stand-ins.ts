@@ -17,5 +17,7 @@ export function installStandIns(...args: string[]): StandIns {
   const folder = temporaryFolder();
   execFileSync(standInBinary, ["install", folder, ...args]);
   const programs = join(folder, "bin");
-  return { folder, env: { PATH: existsSync(programs) ? programs : folder } };
+  // Emulators announce themselves in the runtime folder, and a real one must not be found there.
+  const env = { PATH: existsSync(programs) ? programs : folder, XDG_RUNTIME_DIR: folder };
+  return { folder, env };
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sim_android::AndroidBackend;
 use sim_chromium::ChromiumBackend;
 use sim_device::{Backend, Route};
 use sim_engine::{Catalogue, Config, Engine};
@@ -21,7 +22,7 @@ pub fn catalogue() -> Catalogue {
 
 pub fn backends() -> Vec<Arc<dyn Backend>> {
     let toolbox = toolbox();
-    vec![Arc::new(ChromiumBackend::new(toolbox))]
+    vec![Arc::new(AndroidBackend::new(toolbox.clone())), Arc::new(ChromiumBackend::new(toolbox))]
 }
 
 pub fn toolbox() -> Toolbox {

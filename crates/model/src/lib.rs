@@ -20,4 +20,4 @@ pub use observation::{
     Cover, Diff, Item, Keyboard, Observation, Part, Reach, Ref, RefCounter, Target,
 };
 pub use screen::{Orientation, Screen};
-pub use tree::{Element, NodeId, Tree, TreeBuilder};
+pub use tree::{Element, NodeId, Tree, TreeBuilder, too_large};

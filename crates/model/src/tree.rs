@@ -258,7 +258,8 @@ impl Index<NodeId> for TreeBuilder {
     }
 }
 
-pub(crate) fn too_large(limit: usize, unit: &str) -> Error {
+/// The refusal of a tree beyond one of its limits.
+pub fn too_large(limit: usize, unit: &str) -> Error {
     Error::invalid(
         format!("the accessibility tree has more than {limit} {unit}"),
         "Show less on this screen (virtualise long lists), or act by coordinates.",

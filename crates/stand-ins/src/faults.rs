@@ -37,6 +37,7 @@ pub struct Faults {
     pub empty_root: bool,
     /// Served as the tree, byte for byte, in place of the scene's.
     pub tree_file: Option<PathBuf>,
+    pub android: crate::AndroidFaults,
     /// `axe tap` prints success and does nothing, unless its style is `physical`.
     pub xcode27: bool,
     pub ios: crate::IosFaults,

@@ -85,7 +85,10 @@ impl StandIns {
 
     /// Finds these tools and no others, with no locale set, as under a desktop MCP host.
     pub fn toolbox(&self) -> Toolbox {
-        Toolbox::isolated().with_variable("PATH", self.bin()).with_variable("HOME", &self.folder)
+        Toolbox::isolated()
+            .with_variable("PATH", self.bin())
+            .with_variable("HOME", &self.folder)
+            .with_variable("XDG_RUNTIME_DIR", &self.folder)
     }
 
     pub fn world(&self) -> World {

@@ -1,9 +1,11 @@
 //! Stand-ins for the programs that drive devices. They share one stateful scene, kept in a folder,
 //! and reject whatever the real tools reject. Nothing here ships in the product.
 
+mod android;
 mod control;
 mod executable;
 mod faults;
+mod ffmpeg;
 mod folder;
 mod hand;
 mod invocation;
@@ -12,6 +14,7 @@ mod picture;
 mod scene;
 mod world;
 
+pub use android::AndroidFaults;
 pub use control::main;
 pub use faults::Faults;
 pub use folder::{Call, StandIns};
@@ -34,4 +37,6 @@ const TOOLS: &[Tool] = &[
     Tool { name: "axe", platform: Platform::Ios, run: ios::axe::run },
     Tool { name: "idb_companion", platform: Platform::Ios, run: ios::companion::run },
     Tool { name: "xcrun", platform: Platform::Ios, run: ios::xcrun::run },
+    Tool { name: "adb", platform: Platform::Android, run: android::adb::run },
+    Tool { name: "emulator", platform: Platform::Android, run: android::emulator::run },
 ];

@@ -1,0 +1,149 @@
+//! The state of the device around the app.
+
+use std::path::Path;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use sim_device::{Appearance, Setting, SettingKind, Settings, TextSize};
+use sim_model::{Error, Orientation, Result};
+use tokio::time::{Instant, sleep};
+
+use super::AndroidDevice;
+use crate::adb::Script;
+use crate::backend::is_emulator;
+use crate::keymap;
+
+/// Android 12. Later versions ignore the older way to rotate, a system setting.
+const USER_ROTATION_API_LEVEL: u32 = 31;
+const NIGHT_MODE_API_LEVEL: u32 = 29;
+const AIRPLANE_MODE_API_LEVEL: u32 = 28;
+const ROTATION_DEADLINE: Duration = Duration::from_secs(4);
+const PUSH_DEADLINE: Duration = Duration::from_secs(300);
+
+#[async_trait]
+impl Settings for AndroidDevice {
+    fn supports(&self, kind: SettingKind) -> Result<()> {
+        let from_level = |level: u32, what: &str| {
+            (self.features.api_level >= level).then_some(()).ok_or_else(|| {
+                Error::unsupported(
+                    format!("{} is too old for adb to set {what}", self.info.name),
+                    format!("Use a device with API level {level} or later."),
+                )
+            })
+        };
+        match kind {
+            SettingKind::Appearance => from_level(NIGHT_MODE_API_LEVEL, "dark mode"),
+            SettingKind::AirplaneMode => from_level(AIRPLANE_MODE_API_LEVEL, "airplane mode"),
+            SettingKind::Clipboard => self.link.needed_for("the clipboard").map(drop),
+            SettingKind::Location if !is_emulator(self.adb.serial()) => Err(Error::unsupported(
+                "only an emulator's location can be set",
+                "Use an emulator, or a mock location app on the phone.",
+            )),
+            SettingKind::Push => Err(no_push()),
+            _ => Ok(()),
+        }
+    }
+
+    async fn apply(&self, setting: &Setting) -> Result<()> {
+        self.supports(setting.kind())?;
+        match setting {
+            Setting::Orientation(orientation) => self.rotate(*orientation).await,
+            Setting::Appearance(appearance) => {
+                let night = if *appearance == Appearance::Dark { "yes" } else { "no" };
+                self.manage(Script::new(["cmd", "uimode", "night", night])).await
+            }
+            Setting::TextSize(size) => {
+                self.manage(put_system("font_scale", font_scale(*size))).await
+            }
+            Setting::Location { latitude, longitude } => {
+                self.adb
+                    .console(&["geo", "fix", &longitude.to_string(), &latitude.to_string()])
+                    .await
+            }
+            Setting::Permission { app, name, change } => {
+                self.change_permission(app, name, *change).await
+            }
+            Setting::Push { .. } => Err(no_push()),
+            Setting::Clipboard(text) => {
+                self.link.note(self.link.needed_for("the clipboard")?.set_clipboard(text).await)
+            }
+            // React Native opens its developer menu for this key, as it does for a shake.
+            Setting::Shake => self.press(keymap::MENU).await,
+            Setting::AirplaneMode(is_on) => {
+                let verb = if *is_on { "enable" } else { "disable" };
+                self.manage(Script::new(["cmd", "connectivity", "airplane-mode", verb])).await
+            }
+            Setting::Media(file) => self.add_media(file).await,
+        }
+    }
+
+    async fn clipboard(&self) -> Result<String> {
+        self.link.note(self.link.needed_for("the clipboard")?.clipboard().await)
+    }
+}
+
+impl AndroidDevice {
+    async fn rotate(&self, orientation: Orientation) -> Result<()> {
+        let turns = orientation.quarter_turns();
+        let script = if self.features.api_level >= USER_ROTATION_API_LEVEL {
+            Script::new(["wm", "user-rotation", "lock", &turns.to_string()])
+        } else {
+            put_system("accelerometer_rotation", "0")
+                .then(put_system("user_rotation", &turns.to_string()))
+        };
+        self.manage(script).await?;
+        let asked = Instant::now();
+        loop {
+            let is_last_look = asked.elapsed() > ROTATION_DEADLINE;
+            if self.geometry.read().await?.rotation == turns {
+                return Ok(());
+            }
+            if is_last_look {
+                return Err(Error::failed(
+                    format!("the app in front does not turn to {}", orientation.as_str()),
+                    "Allow it in the app (\"orientation\": \"default\" in app.json). The device \
+                     will turn for the next app that does.",
+                ));
+            }
+            sleep(Duration::from_millis(100)).await;
+        }
+    }
+
+    async fn add_media(&self, file: &Path) -> Result<()> {
+        let path = std::path::absolute(file).ok().filter(|path| path.is_file());
+        let (Some(path), Some(name)) = (path, file.file_name()) else {
+            return Err(Error::not_found(
+                format!("{} is not a file", file.display()),
+                "Give the path of a photo or a video.",
+            ));
+        };
+        // The name becomes part of a URL, in which these would mean something else.
+        let name = name.to_string_lossy().replace(['#', '?', '%'], "_");
+        let target = format!("/sdcard/DCIM/{name}");
+        self.adb.call("push", &[&path, &target], PUSH_DEADLINE).await?;
+        let (scan, url) =
+            ("android.intent.action.MEDIA_SCANNER_SCAN_FILE", format!("file://{target}"));
+        self.manage(Script::new(["am", "broadcast", "-a", scan, "-d", &url])).await
+    }
+}
+
+fn put_system(name: &str, value: &str) -> Script {
+    Script::new(["settings", "put", "system", name, value])
+}
+
+fn font_scale(size: TextSize) -> &'static str {
+    match size {
+        TextSize::Small => "0.85",
+        TextSize::Default => "1.0",
+        TextSize::Large => "1.15",
+        TextSize::ExtraLarge => "1.3",
+        TextSize::Accessibility => "2.0",
+    }
+}
+
+fn no_push() -> Error {
+    Error::unsupported(
+        "adb cannot deliver a push notification",
+        "Send it through Firebase Cloud Messaging.",
+    )
+}

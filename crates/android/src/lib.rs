@@ -1,0 +1,14 @@
+//! Android emulators and phones. `adb` reaches every device; an emulator's gRPC, where it
+//! answers, takes over the picture, touch and the clipboard.
+
+mod adb;
+mod avd;
+mod backend;
+mod device;
+mod emulator;
+mod keymap;
+pub mod parse;
+mod sdk;
+
+pub use adb::Script;
+pub use backend::AndroidBackend;

@@ -1,0 +1,116 @@
+//! Apps, links, settings and logs.
+
+use futures::StreamExt;
+use sim_device::{Appearance, PermissionChange, Setting, TextSize};
+use sim_model::{ErrorCode, Orientation};
+use sim_stand_ins::DEMO_APP;
+use tokio::time::timeout;
+
+use crate::rig::{PATIENCE, emulator, phone, refused, tap};
+
+#[tokio::test]
+async fn an_app_is_installed_launched_stopped_and_cleared() {
+    let (stand_ins, device) = phone(|_| {}).await;
+    let (apps, apk) = (device.apps().unwrap(), stand_ins.folder().join("my shop.apk"));
+    refused(apps.install(&apk).await, ErrorCode::Invalid, "not an .apk");
+    std::fs::write(&apk, "junk").unwrap();
+    refused(apps.install(&apk).await, ErrorCode::Failed, "INSTALL_PARSE_FAILED");
+    std::fs::write(&apk, "com.shop").unwrap();
+    apps.install(&apk).await.unwrap();
+    assert!(apps.list().await.unwrap().iter().any(|app| app.id == "com.shop" && !app.system));
+
+    apps.launch("com.shop", &[("note".into(), "it's $HOME; ok".into())]).await.unwrap();
+    assert_eq!(stand_ins.device().apps["com.shop"].arguments, ["--es", "note", "it's $HOME; ok"]);
+    apps.stop("com.shop").await.unwrap();
+    assert!(!stand_ins.device().apps["com.shop"].running);
+    apps.clear_data("com.shop").await.unwrap();
+    assert!(stand_ins.device().settings.contains_key("cleared com.shop"));
+
+    refused(apps.launch("com.absent", &[]).await, ErrorCode::NotFound, "not installed");
+    refused(apps.clear_data("com.absent").await, ErrorCode::NotFound, "not installed");
+    refused(apps.stop("--user").await, ErrorCode::Invalid, "package name");
+}
+
+#[tokio::test]
+async fn links_arrive_unchanged_and_one_without_a_handler_fails() {
+    const URL: &str = r#"demo://x?a="b c"&d=$(echo hi)&e='é'"#;
+    let (stand_ins, device) = phone(|_| {}).await;
+    let apps = device.apps().unwrap();
+    apps.open_url(URL).await.unwrap();
+    refused(apps.open_url("nobody://home").await, ErrorCode::NotFound, "no installed app");
+    refused(apps.open_url(&"x".repeat(70_000)).await, ErrorCode::Invalid, "longer than");
+    assert_eq!(stand_ins.device().opened_urls, [URL]);
+}
+
+#[tokio::test]
+async fn metro_is_shared_and_the_app_reloads() {
+    let (stand_ins, device) = phone(|_| {}).await;
+    device.share_port(8082).await.unwrap();
+    assert_eq!(stand_ins.device().settings["reverse tcp:8082"], "tcp:8082");
+    tap(&*device, "increment").await.unwrap();
+    device.apps().unwrap().reload().await.unwrap();
+    assert_eq!(stand_ins.device().scene.count, 0);
+}
+
+#[tokio::test]
+async fn settings_reach_the_device() {
+    let (stand_ins, device) = emulator(|_| {}).await;
+    let photo = stand_ins.folder().join("cat #1.png");
+    std::fs::write(&photo, "").unwrap();
+    for (setting, name, value) in [
+        (Setting::Appearance(Appearance::Dark), "night", "yes"),
+        (Setting::TextSize(TextSize::ExtraLarge), "font_scale", "1.3"),
+        (Setting::Location { latitude: -33.9, longitude: 151.2 }, "longitude", "151.2"),
+        (Setting::AirplaneMode(true), "airplane-mode", "enable"),
+        (Setting::Media(photo), "scanned", "file:///sdcard/DCIM/cat _1.png"),
+    ] {
+        device.settings().unwrap().apply(&setting).await.unwrap();
+        assert_eq!(stand_ins.device().settings[name], value);
+    }
+    let nowhere = Setting::Location { latitude: 91.0, longitude: 0.0 };
+    refused(device.settings().unwrap().apply(&nowhere).await, ErrorCode::Failed, "KO");
+}
+
+#[tokio::test]
+async fn an_app_that_will_not_turn_is_not_reported_as_turned() {
+    let (_stand_ins, device) = phone(|faults| faults.android.orientation_locked = true).await;
+    let turn = Setting::Orientation(Orientation::LandscapeLeft);
+    refused(device.settings().unwrap().apply(&turn).await, ErrorCode::Failed, "does not turn");
+}
+
+#[tokio::test]
+async fn permissions_cover_what_the_app_requests_and_the_device_has() {
+    let (stand_ins, device) = phone(|_| {}).await;
+    let change = async |name: &str, change| {
+        let setting = Setting::Permission { app: DEMO_APP.into(), name: name.into(), change };
+        device.settings().unwrap().apply(&setting).await
+    };
+    let state = |name: &str| stand_ins.device().settings[&format!("{DEMO_APP} {name}")].clone();
+    change("all", PermissionChange::Grant).await.unwrap();
+    assert_eq!(["CAMERA", "POST_NOTIFICATION"].map(state), ["grant", "allow"]);
+    change("photos", PermissionChange::Revoke).await.unwrap();
+    change("camera", PermissionChange::Reset).await.unwrap();
+    assert_eq!(
+        ["READ_EXTERNAL_STORAGE", "CAMERA", "ACCESS_FINE_LOCATION"].map(state),
+        ["revoke", "revoke", "grant"]
+    );
+
+    refused(change("microphone", PermissionChange::Grant).await, ErrorCode::Invalid, "manifest");
+    refused(change("siri", PermissionChange::Grant).await, ErrorCode::Unsupported, "camera");
+    refused(
+        change("android.permission.INTERNET", PermissionChange::Revoke).await,
+        ErrorCode::Failed,
+        "INTERNET",
+    );
+}
+
+#[tokio::test]
+async fn the_log_has_the_apps_new_lines_only() {
+    let (stand_ins, device) = phone(|_| {}).await;
+    let mut log = device.logs().unwrap().follow().await.unwrap();
+    stand_ins.update(|world| world.devices[0].log.push("Grüße (1): done".into()));
+    assert_eq!(
+        timeout(PATIENCE, log.next()).await.unwrap().unwrap().message,
+        "Demo: Grüße (1): done"
+    );
+}
