@@ -1,0 +1,22 @@
+//! The React inspector. It gives a source line only when it can vouch for it: a line that may have
+//! moved is marked stale, and a doubtful one is left out.
+//!
+//! A [`Hub`] is shared by all devices, and each device has a [`React`].
+
+mod app;
+mod finder;
+mod hub;
+mod link;
+mod metro;
+mod protocol;
+mod react;
+mod selections;
+mod source;
+mod supervisor;
+mod tree;
+
+pub use hub::{DEFAULT_METRO_PORTS, Hub};
+pub use react::React;
+pub use selections::Selections;
+pub use source::stack::parse_stack;
+pub use source::workspace::Workspace;

@@ -1,0 +1,317 @@
+//! The inspector of one device. Of the apps within reach, it uses the one that is on the screen.
+
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use futures::future::join_all;
+use parking_lot::Mutex;
+use sim_device::Device;
+use sim_model::component::{ComponentNode, Highlight, Inspection, ReactStatus, Selection, Via};
+use sim_model::{Error, ErrorCode, LogEntry, Point, Ratio, Result, Tree};
+use tokio::sync::{broadcast, watch};
+use tokio::time::{Instant, timeout, timeout_at};
+
+use crate::app::{Answer, App};
+use crate::finder::Finder;
+use crate::link::Notify;
+use crate::protocol::Query;
+use crate::source::files::edited;
+use crate::tree::join::Join;
+use crate::tree::{Placement, components, inspection};
+use crate::{Hub, Selections};
+
+/// How long a tree or a log waits for its lines. An app that misses this is not waited for again.
+const PATIENCE: Duration = Duration::from_secs(3);
+/// How long the choice among several apps holds, since the person may switch between them.
+const CHOICE_LIFE: Duration = Duration::from_secs(5);
+
+pub struct React {
+    pub(crate) hub: Arc<Hub>,
+    pub(crate) device: Arc<dyn Device>,
+    pub(crate) finder: Finder,
+    pub(crate) page_notify: Mutex<Option<Notify>>,
+    pub(crate) commits: watch::Sender<u64>,
+    status: watch::Sender<ReactStatus>,
+    selections: Selections,
+    highlights: broadcast::Sender<Highlight>,
+    last_join: Mutex<LastJoin>,
+}
+
+#[derive(Default)]
+struct LastJoin {
+    shown: Option<(Arc<App>, Instant)>,
+    offset: Point,
+    /// The user's files that it named.
+    files: BTreeSet<String>,
+    /// When it ended, if lines were missing that another try might find.
+    incomplete: Option<Instant>,
+}
+
+impl React {
+    /// Nothing is looked for until [`Self::follow`] runs, or something is asked.
+    pub fn new(hub: Arc<Hub>, device: Arc<dyn Device>) -> Self {
+        let (finder, notify) = Finder::new(hub.clone(), &device);
+        let status = watch::Sender::new(ReactStatus {
+            problem: Some(finder.absence()),
+            ..Default::default()
+        });
+        let (commits, selections, last_join) = Default::default();
+        let (page_notify, highlights) = (Mutex::new(notify), broadcast::Sender::new(8));
+        Self {
+            hub,
+            device,
+            finder,
+            page_notify,
+            commits,
+            status,
+            selections,
+            highlights,
+            last_join,
+        }
+    }
+
+    pub fn status(&self) -> watch::Receiver<ReactStatus> {
+        self.status.subscribe()
+    }
+
+    /// Changes at React's first commit after each read of a tree.
+    pub fn commits(&self) -> watch::Receiver<u64> {
+        self.commits.subscribe()
+    }
+
+    /// What [`Self::find_by_source`] finds.
+    pub fn highlights(&self) -> broadcast::Receiver<Highlight> {
+        self.highlights.subscribe()
+    }
+
+    /// For what the person picks, and never for a hover or an agent's own look.
+    pub fn select(&self, inspection: Option<Inspection>) {
+        self.selections.set(inspection);
+    }
+
+    pub fn selections(&self) -> broadcast::Receiver<Selection> {
+        self.selections.subscribe()
+    }
+
+    pub fn selection_log(&self) -> &Selections {
+        &self.selections
+    }
+
+    /// What the person has selected, inspected again if an edit has moved its lines.
+    pub async fn current_selection(&self) -> Option<Selection> {
+        let mut selection = self.selections.current()?;
+        let stack = &selection.inspection.stack;
+        let names = |it: &Inspection| {
+            it.stack.iter().map(|it| it.component_name.clone()).collect::<Vec<_>>()
+        };
+        if stack.iter().filter_map(|entry| entry.source.as_ref()).any(|source| source.stale)
+            && let Ok(fresh) = self.inspect_component(stack[0].component_id).await
+            && names(&fresh) == names(&selection.inspection)
+        {
+            selection.inspection = fresh;
+        }
+        Some(selection)
+    }
+
+    /// Attaches even where that disconnects React Native DevTools.
+    pub async fn attach(&self) -> Result<()> {
+        self.finder.attach().await?;
+        self.ask(Query::Tree).await.map(drop)
+    }
+
+    /// Fails, with the reason and the fix, unless there is a React app to inspect.
+    pub async fn check(&self) -> Result<()> {
+        self.ask(Query::Status).await.map(drop)
+    }
+
+    /// Depth first, without hidden screens.
+    pub async fn components(&self) -> Result<Vec<ComponentNode>> {
+        let answer = self.ask(Query::Tree).await?;
+        Ok(components::list(&answer, self.placement().await?))
+    }
+
+    pub async fn inspect_at(&self, at: Ratio) -> Result<Inspection> {
+        // Finding the app is what finds its offset.
+        let app = self.app().await?;
+        let Placement { screen, offset } = self.placement().await?;
+        let point = screen.locate(at);
+        let query = Query::Point { x: point.x - offset.x, y: point.y - offset.y };
+        self.inspect(&app, query).await?.ok_or_else(|| {
+            Error::not_found(
+                format!("React draws nothing at ({:.3}, {:.3})", at.x(), at.y()),
+                "Aim inside the app; system bars and the keyboard are not React's.",
+            )
+        })
+    }
+
+    pub async fn inspect_component(&self, id: u32) -> Result<Inspection> {
+        self.inspect(&self.app().await?, Query::Component { id }).await?.ok_or_else(|| {
+            Error::new(
+                ErrorCode::StaleRef,
+                "that component is no longer mounted",
+                "Look at the screen again.",
+            )
+        })
+    }
+
+    /// Every instance of the JSX at a line, which viewers then highlight.
+    pub async fn find_by_source(&self, file: &str, line0: u32) -> Result<Highlight> {
+        let answer = self.ask(Query::Tree).await?;
+        let nodes = components::list(&answer, self.placement().await?);
+        let found = components::made_at(nodes, file, line0, self.hub.workspace());
+        let found = found.map_err(|error| error.with_evidence(answer.notes))?;
+        let _ = self.highlights.send(found.clone());
+        Ok(found)
+    }
+
+    /// The tree that `reading` gives, with origins. The apps are asked while it is read.
+    pub async fn joined(&self, reading: impl Future<Output = Result<Tree>>) -> Result<Tree> {
+        let is_silent = |app: &App| app.silent.load(Ordering::Relaxed);
+        let apps = self.finder.apps().into_iter().filter(|app| !(is_silent(app) && app.is_busy()));
+        let asked: Vec<_> = apps.map(|app| (app.start_asking(Query::Tree), app)).collect();
+        let mut tree = reading.await?;
+
+        let now = Instant::now();
+        let answers = join_all(asked.into_iter().map(async |(asking, app)| {
+            let answer =
+                timeout_at(if is_silent(&app) { now } else { now + PATIENCE }, asking).await;
+            app.silent.store(answer.is_err(), Ordering::Relaxed);
+            Some((answer.ok()?.ok()?.ok()?, app))
+        }));
+        let answers = answers.await.into_iter().flatten();
+        let joins = answers.map(|(answer, app)| (Join::of(&tree, &answer), answer, app));
+        let shown = self.shown().map(|app| app.id);
+        let is_known = |app: &App| app.whereabouts.named || Some(app.id) == shown;
+        // Of equals the last wins, so the order of preference is reversed.
+        let best = joins
+            .filter(|(join, _, app)| join.is_convincing || is_known(app))
+            .rev()
+            .max_by_key(|(join, _, app)| (join.evidence, app.whereabouts.named));
+
+        let is_waiting = self.finder.apps().iter().any(|app| is_silent(app));
+        let mut last = self.last_join.lock();
+        last.incomplete = is_waiting.then(Instant::now);
+        if let Some((join, answer, app)) = best {
+            last.remember(&join, &answer, app);
+            join.apply(&mut tree);
+        }
+        Ok(tree)
+    }
+
+    /// Differs when joining the same screen again could give other lines.
+    pub fn stamp(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.finder.apps().iter().for_each(|app| app.id.hash(&mut hasher));
+        let last = self.last_join.lock();
+        last.files.iter().for_each(|file| edited(file).hash(&mut hasher));
+        let retry = last.incomplete.map(|ended| (ended, *self.commits.borrow()));
+        retry.hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// Gives each entry the line of the user's code that logged it, where that can be found in time.
+    pub async fn locate_logs(&self, entries: Vec<LogEntry>) -> Vec<LogEntry> {
+        let has_stack = entries.iter().any(|entry| !entry.stack.is_empty());
+        let app = self.shown().filter(|app| has_stack && !app.silent.load(Ordering::Relaxed));
+        let Some(app) = app else { return entries };
+        let mut located = entries.clone();
+        let locating = tokio::spawn(async move {
+            app.locate(&mut located).await;
+            located
+        });
+        timeout(PATIENCE, locating).await.ok().and_then(Result::ok).unwrap_or(entries)
+    }
+
+    /// The app that was last seen on the screen, or the only one that bears the device's name.
+    pub(crate) fn shown(&self) -> Option<Arc<App>> {
+        let apps = self.finder.apps();
+        let seen = self.last_join.lock().shown.as_ref().map(|(app, _)| (app.id, app.run_id()));
+        let is_seen = |app: &&Arc<App>| {
+            seen.as_ref().is_some_and(|(id, run)| app.id == *id || app.run_id() == *run)
+        };
+        let only = apps.first().filter(|app| apps.len() == 1 && app.whereabouts.named);
+        apps.iter().find(is_seen).or(only).cloned()
+    }
+
+    pub(crate) async fn ask(&self, query: Query) -> Result<Answer> {
+        self.ask_of(&self.app().await?, query).await
+    }
+
+    async fn ask_of(&self, app: &Arc<App>, query: Query) -> Result<Answer> {
+        let answer = app.ask(query).await;
+        self.publish(answer.as_ref().map(|_| app.via));
+        answer
+    }
+
+    async fn inspect(&self, app: &Arc<App>, query: Query) -> Result<Option<Inspection>> {
+        let answer = self.ask_of(app, query).await?;
+        let inspection = inspection::of(&answer, self.placement().await?, self.hub.workspace());
+        Ok(Some(inspection).filter(|it| !it.stack.is_empty()))
+    }
+
+    async fn app(&self) -> Result<Arc<App>> {
+        if self.finder.apps().is_empty() {
+            self.finder.search().await;
+        }
+        let apps = self.finder.apps();
+        let is_recent =
+            self.last_join.lock().shown.as_ref().is_some_and(|it| it.1.elapsed() < CHOICE_LIFE);
+        if let Some(app) = self.shown().filter(|_| apps.len() == 1 || is_recent) {
+            return Ok(app);
+        }
+        let found = match (apps.first(), self.device.accessibility()) {
+            (None, _) => Err(self.finder.absence()),
+            (Some(_), Ok(accessibility)) => {
+                let joined = self.joined(accessibility.tree()).await;
+                self.shown().ok_or_else(|| joined.err().unwrap_or_else(|| self.not_on_screen()))
+            }
+            (Some(only), Err(_)) if apps.len() == 1 => Ok(only.clone()),
+            (Some(_), Err(lack)) => Err(lack),
+        };
+        found.inspect_err(|problem| self.publish(Err(problem)))
+    }
+
+    fn not_on_screen(&self) -> Error {
+        if self.finder.can_attach() {
+            return self.finder.absence();
+        }
+        Error::unsupported(
+            format!("no connected React app is on the screen of {}", self.device.info().name),
+            "Open the app on this device, and bring it to the front.",
+        )
+    }
+
+    pub(crate) fn publish(&self, outcome: Result<Via, &Error>) {
+        let now = ReactStatus {
+            connected: outcome.is_ok(),
+            via: outcome.ok(),
+            problem: outcome.err().cloned(),
+            can_attach: outcome.is_err() && self.finder.can_attach(),
+        };
+        self.status.send_if_modified(|status| std::mem::replace(status, now.clone()) != now);
+    }
+
+    async fn placement(&self) -> Result<Placement> {
+        let screen = self.device.display().screen().await?;
+        Ok(Placement { screen, offset: self.last_join.lock().offset })
+    }
+}
+
+impl LastJoin {
+    fn remember(&mut self, join: &Join, answer: &Answer, app: Arc<App>) {
+        let sources = answer.traces.values().filter_map(|trace| trace.call_site.as_ref());
+        let own: Vec<_> = sources.filter(|source| !source.library).collect();
+        self.files = own.iter().map(|source| source.file_name.clone()).collect();
+        if answer.may_improve || own.iter().any(|source| source.stale) {
+            self.incomplete = Some(Instant::now());
+        }
+        // A page's frames are the screen's, so any offset there is only scrolling between reads.
+        if app.via != Via::Page {
+            self.offset = join.offset.unwrap_or(self.offset);
+        }
+        self.shown = Some((app, Instant::now()));
+    }
+}

@@ -1,0 +1,9 @@
+//! From a stack's text to a line of a file, and from that line to its text.
+
+mod bundle;
+pub mod files;
+mod layout;
+pub mod locator;
+pub mod stack;
+pub mod syntax;
+pub mod workspace;

@@ -1,0 +1,94 @@
+//! The whole component tree, and the way back from a line of source to its instances.
+
+use std::collections::BTreeSet;
+
+use sim_model::component::{ComponentNode, Highlight, Source};
+use sim_model::{Error, ErrorCode, Rect, Result};
+
+use super::Placement;
+use crate::Workspace;
+use crate::app::Answer;
+use crate::source::syntax::continues_element;
+
+/// A component's frame is the box around the outermost hosts that it draws.
+pub fn list(answer: &Answer, placement: Placement) -> Vec<ComponentNode> {
+    let rows = &answer.rows;
+    let mut frames: Vec<Option<Rect>> = rows.iter().map(|row| row.frame).collect();
+    for (index, row) in rows.iter().enumerate().rev() {
+        if let (Some(parent), Some(inner)) = (row.parent, frames[index])
+            && rows[parent].frame.is_none()
+        {
+            frames[parent] = Some(frames[parent].map_or(inner, |outer| outer.union(&inner)));
+        }
+    }
+    let nodes = rows.iter().zip(frames).map(|(row, frame)| ComponentNode {
+        id: row.id,
+        parent_id: row.parent.map(|parent| rows[parent].id),
+        component_name: row.name.clone(),
+        source: answer.call_site(row.stack).cloned(),
+        frame: frame.map(|frame| placement.ratios(frame)),
+        text: row.text.clone(),
+        test_id: row.test_id.clone(),
+    });
+    nodes.collect()
+}
+
+/// What the JSX at a line made. `file` is a path, or the end of one. A line of an element's props
+/// or text counts as that element's.
+pub fn made_at(
+    nodes: Vec<ComponentNode>,
+    file: &str,
+    line0: u32,
+    workspace: &Workspace,
+) -> Result<Highlight> {
+    let sources = sources_in(&nodes, file)?;
+    let lines: BTreeSet<u32> = sources.iter().map(|source| source.line0_based).collect();
+    let path = &sources[0].file_name;
+    let is_part_of = |opening: &&u32| {
+        **opening == line0
+            || workspace.lines(path).is_ok_and(|text| continues_element(&text, **opening, line0))
+    };
+    let opening = lines.range(..=line0).next_back().filter(is_part_of);
+    let source = sources.iter().find(|source| Some(&source.line0_based) == opening);
+    let source = source.map(|source| (*source).clone()).ok_or_else(|| {
+        let lines: Vec<_> = lines.iter().take(40).map(|line| (line + 1).to_string()).collect();
+        Error::not_found(
+            format!("nothing on screen was made at {path}:{}", u64::from(line0) + 1),
+            "Give the line of a JSX tag, and open the screen that shows it.",
+        )
+        .with_evidence([format!("lines on screen: {}", lines.join(", "))])
+    })?;
+    let is_instance = |node: &ComponentNode| {
+        let place = node.source.as_ref().map(|it| (&it.file_name, it.line0_based));
+        place == Some((&source.file_name, source.line0_based))
+    };
+    let instances = nodes.into_iter().filter(is_instance).collect();
+    Ok(Highlight { source, instances })
+}
+
+/// Never empty, and all in one file.
+fn sources_in<'a>(nodes: &'a [ComponentNode], file: &str) -> Result<Vec<&'a Source>> {
+    // An editor may know the file by a link, whereas Metro gives real paths.
+    let real = std::fs::canonicalize(file).ok().filter(|_| file.starts_with('/'));
+    let file = real.as_ref().and_then(|real| real.to_str()).unwrap_or(file);
+    let ending = format!("/{}", file.trim_start_matches("./").trim_start_matches('/'));
+    let all = nodes.iter().filter_map(|node| node.source.as_ref());
+    let mut sources: Vec<&Source> = all.filter(|it| it.file_name.ends_with(&ending)).collect();
+    if sources.iter().any(|source| !source.library) {
+        sources.retain(|source| !source.library);
+    }
+    let files: BTreeSet<&str> = sources.iter().map(|source| source.file_name.as_str()).collect();
+    match files.len() {
+        1 => Ok(sources),
+        0 => Err(Error::not_found(
+            format!("nothing on screen was made in {file}"),
+            "Check the file's name, and open the screen that shows it.",
+        )),
+        _ => Err(Error::new(
+            ErrorCode::Ambiguous,
+            format!("{} files on screen end in {file}", files.len()),
+            "Give more of the path.",
+        )
+        .with_evidence(files)),
+    }
+}

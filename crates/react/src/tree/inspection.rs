@@ -1,0 +1,44 @@
+//! A chain of owners, each with its call site and its definition.
+
+use sim_model::component::{Inspection, Source, StackEntry};
+
+use super::Placement;
+use crate::Workspace;
+use crate::app::Answer;
+use crate::protocol::Owner;
+use crate::source::syntax::declaration;
+
+const STALE: &str = "A file changed after its lines were found, so those marked stale may have \
+                     moved. Fast Refresh or a reload puts them right.";
+const UNRECORDED: &str = "React recorded no call site for some elements, as happens past 10,000 \
+                          in one render. Their owners' lines still hold.";
+
+pub fn of(answer: &Answer, placement: Placement, workspace: &Workspace) -> Inspection {
+    let entry = |owner: &Owner| StackEntry {
+        component_id: owner.id,
+        component_name: owner.name.clone(),
+        source: answer.call_site(owner.stack).cloned(),
+        definition: definition(answer, owner, workspace),
+        frame: owner.frame.map(|frame| placement.ratios(frame)),
+        props: Some(owner.props.clone()),
+    };
+    let stack: Vec<StackEntry> = answer.owners.iter().map(entry).collect();
+    let mut notes: Vec<String> = answer.notes.iter().cloned().collect();
+    if notes.is_empty() && answer.owners.first().is_some_and(|owner| owner.stack.is_none()) {
+        notes.push(UNRECORDED.into());
+    }
+    if stack.iter().filter_map(|entry| entry.source.as_ref()).any(|source| source.stale) {
+        notes.push(STALE.into());
+    }
+    Inspection { frame: stack.iter().find_map(|entry| entry.frame), stack, notes }
+}
+
+/// The line that declares the component, or failing that a line of its body.
+fn definition(answer: &Answer, owner: &Owner, workspace: &Workspace) -> Option<Source> {
+    let inside = answer.traces.get(&owner.rendered?)?.function.clone()?;
+    let lines = workspace.lines(&inside.file_name).ok().filter(|_| !inside.stale);
+    match lines.and_then(|lines| declaration(&lines, &owner.name, inside.line0_based)) {
+        Some((line0_based, column0_based)) => Some(Source { line0_based, column0_based, ..inside }),
+        None => Some(inside),
+    }
+}
