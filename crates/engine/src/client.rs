@@ -21,6 +21,7 @@ struct State {
     /// Held from the start of a step until it has its place in line, so calls keep their order.
     order: tokio::sync::Mutex<()>,
     shown: Mutex<HashMap<String, Shown>>,
+    is_subscribed: Mutex<bool>,
 }
 
 #[derive(Clone, Default)]
@@ -32,8 +33,8 @@ pub(crate) struct Shown {
 
 impl Client {
     pub(crate) fn new(engine: Engine, actor: Actor) -> Self {
-        let (choice, order, shown) = Default::default();
-        Self(Arc::new(State { engine, actor, choice, order, shown }))
+        let (choice, order, shown, is_subscribed) = Default::default();
+        Self(Arc::new(State { engine, actor, choice, order, shown, is_subscribed }))
     }
 
     pub fn engine(&self) -> &Engine {
@@ -90,6 +91,11 @@ impl Client {
         drop(in_order);
         let turn = session.unless_lost(async { Ok(place.await) }).await?;
         Ok((session, turn))
+    }
+
+    /// Notes whether it wants to hear of selections, and says whether it did before.
+    pub(crate) fn set_subscribed(&self, subscribed: bool) -> bool {
+        std::mem::replace(&mut self.0.is_subscribed.lock(), subscribed)
     }
 
     pub(crate) fn shown(&self, session: &Session) -> Shown {

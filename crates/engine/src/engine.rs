@@ -31,6 +31,8 @@ pub struct Config {
     /// Applied over each device's default preset.
     pub capture: CapturePatch,
     pub project: Option<PathBuf>,
+    /// Where to look for native apps' Metro. With none, only the in-app bridge reaches them.
+    pub metro_ports: Vec<u16>,
     /// The server's `HOST:PORT`, for the URLs that `info` gives.
     pub address: Option<String>,
     pub catalogue: Catalogue,
@@ -42,6 +44,7 @@ pub(crate) struct Shared {
     pub timeline: Timeline,
     pub refs: RefCounter,
     pub closed: CancellationToken,
+    pub react: Arc<sim_react::Hub>,
 }
 
 #[derive(Clone)]
@@ -69,8 +72,10 @@ impl Engine {
     pub fn new(config: Config) -> Self {
         let (timeline, refs, closed) =
             (Timeline::new(), RefCounter::default(), CancellationToken::new());
+        let port = config.address.as_ref().and_then(|it| it.rsplit(':').next()?.parse().ok());
+        let react = sim_react::Hub::new(config.project.clone(), config.metro_ports.clone(), port);
         Self {
-            shared: Arc::new(Shared { config, timeline, refs, closed }),
+            shared: Arc::new(Shared { config, timeline, refs, closed, react }),
             devices: Arc::default(),
             states: Arc::default(),
             recordings: Arc::default(),
@@ -105,6 +110,11 @@ impl Engine {
 
     pub fn recordings(&self) -> &Recordings {
         &self.recordings
+    }
+
+    /// What the devices' React inspectors share, such as the in-app bridges.
+    pub fn react(&self) -> &sim_react::Hub {
+        &self.shared.react
     }
 
     pub fn events(&self) -> broadcast::Receiver<Event> {

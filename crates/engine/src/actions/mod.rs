@@ -6,13 +6,18 @@ mod device;
 mod fill;
 mod gesture;
 mod info;
+mod inspect;
 mod key;
 mod logs;
 mod multitask;
 mod record;
 mod screenshot;
 mod scroll;
+mod select_by_source;
+mod selection;
 mod snapshot;
+mod source;
+mod subscription;
 mod swipe;
 mod tap;
 mod tap_by_label;
@@ -43,5 +48,11 @@ pub(crate) fn add_all(catalogue: &mut Catalogue) {
         .add::<app::App>()
         .add::<device::Device>()
         .add::<logs::Logs>()
-        .add::<record::Record>();
+        .add::<record::Record>()
+        .add::<inspect::Inspect>()
+        .add::<source::Source>()
+        .add::<select_by_source::SelectBySource>()
+        .add::<selection::Selection>()
+        .add::<subscription::Subscribe>()
+        .add::<subscription::Unsubscribe>();
 }

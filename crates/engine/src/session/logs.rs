@@ -80,7 +80,7 @@ impl Session {
     ) -> (Vec<NumberedLog>, usize) {
         let mut logs = self.logs.since(cursor, wanted);
         let left_out = logs.drain(..logs.len().saturating_sub(limit)).count();
-        (logs, left_out)
+        (self.with_sources(logs).await, left_out)
     }
 
     pub(super) async fn follow_logs(self: Arc<Self>) {

@@ -6,6 +6,7 @@ mod focus;
 mod hand;
 mod logs;
 mod queue;
+mod react;
 mod sight;
 mod status;
 mod stream_config;
@@ -35,6 +36,7 @@ pub struct Session {
     device: Arc<dyn Device>,
     feed: Feed,
     logs: LogBook,
+    react: sim_react::React,
     status: watch::Sender<Status>,
     queue: queue::Queue,
     sight: sight::Sight,
@@ -63,6 +65,7 @@ impl Session {
         let session = Arc::new(Self {
             feed: Feed::new(device.clone(), capture),
             logs: LogBook::default(),
+            react: sim_react::React::new(shared.react.clone(), device.clone()),
             status: watch::Sender::new(Status::of(device.as_ref(), screen)),
             queue: queue::Queue::default(),
             sight: sight::Sight::default(),
@@ -77,6 +80,7 @@ impl Session {
         session.spawn(session.clone().follow_logs());
         session.spawn(session.clone().follow_status());
         session.spawn(session.clone().follow_tree());
+        session.spawn(session.clone().follow_react());
         let watched = session.clone();
         tokio::spawn(async move {
             if let Some(reason) = watched.closed.run_until_cancelled(watched.device.lost()).await {

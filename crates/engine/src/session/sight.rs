@@ -133,10 +133,15 @@ impl Session {
     }
 
     async fn read_tree(&self) -> Result<Tree> {
-        self.device.accessibility()?.tree().await
+        self.react.joined(self.device.accessibility()?.tree()).await
     }
 
+    /// An edit can move an element's line and leave the screen as it was.
     async fn stamp(&self) -> Option<u64> {
+        Some(self.screen_stamp().await? ^ self.react.stamp())
+    }
+
+    async fn screen_stamp(&self) -> Option<u64> {
         if let Ok(activity) = self.device.activity() {
             return activity.revision().await.ok()?;
         }

@@ -1,0 +1,33 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sim_model::Result;
+
+use crate::{Action, Call, Hints, Reply, Scope};
+
+/// Read the lines around one line of a source file in the project.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Source {
+    /// Absolute path
+    file: String,
+    /// From 1, so line0Based + 1
+    #[schemars(range(min = 1))]
+    line: u32,
+    #[serde(default = "usual_context")]
+    #[schemars(range(max = 80))]
+    context: u32,
+}
+
+impl Action for Source {
+    const NAME: &str = "source";
+    const SCOPE: Scope = Scope::Server;
+    const HINTS: Hints = Hints::READS;
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let workspace = call.engine().react().workspace();
+        Ok(Reply::json(workspace.window(&self.file, self.line.saturating_sub(1), self.context)?))
+    }
+}
+
+fn usual_context() -> u32 {
+    14
+}

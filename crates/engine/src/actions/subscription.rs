@@ -1,0 +1,46 @@
+//! The transport sends the notifications, by waiting on `selection` from the cursor given here.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+use sim_model::Result;
+
+use crate::{Action, Block, Call, Hints, Reply, Scope};
+
+/// Get a log notification for each selection in the viewer. Prefer sim_selection.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Subscribe {}
+
+impl Action for Subscribe {
+    const NAME: &str = "subscribe_selections";
+    const SCOPE: Scope = Scope::Device;
+    const HINTS: Hints = Hints::READS;
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let session = call.session().await?;
+        call.client().set_subscribed(true);
+        let data = json!({"cursor": session.react().selection_log().cursor()});
+        let mut reply = Reply::text("subscribed to selection events", data);
+        // The app may start later, so its absence is news rather than a failure.
+        if let Err(problem) = session.react().check().await {
+            reply.blocks.push(Block::Text(format!("nothing can be selected yet; {problem}")));
+        }
+        Ok(reply)
+    }
+}
+
+/// Stop the notifications of selections.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Unsubscribe {}
+
+impl Action for Unsubscribe {
+    const NAME: &str = "unsubscribe_selections";
+    const SCOPE: Scope = Scope::Server;
+    const HINTS: Hints = Hints::READS;
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let was_subscribed = call.client().set_subscribed(false);
+        let text = if was_subscribed { "unsubscribed" } else { "no active subscription" };
+        Ok(Reply::text(text, json!({"wasSubscribed": was_subscribed})))
+    }
+}
