@@ -25,9 +25,12 @@ pub fn backends() -> Vec<Arc<dyn Backend>> {
     vec![Arc::new(AndroidBackend::new(toolbox.clone())), Arc::new(ChromiumBackend::new(toolbox))]
 }
 
+/// Turns off every search of usual places, for programs and for Metro alike.
+const NAMED_ONLY: &str = "AGENT_SIM_PATH_ONLY";
+
 pub fn toolbox() -> Toolbox {
     let toolbox = Toolbox::from_environment();
-    if variable("AGENT_SIM_PATH_ONLY").is_some() { toolbox.on_path_only() } else { toolbox }
+    if variable(NAMED_ONLY).is_some() { toolbox.on_path_only() } else { toolbox }
 }
 
 #[derive(Debug, Clone, Default, Args)]
@@ -41,7 +44,7 @@ pub struct EngineOptions {
     /// The app's folder, from which source is shown [default: the working directory]
     #[arg(long, value_name = "DIR")]
     pub project: Option<PathBuf>,
-    /// Metro's port [default: that of the Metro that served the app]
+    /// Metro's port for native apps [default: 8081, 8082 and 8083]
     #[arg(long, value_name = "PORT")]
     pub metro_port: Option<u16>,
 }
@@ -60,9 +63,18 @@ impl EngineOptions {
             default_device: self.device.clone().filter(|device| !device.is_empty()),
             capture: capture()?,
             project: self.project()?,
+            metro_ports: self.metro_ports(),
             address: None,
             catalogue: catalogue(),
         })
+    }
+
+    fn metro_ports(&self) -> Vec<u16> {
+        match self.metro_port {
+            Some(port) => vec![port],
+            None if variable(NAMED_ONLY).is_some() => Vec::new(),
+            None => sim_react::DEFAULT_METRO_PORTS.to_vec(),
+        }
     }
 
     fn project(&self) -> Result<Option<PathBuf>> {

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::callers::Callers;
 use crate::guard::guard;
-use crate::routes::{actions, config, openapi, screen, source, tree};
+use crate::routes::{actions, bridge, config, openapi, screen, source, tree};
 use crate::{Access, mcp};
 
 /// The in-app bridge's socket, from which nothing can drive a device or read a file.
@@ -36,6 +36,7 @@ pub(crate) fn router(engine: Engine, access: Access, closing: CancellationToken)
         .route("/api/source", get(source::get))
         .route("/api/tree", get(tree::get))
         .route("/api/{*unknown}", any(actions::unknown_route))
+        .route(BRIDGE_PATH, get(bridge::upgrade))
         .route("/snapshot.jpg", get(screen::snapshot))
         .route("/stream.mjpeg", get(screen::mjpeg))
         .route_service("/mcp", mcp)

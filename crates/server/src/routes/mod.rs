@@ -1,6 +1,7 @@
 //! The HTTP API. Apart from `actions`, these keep the shapes of the Node Agent-Simulator.
 
 pub mod actions;
+pub mod bridge;
 pub mod config;
 pub mod openapi;
 pub mod screen;
