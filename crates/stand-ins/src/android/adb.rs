@@ -16,6 +16,7 @@ pub(crate) fn run(call: &Invocation) -> Outcome {
     let world = call.world()?;
     match words[..] {
         ["version"] => call.print("Android Debug Bridge version 1.0.41\nVersion 35.0.2-12147458\n"),
+        ["start-server" | "kill-server"] => Ok(()),
         ["devices", "-l"] => call.print(listing(&world)),
         [ON_DEVICE, serial, ref program @ ..] => programs::run(call, serial, program),
         ["-s", serial, "wait-for-disconnect"] => {
@@ -82,6 +83,7 @@ fn for_device(call: &Invocation, device: &Device, verb: &str, words: &[&str]) ->
             Ok(())
         }
         ("emu", _) if !is_emulator(device) => Err(Exit::new(1, "error: no emulator detected")),
+        ("emu", ["avd", "name"]) => call.print(format!("{}\r\nOK\r\n", device.name)),
         ("emu", ["kill"]) => {
             change(&|device| device.booted = false);
             call.print("OK: killing emulator, bye bye\r\nOK\r\n")

@@ -16,6 +16,11 @@ pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
         run.with_hand(|hand| hand.device.apps.get_mut(id).map(change))
     };
     match *words {
+        ["pm", "list", "packages", "--user", "0", id] => call.print(if apps.contains_key(id) {
+            format!("package:{id}\n")
+        } else {
+            String::new()
+        }),
         ["pm", "list", "packages"] | ["pm", "list", "packages", "-3"] => {
             let listed = apps.iter().filter(|(_, app)| words.len() == 3 || !app.system);
             call.print(listed.map(|(id, _)| format!("package:{id}\n")).collect::<String>())
@@ -39,7 +44,8 @@ pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
             call.print(format!("Packages:\n  Package [{id}] (1a2b):\n    requested permissions:\n{requested}    install permissions:\n"))
         }
         ["dumpsys", "package", id] => call.print(format!("Unable to find package: {id}\n")),
-        ["am", "start", "-W", "-a", "android.intent.action.VIEW", "-d", url] => {
+        ["am", "start", "-W", "-a", "android.intent.action.VIEW", "-d", url]
+        | ["am", "start", "-a", "android.intent.action.VIEW", "-d", url] => {
             if !HANDLED_SCHEMES.iter().any(|scheme| url.starts_with(scheme)) {
                 return call.print("Starting: Intent { }\nError: Activity not started, unable to resolve Intent { }\n");
             }

@@ -50,6 +50,7 @@ pub(super) fn run(call: &Invocation, serial: &str, words: &[&str]) -> Outcome {
             apps::run(&run, words)
         }
         ["dumpsys", words @ ..] => call.print(screen::dump(&run, words)?),
+        ["getprop", "init.svc.bootanim"] => call.print("stopped\n"),
         ["getprop"] => call.print(run.properties()),
         ["logcat", "-v", "time", "-T", "1"] => run.logcat(),
         _ => run.configure(words),

@@ -1,7 +1,7 @@
 //! Streams the unrotated panel when it changes: JPEG, or real H.264 from `ffmpeg`.
 
-use std::io::{self, Read, Write};
-use std::process::{Command, Stdio};
+use std::io::{self, Write};
+use std::process::ChildStdin;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -13,12 +13,9 @@ use tonic::{Status, Streaming};
 use super::wire::video_control::{Kind, Start, start::Format};
 use super::wire::{VideoControl, VideoOutput, video_output::Payload};
 use super::{Companion, Rpc, now_us};
-use crate::Picture;
+use crate::{Picture, ffmpeg};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
-/// No frame is held back or reordered, as with VideoToolbox in its low-latency mode.
-const ENCODE: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -c:v libx264 -threads 1 \
-    -preset ultrafast -tune zerolatency -g 60 -flush_packets 1";
 const DELIMITER: &[u8] = &[0, 0, 0, 1, 9];
 
 type Output = Result<VideoOutput, Status>;
@@ -103,30 +100,15 @@ impl Capture {
     }
 
     fn encode(&self, size: PixelSize, send: impl Fn(&[u8]) + Sync) -> Result<(), Status> {
-        let PixelSize { width, height } = size;
-        let source =
-            format!("-probesize 32 -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r 60 -i -");
-        let mut ffmpeg =
-            ffmpeg(&source, "")?.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let (mut input, mut output) = ffmpeg.stdin.take().zip(ffmpeg.stdout.take()).expect("pipes");
-        let outcome = std::thread::scope(|threads| {
-            threads.spawn(|| {
-                let mut buffer = vec![0; 1 << 20];
-                while let Ok(length @ 1..) = output.read(&mut buffer) {
-                    send(&buffer[..length]);
-                }
-            });
-            self.on_change(move |picture| input.write_all(&picture.rgb))
-        });
-        ffmpeg.wait()?;
-        outcome
+        let draw = |mut input: ChildStdin| self.on_change(|picture| input.write_all(&picture.rgb));
+        ffmpeg::encode(size, draw, send)?
     }
 
     fn play_loop(&self, size: PixelSize, send: impl Fn(&[u8])) -> Result<(), Status> {
         let file = self.rpc.call.stand_ins.folder().join(format!("{}.h264", size.width));
         if !file.exists() {
             let source = format!("-f lavfi -i testsrc2=s={}x{}:r=60:d=1", size.width, size.height);
-            let output = ffmpeg(&source, "-b:v 10M -x264-params aud=1")?.output()?;
+            let output = ffmpeg::command(&source, "-b:v 10M -x264-params aud=1")?.output()?;
             std::fs::write(&file, output.stdout)?;
         }
         let video = std::fs::read(file)?;
@@ -142,14 +124,4 @@ impl Capture {
         }
         Ok(())
     }
-}
-
-fn ffmpeg(source: &str, options: &str) -> Result<Command, Status> {
-    // The product gives its children a PATH with little but the stand-ins on it.
-    let folders =
-        std::env::var("PATH").unwrap_or_default() + ":/opt/homebrew/bin:/usr/local/bin:/usr/bin";
-    let program = which::which_in("ffmpeg", Some(folders), "/");
-    let mut command = Command::new(program.map_err(|_| Status::internal("ffmpeg is missing"))?);
-    command.args(format!("-v error {source} {ENCODE} {options} -f h264 -").split_whitespace());
-    Ok(command)
 }
