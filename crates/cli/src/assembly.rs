@@ -10,6 +10,7 @@ use sim_android::AndroidBackend;
 use sim_chromium::ChromiumBackend;
 use sim_device::{Backend, Route};
 use sim_engine::{Catalogue, Config, Engine};
+use sim_ios::IosBackend;
 use sim_media::CapturePatch;
 use sim_model::{Error, Result};
 use sim_process::Toolbox;
@@ -22,7 +23,11 @@ pub fn catalogue() -> Catalogue {
 
 pub fn backends() -> Vec<Arc<dyn Backend>> {
     let toolbox = toolbox();
-    vec![Arc::new(AndroidBackend::new(toolbox.clone())), Arc::new(ChromiumBackend::new(toolbox))]
+    vec![
+        Arc::new(IosBackend::new(toolbox.clone())),
+        Arc::new(AndroidBackend::new(toolbox.clone())),
+        Arc::new(ChromiumBackend::new(toolbox)),
+    ]
 }
 
 /// Turns off every search of usual places, for programs and for Metro alike.
