@@ -21,3 +21,8 @@ export function installStandIns(...args: string[]): StandIns {
   const env = { PATH: existsSync(programs) ? programs : folder, XDG_RUNTIME_DIR: folder };
   return { folder, env };
 }
+
+/** Merges `patch` into their state, such as `{ faults: { ignoreInput: true } }`. */
+export function patchStandIns({ folder }: StandIns, patch: object): void {
+  execFileSync(standInBinary, ["patch", folder, JSON.stringify(patch)]);
+}
