@@ -10,6 +10,7 @@ mod print;
 #[cfg(test)]
 mod reference;
 mod schema_arguments;
+mod self_test;
 mod signals;
 
 use std::io::IsTerminal;

@@ -16,8 +16,9 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::choice::{Listing, not_booted};
+use crate::recordings::Recordings;
 use crate::timeline::Timeline;
-use crate::{Actor, Catalogue, Client, Event, Recordings, Session};
+use crate::{Actor, Catalogue, Client, Event, Session};
 
 /// A listing costs a process or two, which callers without a chosen device would pay each time.
 const LISTING_LIFE: Duration = Duration::from_secs(2);
@@ -52,7 +53,7 @@ pub struct Engine {
     pub(crate) shared: Arc<Shared>,
     devices: Arc<Mutex<Devices>>,
     states: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
-    recordings: Arc<Recordings>,
+    pub(crate) recordings: Arc<Recordings>,
 }
 
 #[derive(Default)]
@@ -106,10 +107,6 @@ impl Engine {
 
     pub fn address(&self) -> Option<&str> {
         self.shared.config.address.as_deref()
-    }
-
-    pub fn recordings(&self) -> &Recordings {
-        &self.recordings
     }
 
     /// What the devices' React inspectors share, such as the in-app bridges.

@@ -21,7 +21,6 @@ pub use catalogue::{Action, ActionSpec, Catalogue, Hints, Scope};
 pub use client::Client;
 pub use engine::{Config, Engine};
 pub use input::{Deed, Hit, Input};
-pub use recordings::Recordings;
 pub use reply::{Block, Reply};
 pub use session::{
     Hand, LiveInput, LogBook, NumberedLog, Reading, Session, Simulator, Status, StreamConfig,

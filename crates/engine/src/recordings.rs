@@ -10,17 +10,37 @@ use sim_media::Recording;
 use sim_model::{Error, Result};
 use sim_process::Toolbox;
 
-use crate::Session;
+use crate::{Engine, Session};
 
 #[derive(Default)]
-pub struct Recordings {
+pub(crate) struct Recordings {
     by_device: Mutex<HashMap<String, Arc<Recording>>>,
     starting: tokio::sync::Mutex<()>,
 }
 
+impl Engine {
+    /// The device's id, and its recording, running or finished. It needs no connection, since a
+    /// recording outlasts its device.
+    pub async fn latest_recording(
+        &self,
+        wanted: Option<&str>,
+    ) -> Result<(String, Option<Arc<Recording>>)> {
+        let recorded = {
+            let by_device = self.recordings.by_device.lock();
+            let only = by_device.keys().next().filter(|_| by_device.len() == 1);
+            wanted.map_or(only, |id| by_device.get_key_value(id).map(|(id, _)| id)).cloned()
+        };
+        let id = match self.find(wanted).await {
+            Ok(device) => device.id,
+            Err(error) => recorded.ok_or(error)?,
+        };
+        let recording = self.recordings.latest(&id);
+        Ok((id, recording))
+    }
+}
+
 impl Recordings {
-    /// Running or finished.
-    pub fn latest(&self, device_id: &str) -> Option<Arc<Recording>> {
+    fn latest(&self, device_id: &str) -> Option<Arc<Recording>> {
         self.by_device.lock().get(device_id).cloned()
     }
 

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::callers::Callers;
 use crate::guard::guard;
-use crate::routes::{actions, bridge, config, openapi, screen, source, tree};
+use crate::routes::{actions, bridge, config, openapi, recording, screen, source, tree};
 use crate::{Access, mcp};
 
 /// The in-app bridge's socket, from which nothing can drive a device or read a file.
@@ -33,6 +33,7 @@ pub(crate) fn router(engine: Engine, access: Access, closing: CancellationToken)
         .route("/api/actions/{name}", post(actions::call))
         .route("/api/config", get(config::get))
         .route("/api/openapi.json", get(openapi::get))
+        .route("/api/recording.mp4", get(recording::get))
         .route("/api/source", get(source::get))
         .route("/api/tree", get(tree::get))
         .route("/api/{*unknown}", any(actions::unknown_route))

@@ -11,7 +11,7 @@ use sim_device::{Check, CheckStatus};
 use sim_model::Result;
 
 use crate::assembly::{self, EngineOptions};
-use crate::{metro, print};
+use crate::{metro, print, self_test};
 
 const VERSION_DEADLINE: Duration = Duration::from_secs(15);
 const OLDEST_NODE: u32 = 18;
@@ -20,17 +20,23 @@ const OLDEST_NODE: u32 = 18;
 pub struct Options {
     #[command(flatten)]
     engine: EngineOptions,
+    /// Try each capability on a device, and print a report for a bug
+    #[arg(long)]
+    self_test: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub async fn run(options: Options) -> Result<ExitCode> {
-    let backends = assembly::backends();
+    if options.self_test {
+        return self_test::run(options.engine.engine()?, options.json).await;
+    }
+    let (backends, toolbox) = (assembly::backends(), assembly::toolbox());
     let (of_backends, listings, ffmpeg, node, metro) = tokio::join!(
         join_all(backends.iter().map(|backend| backend.checks())),
         join_all(backends.iter().map(|backend| backend.list())),
-        ffmpeg(),
+        sim_media::check_ffmpeg(&toolbox),
         node(),
         metro(options.engine.metro_port.unwrap_or(metro::DEFAULT_PORT)),
     );
@@ -58,43 +64,25 @@ fn rows(check: &Check) -> impl Iterator<Item = Vec<&str>> {
     [vec![status, &check.name, &check.detail]].into_iter().chain(fix)
 }
 
-async fn ffmpeg() -> Check {
-    let fix = "brew install ffmpeg (macOS), or apt-get install ffmpeg (Debian, Ubuntu)";
-    program("ffmpeg", "-version", "recording video needs it", fix, |_| true).await
-}
-
 async fn node() -> Check {
-    let is_recent = |version: &str| {
-        let major = version.trim_start_matches('v').split('.').next();
-        major.and_then(|major| major.parse::<u32>().ok()).is_some_and(|it| it >= OLDEST_NODE)
-    };
     let fix = "brew install node (macOS), or install the LTS release from https://nodejs.org";
-    program("node", "--version", "Metro and the demo need it", fix, is_recent).await
-}
-
-async fn program(
-    name: &str,
-    version_flag: &str,
-    need: &str,
-    fix: &str,
-    is_recent: impl Fn(&str) -> bool,
-) -> Check {
-    let Some(program) = assembly::toolbox().find(name) else {
-        return check(name, CheckStatus::Missing, format!("not found; {need}"), fix);
+    let Some(program) = assembly::toolbox().find("node") else {
+        let detail = "not found; Metro and the demo need it".to_owned();
+        return check("node", CheckStatus::Missing, detail, fix);
     };
-    let output = program.command([version_flag]).run(VERSION_DEADLINE).await;
+    let output = program.command(["--version"]).run(VERSION_DEADLINE).await;
     let (status, found) = match output.and_then(sim_process::Output::success) {
         Ok(output) => {
-            let text = output.stdout_text();
-            let is_number = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
-            match text.split_whitespace().find(is_number).unwrap_or_default() {
-                version if is_recent(version) => (CheckStatus::Ok, version.to_owned()),
-                version => (CheckStatus::Broken, format!("{version} is too old")),
+            let version = output.stdout_text().trim().to_owned();
+            let major = version.trim_start_matches('v').split('.').next();
+            match major.and_then(|major| major.parse::<u32>().ok()) {
+                Some(OLDEST_NODE..) => (CheckStatus::Ok, version),
+                _ => (CheckStatus::Broken, format!("{version} is too old")),
             }
         }
         Err(error) => (CheckStatus::Broken, error.message),
     };
-    check(name, status, format!("{found} ({})", program.path().display()), fix)
+    check("node", status, format!("{found} ({})", program.path().display()), fix)
 }
 
 async fn metro(port: u16) -> Check {

@@ -30,22 +30,17 @@ impl Action for Record {
     const HINTS: Hints = Hints::ACTS;
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let recordings = call.engine().recordings();
+        let engine = call.engine();
         if self.action == Verb::Start {
             let session = call.session().await?;
-            let recording = recordings.start(&session, self.path.as_deref()).await?;
+            let recording = engine.recordings.start(&session, self.path.as_deref()).await?;
             call.summarise("started recording");
             return describe(&recording, &session.info().id);
         }
         if self.path.is_some() {
             return Err(Error::invalid("only start takes a path", "Leave it out."));
         }
-        // A recording outlasts its device, so this must not need a connection.
-        let device = call.engine().find(call.wanted_device().as_deref()).await;
-        let device = device.map(|device| device.id).or_else(|error| {
-            call.wanted_device().filter(|id| recordings.latest(id).is_some()).ok_or(error)
-        })?;
-        let recording = recordings.latest(&device);
+        let (device, recording) = engine.latest_recording(call.wanted_device().as_deref()).await?;
         if self.action == Verb::Status {
             call.leave_out_of_timeline();
             let idle = || Ok(Reply::text("not recording", json!({"recording": false})));

@@ -30,14 +30,14 @@ pub(super) fn find(toolbox: &Toolbox) -> Result<Program> {
 /// `doctor`'s line about recording.
 pub async fn check_ffmpeg(toolbox: &Toolbox) -> Check {
     let (status, detail) = match find(toolbox) {
-        Err(_) => (CheckStatus::Missing, "not installed; only recording needs it".to_owned()),
+        Err(_) => (CheckStatus::Missing, "not found; recording video needs it".to_owned()),
         Ok(ffmpeg) => {
             let path = ffmpeg.path().display();
             match ffmpeg.command(["-encoders"]).run(DEADLINE).await.and_then(|run| run.success()) {
                 Ok(run) if run.stdout_text().contains(ENCODER) => {
                     let banner = run.stderr_text();
                     let version = banner.split_whitespace().nth(2).unwrap_or_default();
-                    (CheckStatus::Ok, format!("{version} at {path}"))
+                    (CheckStatus::Ok, format!("{version} ({path})"))
                 }
                 Ok(_) => (CheckStatus::Broken, format!("{path} lacks {ENCODER}, so cannot record")),
                 Err(error) => (CheckStatus::Broken, error.message),

@@ -4,6 +4,7 @@ pub mod actions;
 pub mod bridge;
 pub mod config;
 pub mod openapi;
+pub mod recording;
 pub mod screen;
 pub mod source;
 pub mod tree;

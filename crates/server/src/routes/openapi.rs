@@ -10,12 +10,13 @@ use crate::router::App;
 use crate::{Answer, CALLER_HEADER, ErrorBody};
 
 /// The routes that are not actions: path, what it gives, and its media type.
-pub const PLAIN_ROUTES: [(&str, &str, &str); 7] = [
+pub const PLAIN_ROUTES: [(&str, &str, &str); 8] = [
     ("/health", "`ok` while the server runs", "text/plain"),
     ("/api/openapi.json", "The OpenAPI 3.1 document", "application/json"),
     ("/api/source", "Lines of a source file around a 0-based `line`", "application/json"),
     ("/api/config", "The device, its capture settings and stream URLs", "application/json"),
     ("/api/tree", "The accessibility tree, in the shape of `axe describe-ui`", "application/json"),
+    ("/api/recording.mp4", "The latest finished recording of the screen", "video/mp4"),
     ("/snapshot.jpg", "The screen now, at the stream's scale", "image/jpeg"),
     ("/stream.mjpeg", "The live screen, as JPEG parts", "multipart/x-mixed-replace"),
 ];

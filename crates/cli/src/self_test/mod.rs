@@ -1,0 +1,194 @@
+//! `doctor --self-test`: opens a page on a device and tries each capability on it. A check passes
+//! only when the screen is seen to change.
+
+mod eyes;
+mod page;
+mod report;
+mod video;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use sim_device::{Codec, Device, Gesture, Setting, SettingKind, Touch, TouchPhase};
+use sim_engine::Engine;
+use sim_media::{Picture, off_thread};
+use sim_model::{Button, Error, Key, Orientation, Ratio, Result};
+use tokio::time::{Instant, sleep, timeout};
+
+use self::eyes::{Eyes, PATIENCE};
+use self::page::{Page, Targets};
+use self::report::{Report, Verdict};
+use crate::{print, signals};
+
+const PAGE_LIMIT: Duration = Duration::from_secs(20);
+const CHECK_LIMIT: Duration = Duration::from_secs(45);
+const REPORT_IT: &str = "Please report this as a bug.";
+
+pub async fn run(engine: Engine, as_json: bool) -> Result<ExitCode> {
+    let report = examine(&engine).await;
+    engine.close().await;
+    let report = report?;
+    if as_json {
+        print::json(&report);
+    } else {
+        print::line(&report);
+    }
+    Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn examine(engine: &Engine) -> Result<Report> {
+    let session = print::step("Connecting", engine.session(None)).await?;
+    let (device, began) = (session.device().as_ref(), Instant::now());
+    let (page, interrupted) = (Page::serve().await?, signals::stop_request()?);
+    let orientation = device.display().screen().await?.orientation;
+    let mut trial = Trial { device, eyes: Eyes(device), report: Report::new(device) };
+    let obstacle = tokio::select! {
+        obstacle = trial.run(&page) => obstacle.err(),
+        () = interrupted => Some("it was interrupted"),
+    };
+    let mut report = trial.report;
+    if let Some(obstacle) = obstacle {
+        report.give_up(obstacle);
+    }
+    if let Err(error) = turn(device, orientation).await {
+        report.add("turning back", Err(error));
+    }
+    report.finish(device, began.elapsed().as_secs_f64());
+    Ok(report)
+}
+
+struct Trial<'a> {
+    device: &'a dyn Device,
+    eyes: Eyes<'a>,
+    report: Report,
+}
+
+impl Trial<'_> {
+    /// The error says why it could not go on.
+    async fn run(&mut self, page: &Page) -> Result<(), &'static str> {
+        let (device, eyes, input) = (self.device, self.eyes, self.device.input());
+        self.check("screenshot", screenshot(device)).await;
+        let mut targets = None;
+        self.check("open a link", async {
+            turn(device, Orientation::Portrait).await?;
+            device.share_port(page.port).await?;
+            device.apps()?.open_url(&page.url()).await?;
+            targets = Some(eyes.find_page(PAGE_LIMIT).await?);
+            Ok("the test page is on the screen, upright".to_owned())
+        })
+        .await;
+        self.check("tree", tree(device)).await;
+        let Targets { button, .. } = targets.ok_or("they need the test page")?;
+
+        if self.check("tap", tap(eyes, button)).await != Verdict::Pass {
+            return Err("they need input to work");
+        }
+        let (low, high) = (Ratio::clamped(0.5, 0.7), Ratio::clamped(0.5, 0.57));
+        self.check("live touch", live_touch(eyes, low, high)).await;
+        if device.display().offers_h264() {
+            self.check("video (H.264)", video::measure(device, Codec::H264, button)).await;
+        }
+        self.check("video (stills)", video::measure(device, Codec::Stills, button)).await;
+        // Down, since the drags above may have reached the end of the list.
+        let swipe = Gesture::Swipe { from: high, to: low, duration: Duration::from_millis(300) };
+        self.check("swipe", eyes.see_effect(input.perform(&swipe))).await;
+        for orientation in [Orientation::LandscapeLeft, Orientation::LandscapeRight] {
+            self.check(orientation.as_str(), landscape(eyes, orientation)).await;
+        }
+
+        // Last, since a keyboard moves the page and the home button leaves it.
+        let typed = self.check("text", async {
+            turn(device, Orientation::Portrait).await?;
+            let at = eyes.find_page(PATIENCE).await?.field;
+            input.perform(&Gesture::Tap { at }).await?;
+            // A keyboard that slid in late would pass for the text.
+            sleep(Duration::from_millis(700)).await;
+            eyes.see_effect(input.type_text("www")).await
+        });
+        if typed.await == Verdict::Pass {
+            self.check("key", eyes.see_effect(input.press_keys(&[Key::BACKSPACE.into()]))).await;
+        }
+        self.check("home button", async {
+            input.supports_button(Button::Home)?;
+            eyes.see_effect(input.press_button(Button::Home)).await
+        })
+        .await;
+        Ok(())
+    }
+
+    async fn check(&mut self, name: &str, work: impl Future<Output = Result<String>>) -> Verdict {
+        let outcome = print::step(format!("Checking: {name}"), timeout(CHECK_LIMIT, work)).await;
+        let late = |_| Err(Error::timeout(format!("no answer in {CHECK_LIMIT:?}"), REPORT_IT));
+        self.report.add(name, outcome.unwrap_or_else(late))
+    }
+}
+
+async fn screenshot(device: &dyn Device) -> Result<String> {
+    let began = Instant::now();
+    let frame = device.display().screenshot(1.0).await?;
+    let took = began.elapsed().as_millis();
+    let size = off_thread(move || Ok(Picture::decode(&frame)?.size())).await?;
+    Ok(format!("{}x{} px in {took} ms", size.width, size.height))
+}
+
+async fn tree(device: &dyn Device) -> Result<String> {
+    let began = Instant::now();
+    let elements = device.accessibility()?.tree().await?.len();
+    Ok(format!("{elements} elements in {} ms", began.elapsed().as_millis()))
+}
+
+async fn tap(eyes: Eyes<'_>, at: Ratio) -> Result<String> {
+    eyes.see_effect(eyes.0.input().perform(&Gesture::Tap { at })).await
+}
+
+/// The list must move while the finger is still down.
+async fn live_touch(eyes: Eyes<'_>, from: Ratio, to: Ratio) -> Result<String> {
+    const STEPS: u32 = 8;
+    const STEP: Duration = Duration::from_millis(16);
+    let (finger, began) = (eyes.0.live_touch()?, Instant::now());
+    let touch = |phase, at| {
+        finger.touch(Touch { phase, at, second_finger: None, elapsed: began.elapsed() })
+    };
+    let seen = eyes.see_effect(async {
+        touch(TouchPhase::Down, from).await?;
+        for step in 1..=STEPS {
+            sleep(STEP).await;
+            touch(TouchPhase::Move, from.towards(to, f64::from(step) / f64::from(STEPS))).await?;
+        }
+        Ok(())
+    });
+    let seen = seen.await;
+    let lifted = touch(TouchPhase::Up, to).await;
+    seen.and(lifted).map(|()| "the list followed the finger before it lifted".to_owned())
+}
+
+async fn landscape(eyes: Eyes<'_>, orientation: Orientation) -> Result<String> {
+    let settings = eyes.0.settings()?;
+    settings.supports(SettingKind::Orientation)?;
+    // From one landscape to the other, the upright picture would look the same.
+    turn(eyes.0, Orientation::Portrait).await?;
+    eyes.see_effect(settings.apply(&Setting::Orientation(orientation))).await?;
+    let button = eyes.find_page(PATIENCE).await?.button;
+    let Err(missed) = tap(eyes, button).await else {
+        return Ok("the picture is upright, and a tap lands where it shows".to_owned());
+    };
+    let opposite = Ratio::clamped(1.0 - button.x(), 1.0 - button.y());
+    Err(match tap(eyes, opposite).await {
+        Ok(_) => {
+            Error::failed("the landscapes are swapped: taps land diagonally opposite", REPORT_IT)
+        }
+        Err(_) => missed,
+    })
+}
+
+/// Does nothing where the device is already so, or cannot be turned.
+async fn turn(device: &dyn Device, orientation: Orientation) -> Result<()> {
+    let settings =
+        device.settings().ok().filter(|it| it.supports(SettingKind::Orientation).is_ok());
+    match settings {
+        Some(settings) if device.display().screen().await?.orientation != orientation => {
+            settings.apply(&Setting::Orientation(orientation)).await
+        }
+        _ => Ok(()),
+    }
+}
