@@ -3,6 +3,7 @@
 
 mod capture;
 mod feed;
+mod ffmpeg;
 pub mod h264;
 mod motion;
 pub mod packet;
@@ -11,6 +12,7 @@ mod record;
 
 pub use capture::{Capture, CaptureMode, CapturePatch, Preset};
 pub use feed::{Feed, Health};
+pub use ffmpeg::{check_ffmpeg, decode_key_frame};
 pub use motion::{Motion, Stillness};
 pub use picture::{Change, Comparison, Jpeg, Picture, Thumbnail, off_thread};
-pub use record::{Recorded, Recording, check_ffmpeg};
+pub use record::{Recorded, Recording};

@@ -16,8 +16,9 @@ use sim_model::{Button, Error, Key, Orientation, Ratio, Result};
 use tokio::time::{Instant, sleep, timeout};
 
 use self::eyes::{Eyes, PATIENCE};
-use self::page::{Page, Targets};
+use self::page::Page;
 use self::report::{Report, Verdict};
+use self::video::Footage;
 use crate::{print, signals};
 
 const PAGE_LIMIT: Duration = Duration::from_secs(20);
@@ -78,17 +79,17 @@ impl Trial<'_> {
         })
         .await;
         self.check("tree", tree(device)).await;
-        let Targets { button, .. } = targets.ok_or("they need the test page")?;
+        let targets = targets.ok_or("they need the test page")?;
 
-        if self.check("tap", tap(eyes, button)).await != Verdict::Pass {
+        if self.check("tap", tap(eyes, targets.button)).await != Verdict::Pass {
             return Err("they need input to work");
         }
         let (low, high) = (Ratio::clamped(0.5, 0.7), Ratio::clamped(0.5, 0.57));
         self.check("live touch", live_touch(eyes, low, high)).await;
         if device.display().offers_h264() {
-            self.check("video (H.264)", video::measure(device, Codec::H264, button)).await;
+            self.check("video (H.264)", video::measure(device, Codec::H264, targets)).await;
         }
-        self.check("video (stills)", video::measure(device, Codec::Stills, button)).await;
+        self.check("video (stills)", video::measure(device, Codec::Stills, targets)).await;
         // Down, since the drags above may have reached the end of the list.
         let swipe = Gesture::Swipe { from: high, to: low, duration: Duration::from_millis(300) };
         self.check("swipe", eyes.see_effect(input.perform(&swipe))).await;
@@ -107,12 +108,10 @@ impl Trial<'_> {
         });
         if typed.await == Verdict::Pass {
             self.check("key", eyes.see_effect(input.press_keys(&[Key::BACKSPACE.into()]))).await;
+            self.check("paste", eyes.see_effect(input.paste_text("ÆØÅ"))).await;
         }
-        self.check("home button", async {
-            input.supports_button(Button::Home)?;
-            eyes.see_effect(input.press_button(Button::Home)).await
-        })
-        .await;
+        self.check("app switcher", press(eyes, Button::AppSwitcher)).await;
+        self.check("home button", press(eyes, Button::Home)).await;
         Ok(())
     }
 
@@ -139,6 +138,11 @@ async fn tree(device: &dyn Device) -> Result<String> {
 
 async fn tap(eyes: Eyes<'_>, at: Ratio) -> Result<String> {
     eyes.see_effect(eyes.0.input().perform(&Gesture::Tap { at })).await
+}
+
+async fn press(eyes: Eyes<'_>, button: Button) -> Result<String> {
+    eyes.0.input().supports_button(button)?;
+    eyes.see_effect(eyes.0.input().press_button(button)).await
 }
 
 /// The list must move while the finger is still down.
@@ -168,9 +172,12 @@ async fn landscape(eyes: Eyes<'_>, orientation: Orientation) -> Result<String> {
     // From one landscape to the other, the upright picture would look the same.
     turn(eyes.0, Orientation::Portrait).await?;
     eyes.see_effect(settings.apply(&Setting::Orientation(orientation))).await?;
-    let button = eyes.find_page(PATIENCE).await?.button;
+    let targets = eyes.find_page(PATIENCE).await?;
+    let codec = if eyes.0.display().offers_h264() { Codec::H264 } else { Codec::Stills };
+    let (mut footage, button) = (Footage::open(eyes.0, codec).await?, targets.button);
     let Err(missed) = tap(eyes, button).await else {
-        return Ok("the picture is upright, and a tap lands where it shows".to_owned());
+        let video = footage.compare_with(targets).await?;
+        return Ok(format!("a tap lands where the upright picture shows; {video}"));
     };
     let opposite = Ratio::clamped(1.0 - button.x(), 1.0 - button.y());
     Err(match tap(eyes, opposite).await {

@@ -12,6 +12,8 @@ use tokio_util::task::AbortOnDropHandle;
 /// Samples along each side of a picture.
 const GRID: u32 = 160;
 const FEWEST_SAMPLES: usize = 40;
+/// As a ratio of the screen: more than blur moves a target, and far less than a turn does.
+const AGREEMENT: f64 = 0.05;
 
 /// Served on loopback until dropped.
 pub struct Page {
@@ -54,6 +56,11 @@ impl Targets {
             button: patch(picture, |[red, green, blue]| red < 120 && green > 150 && blue < 100)?,
             field: patch(picture, |[red, green, blue]| red > 210 && green > 180 && blue < 110)?,
         })
+    }
+
+    pub fn agree_with(self, other: Self) -> bool {
+        let is_near = |a: Ratio, b: Ratio| (a.x() - b.x()).hypot(a.y() - b.y()) < AGREEMENT;
+        is_near(self.corner, other.corner) && is_near(self.button, other.button)
     }
 }
 

@@ -1,7 +1,6 @@
 //! Records the screen as an H.264 MP4 in which every picture lasts as long as it did on the device.
 //! The file is written in fragments, so it plays at every moment, whatever ends the recording.
 
-mod ffmpeg;
 mod pictures;
 
 use std::ffi::OsString;
@@ -18,9 +17,8 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tokio_util::task::AbortOnDropHandle;
 
-pub use self::ffmpeg::check_ffmpeg;
-use self::ffmpeg::{ENCODER, Ffmpeg, Input};
 use crate::Feed;
+use crate::ffmpeg::{self, ENCODER, Ffmpeg, Input};
 
 /// A recording that was forgotten must not fill the disk.
 const LONGEST: Duration = Duration::from_secs(60 * 60);

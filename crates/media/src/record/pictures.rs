@@ -14,8 +14,8 @@ use tokio::process::ChildStdout;
 use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::ffmpeg::{Ffmpeg, Input};
 use crate::feed::to_jpeg;
+use crate::ffmpeg::{Ffmpeg, Input};
 use crate::packet::Packet;
 use crate::{Feed, h264};
 

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use bytes::BufMut;
-use sim_device::{Check, CheckStatus};
+use sim_device::{Check, CheckStatus, FrameData};
 use sim_model::{Error, Result};
 use sim_process::{Child, Program, Toolbox};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -13,12 +13,12 @@ use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
 const INSTALL: &str = "brew install ffmpeg (macOS), or apt install ffmpeg (Debian, Ubuntu)";
-pub(super) const ENCODER: &str = "libx264";
+pub(crate) const ENCODER: &str = "libx264";
 /// For taking one frame, and for finishing.
 const DEADLINE: Duration = Duration::from_secs(30);
 const COMPLAINT_BYTES: u64 = 2048;
 
-pub(super) fn find(toolbox: &Toolbox) -> Result<Program> {
+pub(crate) fn find(toolbox: &Toolbox) -> Result<Program> {
     toolbox.find("ffmpeg").ok_or_else(|| {
         Error::unsupported(
             "recording needs ffmpeg, which is not installed",
@@ -48,13 +48,20 @@ pub async fn check_ffmpeg(toolbox: &Toolbox) -> Check {
     Check { name: "ffmpeg".into(), status, detail, fix }
 }
 
-pub(super) struct Input {
+/// The pixels of an H.264 key frame that carries its parameter sets.
+pub async fn decode_key_frame(toolbox: &Toolbox, unit: &[u8]) -> Result<FrameData> {
+    let options = "-loglevel error -xerror -f h264 -i pipe:0 -frames:v 1 -c:v png -f image2pipe -";
+    let command = find(toolbox)?.command(options.split(' ')).titled("ffmpeg").input(unit);
+    Ok(FrameData::Png(command.run(DEADLINE).await?.success()?.stdout.into()))
+}
+
+pub(crate) struct Input {
     pub fourcc: [u8; 4],
     pub ticks_per_second: u32,
 }
 
 /// A running `ffmpeg` that reads frames from its stdin.
-pub(super) struct Ffmpeg {
+pub(crate) struct Ffmpeg {
     child: Child,
     stdin: Option<ChildStdin>,
     /// Sent with the first frame.
