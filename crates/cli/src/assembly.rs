@@ -10,6 +10,7 @@ use sim_android::AndroidBackend;
 use sim_chromium::ChromiumBackend;
 use sim_device::{Backend, Route};
 use sim_engine::{Catalogue, Config, Engine};
+use sim_flow::FlowAction;
 use sim_ios::IosBackend;
 use sim_media::CapturePatch;
 use sim_model::{Error, Result};
@@ -18,7 +19,9 @@ use sim_process::Toolbox;
 use crate::link::variable;
 
 pub fn catalogue() -> Catalogue {
-    Catalogue::standard()
+    let mut catalogue = Catalogue::standard();
+    catalogue.add::<FlowAction>();
+    catalogue
 }
 
 pub fn backends() -> Vec<Arc<dyn Backend>> {
@@ -102,7 +105,7 @@ impl EngineOptions {
 
 const FORCIBLE_ROUTES: [Route; 4] = [Route::Axe, Route::Idb, Route::Adb, Route::Grpc];
 
-fn route_parser() -> impl TypedValueParser<Value = Route> {
+pub fn route_parser() -> impl TypedValueParser<Value = Route> {
     PossibleValuesParser::new(FORCIBLE_ROUTES.map(Route::as_str)).try_map(|name| route(&name))
 }
 

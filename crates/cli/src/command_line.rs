@@ -6,7 +6,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use sim_engine::Catalogue;
 use sim_model::Result;
 
-use crate::commands::{action, demo, devices, doctor, mcp, serve, status};
+use crate::commands::{action, demo, devices, doctor, mcp, serve, status, test};
 use crate::print;
 
 const NAME: &str = "agent-simulator";
@@ -30,6 +30,8 @@ enum Command {
     Demo(demo::Options),
     /// Speak MCP on stdio, through a running server or by serving itself
     Mcp(mcp::Options),
+    /// Check and run Maestro flows
+    Test(test::Options),
     /// List simulators, emulators and phones
     Devices(devices::Options),
     /// Check the set-up, and say how to mend it
@@ -55,6 +57,7 @@ pub async fn run(catalogue: &Catalogue, matches: &ArgMatches) -> Result<ExitCode
         Command::Serve(options) => serve::run(options).await?,
         Command::Demo(options) => demo::run(options).await?,
         Command::Mcp(options) => mcp::run(options).await?,
+        Command::Test(options) => return test::run(options).await,
         Command::Devices(options) => devices::run(options).await?,
         Command::Doctor(options) => return doctor::run(options).await,
         Command::Status(options) => status::run(&options)?,

@@ -7,3 +7,4 @@ pub mod doctor;
 pub mod mcp;
 pub mod serve;
 pub mod status;
+pub mod test;

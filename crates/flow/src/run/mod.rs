@@ -17,6 +17,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use sim_device::Platform;
 use sim_engine::{Client, Session};
 use sim_model::{Error, Result};
 use tokio::time::{Instant, sleep_until};
@@ -120,6 +121,19 @@ pub async fn run(
         failure: failure.map(|failure| *failure),
         ..FlowOutcome::without_steps(flow, &device.name, status)
     }))
+}
+
+/// The header's `url`, with its variables filled in.
+pub async fn header_url(flow: &Flow, options: &RunOptions) -> Result<Option<String>> {
+    let Some(url) = &flow.url else { return Ok(None) };
+    let scope = Scope::new(Platform::Web.as_str(), options.variables.clone(), SCRIPT_TIME_LIMIT);
+    let url = scope.with(&flow.env).await?.text(url).await?;
+    if url.starts_with("undefined") {
+        let message =
+            format!("the `url` of {} uses a variable that is not set", flow.file.display());
+        return Err(Error::invalid(message, "Pass it with -e KEY=VALUE."));
+    }
+    Ok(Some(url))
 }
 
 impl<'a> Runner<'a> {

@@ -1,0 +1,7 @@
+appId: com.example.expodemo
+name: An endless loop
+timeout: 500
+---
+- repeat:
+    commands:
+      - sleep: 200
