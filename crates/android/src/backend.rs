@@ -105,7 +105,8 @@ impl Backend for AndroidBackend {
         adb.console(&["kill"]).await?;
         // It saves a snapshot first, and cannot be started again until it has gone.
         const SAVE_DEADLINE: Duration = Duration::from_secs(60);
-        tokio::time::timeout(SAVE_DEADLINE, adb.disconnection()).await.map(drop).map_err(|_| {
+        let gone = adb.disconnection(|| async {});
+        tokio::time::timeout(SAVE_DEADLINE, gone).await.map(drop).map_err(|_| {
             Error::timeout(format!("{} is still running", device.name), "Close its window.")
         })
     }

@@ -79,8 +79,9 @@ impl Adb {
         }
     }
 
-    /// Resolves once adb no longer has the device.
-    pub async fn disconnection(&self) -> Error {
+    /// Resolves once adb no longer has the device. `on_return` runs after each break that the
+    /// device came back from, such as a restart of adb's server.
+    pub async fn disconnection<F: Future>(&self, on_return: impl Fn() -> F) -> Error {
         const WAIT: Duration = Duration::from_secs(3600);
         const PAUSE: Duration = Duration::from_secs(2);
         loop {
@@ -89,8 +90,18 @@ impl Adb {
             let _ = self.call("wait-for-disconnect", &[], WAIT).await;
             match self.call("get-state", &[], DEADLINE).await {
                 Err(error) if error.code == sim_model::ErrorCode::DeviceLost => return error,
-                _ => tokio::time::sleep(PAUSE).await,
+                _ => drop(on_return().await),
             }
+            tokio::time::sleep(PAUSE).await;
+        }
+    }
+
+    /// Makes a port of the device lead to the same port here, unless the user has it lead elsewhere.
+    pub async fn reverse(&self, port: u16) -> Result<()> {
+        let socket = format!("tcp:{port}");
+        match self.call("reverse", &[&"--no-rebind", &socket, &socket], DEADLINE).await {
+            Err(error) if error.to_string().contains("cannot rebind") => Ok(()),
+            outcome => outcome.map(drop),
         }
     }
 

@@ -11,11 +11,13 @@ mod settings;
 mod touch;
 mod tree;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use futures::future::join_all;
 use sim_device::{
     Accessibility, Apps, Device, DeviceInfo, Display, Input, LiveTouch, Logs, Profile, Route,
     Settings,
@@ -45,6 +47,7 @@ pub(crate) struct AndroidDevice {
     dumping: Arc<tokio::sync::Mutex<()>>,
     stroke: Arc<parking_lot::Mutex<Option<touch::Stroke>>>,
     encoder_failed: Arc<AtomicBool>,
+    shared_ports: Arc<parking_lot::Mutex<BTreeSet<u16>>>,
     closed: CancellationToken,
 }
 
@@ -80,6 +83,7 @@ impl AndroidDevice {
             dumping: Arc::default(),
             stroke: Arc::default(),
             encoder_failed: Arc::default(),
+            shared_ports: Arc::default(),
             closed: CancellationToken::new(),
         })
     }
@@ -186,12 +190,17 @@ impl Device for AndroidDevice {
 
     /// It stays after `close`, since the user's app still needs its Metro.
     async fn share_port(&self, port: u16) -> Result<()> {
-        let socket = format!("tcp:{port}");
-        self.adb.call("reverse", &[&socket, &socket], DEADLINE).await.map(drop)
+        self.shared_ports.lock().insert(port);
+        self.adb.reverse(port).await
     }
 
     async fn lost(&self) -> Error {
-        let gone = self.closed.run_until_cancelled(self.adb.disconnection()).await;
+        // Every break in adb's connection, however short, drops its reversed ports.
+        let share_again = || {
+            let ports = self.shared_ports.lock().clone();
+            join_all(ports.into_iter().map(|port| self.adb.reverse(port)))
+        };
+        let gone = self.closed.run_until_cancelled(self.adb.disconnection(share_again)).await;
         gone.unwrap_or_else(|| self.closure())
     }
 

@@ -6,7 +6,7 @@ use sim_model::{ErrorCode, Orientation};
 use sim_stand_ins::DEMO_APP;
 use tokio::time::timeout;
 
-use crate::rig::{PATIENCE, emulator, phone, refused, tap};
+use crate::rig::{PATIENCE, emulator, phone, refused, tap, until};
 
 #[tokio::test]
 async fn an_app_is_installed_launched_stopped_and_cleared() {
@@ -50,6 +50,27 @@ async fn metro_is_shared_and_the_app_reloads() {
     tap(&*device, "increment").await.unwrap();
     device.apps().unwrap().reload().await.unwrap();
     assert_eq!(stand_ins.device().scene.count, 0);
+}
+
+#[tokio::test]
+async fn shared_ports_return_after_a_break_and_never_replace_the_users_own() {
+    let (stand_ins, device) = phone(|_| {}).await;
+    let own = ("reverse tcp:8081".to_owned(), "tcp:9000".to_owned());
+    stand_ins.update(|world| world.devices[0].settings.extend([own.clone()]));
+    device.share_port(8081).await.unwrap();
+    device.share_port(3200).await.unwrap();
+    assert_eq!(stand_ins.device().settings[&own.0], own.1);
+
+    // As when adb's server restarts.
+    stand_ins.update(|world| {
+        world.devices[0].settings.clear();
+        world.faults.die = vec!["wait-for-disconnect".into()];
+    });
+    let is_back = || stand_ins.device().settings.contains_key("reverse tcp:3200");
+    tokio::select! {
+        error = device.lost() => panic!("{error}"),
+        () = until("the port is shared again", is_back) => {}
+    }
 }
 
 #[tokio::test]

@@ -64,7 +64,14 @@ fn for_device(call: &Invocation, device: &Device, verb: &str, words: &[&str]) ->
         ("exec-out", [script]) => {
             shell(call, &device.id, &format!("export HAS_TTY=1; (\n{script}\n) 2>&1; true"))
         }
-        ("reverse", [remote, local]) if remote.starts_with("tcp:") && local.starts_with("tcp:") => {
+        ("reverse", ["--no-rebind", remote, _])
+            if device.settings.contains_key(&format!("reverse {remote}")) =>
+        {
+            Err(Exit::new(1, "adb: error: cannot rebind existing socket"))
+        }
+        ("reverse", [remote, local] | ["--no-rebind", remote, local])
+            if remote.starts_with("tcp:") && local.starts_with("tcp:") =>
+        {
             set(&format!("reverse {remote}"), local);
             Ok(())
         }
