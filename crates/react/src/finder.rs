@@ -1,6 +1,7 @@
 //! Finds the apps that may be running on one device. It never takes React Native DevTools' place
 //! unasked, and never takes it back.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use futures::future::join_all;
@@ -8,6 +9,7 @@ use parking_lot::Mutex;
 use sim_device::{Device, DeviceInfo, Platform};
 use sim_model::component::Via;
 use sim_model::{Error, ErrorCode, Result};
+use tokio::sync::watch;
 
 use crate::Hub;
 use crate::app::{App, Whereabouts};
@@ -29,6 +31,8 @@ pub struct Finder {
     /// Targets that allow one debugger only.
     withheld: Mutex<Vec<Target>>,
     refusal: Mutex<Option<Error>>,
+    /// Every port on which a Metro has answered.
+    pub metros: watch::Sender<BTreeSet<u16>>,
 }
 
 impl Finder {
@@ -40,8 +44,8 @@ impl Finder {
             (hub.app(id, Via::Page, whereabouts, Arc::new(PageLink(device.clone()))), notify)
         });
         let ((page, notify), device) = (page.unzip(), device.info().clone());
-        let (searching, attached, withheld, refusal) = Default::default();
-        (Self { hub, device, page, searching, attached, withheld, refusal }, notify)
+        let (searching, attached, withheld, refusal, metros) = Default::default();
+        (Self { hub, device, page, searching, attached, withheld, refusal, metros }, notify)
     }
 
     /// In order of preference. An app that is reached in two ways is listed once.
@@ -133,7 +137,11 @@ impl Finder {
 
     /// Those with this device's name; failing any, all that could be on it.
     async fn targets(&self) -> Vec<Target> {
-        let listed = async |port: &u16| Metro::on_port(*port).await?.targets().await;
+        let listed = async |port: &u16| {
+            let metro = Metro::on_port(*port).await?;
+            self.metros.send_if_modified(|ports| ports.insert(*port));
+            metro.targets().await
+        };
         let lists = join_all(self.hub.metro_ports.iter().map(listed)).await;
         let mut targets: Vec<Target> = lists.into_iter().flatten().flatten().collect();
         targets.retain(|target| platform_of(target).is_none_or(|it| it == self.device.platform));

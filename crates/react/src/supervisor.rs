@@ -30,13 +30,25 @@ impl React {
 
     async fn reach(&self) {
         let notify = self.page_notify.lock().take();
-        let reached = match (notify, self.hub.server_port) {
-            (Some(notify), _) => page::follow(self.device.as_ref(), notify).await,
-            (None, Some(port)) => self.device.share_port(port).await,
-            (None, None) => Ok(()),
-        };
-        if let Err(error) = reached {
+        let Some(notify) = notify else { return self.share_ports().await };
+        if let Err(error) = page::follow(self.device.as_ref(), notify).await {
             tracing::debug!(%error, "could not open a way into the app");
+        }
+    }
+
+    /// Lets a native app reach this server, and each Metro as it is found, as `localhost`.
+    async fn share_ports(&self) {
+        let mut metros = self.finder.metros.subscribe();
+        loop {
+            let ports = metros.borrow_and_update().clone();
+            for port in self.hub.server_port.into_iter().chain(ports) {
+                if let Err(error) = self.device.share_port(port).await {
+                    tracing::warn!(%error, port, "could not share a port with the device");
+                }
+            }
+            if metros.changed().await.is_err() {
+                return;
+            }
         }
     }
 
