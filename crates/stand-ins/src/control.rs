@@ -1,5 +1,6 @@
 //! The executable's entry: a tool when linked as one, else the controls for tests in other languages.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -11,6 +12,7 @@ use crate::{Device, Exit, Invocation, Outcome, StandIns, TOOLS};
 
 const USAGE: &str = "usage:
   stand-in install DIR [iphone|ipad|pixel]...   lays out DIR/bin, DIR/state.json, DIR/calls.jsonl
+  stand-in drain DIR                            prints each device's strokes, and forgets them
   stand-in patch DIR JSON                       merges JSON into the state; index arrays by key:
                                                 {\"devices\": {\"0\": {\"booted\": false}}}";
 
@@ -48,6 +50,14 @@ fn control(arguments: &[String]) -> Outcome {
         [verb, folder, patch] if verb == "patch" => StandIns::open(Path::new(folder))
             .update(|world| patched(world, patch).map(|changed| *world = changed))
             .map_err(|cause| Exit::new(2, format!("bad patch: {cause}"))),
+        [verb, folder] if verb == "drain" => {
+            let strokes: BTreeMap<_, _> = StandIns::open(Path::new(folder)).update(|world| {
+                let devices = world.devices.iter_mut();
+                devices.map(|it| (it.id.clone(), std::mem::take(&mut it.strokes))).collect()
+            });
+            println!("{}", serde_json::json!(strokes));
+            Ok(())
+        }
         _ => Err(Exit::new(2, USAGE)),
     }
 }
