@@ -7,4 +7,5 @@ mod parameters;
 
 pub use assembler::{Assembler, assemble};
 pub(crate) use nal::{length_prefixed, start_coded};
+pub use parameters::picture_size;
 pub(crate) use parameters::{configuration, parameter_sets};

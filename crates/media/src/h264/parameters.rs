@@ -34,6 +34,14 @@ pub(crate) fn configuration(key_unit: &[u8]) -> Option<Packet> {
     Some(Packet::Configuration { size: PixelSize { width, height }, avcc: avcc.into() })
 }
 
+/// `None` unless the access unit is a key frame.
+pub fn picture_size(key_unit: &[u8]) -> Option<PixelSize> {
+    match configuration(key_unit)? {
+        Packet::Configuration { size, .. } => Some(size),
+        _ => None,
+    }
+}
+
 /// The SPS and PPS of an avcC record, in Annex B.
 pub(crate) fn parameter_sets(avcc: &[u8]) -> Vec<u8> {
     let Ok(record) = AvcDecoderConfigurationRecord::try_from(avcc) else { return Vec::new() };
