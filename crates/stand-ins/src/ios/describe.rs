@@ -7,16 +7,20 @@ use sim_model::{Element, NodeId, Point, Rect, Tree};
 
 use crate::{Device, World};
 
-/// The whole tree, or the element at a point of the unrotated panel.
+/// The whole tree, or the element at an upright point.
 pub(super) fn describe(world: &World, device: &Device, at: Option<Point>) -> io::Result<Vec<u8>> {
     let value = match (at, &world.faults.tree_file) {
+        (None, Some(file)) if world.faults.ios.hollow_bars => {
+            let mut roots = serde_json::from_slice(&std::fs::read(file)?)?;
+            hollow(&mut roots);
+            roots
+        }
         (None, Some(file)) => return std::fs::read(file),
         (None, None) => {
             let tree = world.tree(device);
             tree.roots().map(|root| subtree(&tree, root)).collect()
         }
         (Some(at), file) => {
-            let at = device.scene.upright(at);
             let hit = match file {
                 Some(file) => innermost(&std::fs::read(file)?, at),
                 None => device.scene.element_at(at),
@@ -25,6 +29,16 @@ pub(super) fn describe(world: &World, device: &Device, at: Option<Point>) -> io:
         }
     };
     Ok(serde_json::to_vec_pretty(&value)?)
+}
+
+fn hollow(nodes: &mut Value) {
+    for node in nodes.as_array_mut().into_iter().flatten() {
+        let is_named = node["AXLabel"].is_string() || node["AXUniqueId"].is_string();
+        if is_named && node["type"] == "Group" {
+            node["children"] = json!([]);
+        }
+        hollow(&mut node["children"]);
+    }
 }
 
 fn innermost(json: &[u8], at: Point) -> Option<Element> {

@@ -23,15 +23,21 @@ pub struct IosFaults {
     pub old_axe: bool,
     /// `idb_companion` is 1.1.8: no rotation, pinch or volume, and no input on Xcode 27.
     pub old_companion: bool,
+    /// The companion takes upright points and gives upright pictures, as recent ones on Xcode 27 do.
+    pub upright_companion: bool,
+    /// The companion refuses input, as in the middle of a turn.
+    pub refuse_input: bool,
     /// The companion has no JPEG encoder, as in a virtual machine.
     pub no_mjpeg: bool,
-    /// Milliseconds that the companion rests after each input event; 80 on Xcode 27.
+    /// Milliseconds that the companion rests after each input event; some take 80 on Xcode 27.
     pub event_drain_ms: u64,
     /// The companion splits video into messages of at most this many bytes.
     pub chunk_bytes: Option<usize>,
     /// For benchmarks, H.264 is a moving test pattern at 60 fps. Each frame holds the text
     /// `frame=N;sentUs=T;`, and `touches.jsonl` gets the time at which each touch arrived.
     pub video_loop: bool,
+    /// In a [`tree_file`](crate::Faults::tree_file), what a named group holds is found only by point.
+    pub hollow_bars: bool,
     /// The app keeps to portrait however the device is turned.
     pub portrait_only: bool,
     /// A request for one landscape gives the other.

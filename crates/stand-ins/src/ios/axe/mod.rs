@@ -35,7 +35,8 @@ pub(crate) fn run(call: &Invocation) -> Outcome {
         "describe-ui" => {
             let at = given.text("--point").ok().map(point).transpose()?;
             let world = call.world()?;
-            call.print(describe(&world, booted(&world, udid)?, at)?)
+            let device = booted(&world, udid)?;
+            call.print(describe(&world, device, at.map(|at| device.scene.upright(at)))?)
         }
         "screenshot" => {
             let (world, file) = (call.world()?, given.text("--output")?);

@@ -1,4 +1,4 @@
-//! Applies input events one by one, as they arrive. Positions are on the unrotated panel.
+//! Applies input events one by one, as they arrive.
 
 use std::fs::File;
 use std::io::Write;
@@ -7,12 +7,12 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use serde_json::json;
-use sim_model::{Key, Orientation, Point};
+use sim_model::{Key, Orientation};
 use tonic::{Status, Streaming};
 
 use super::wire::press::{Direction, button, target};
 use super::wire::{self, event};
-use super::{Rpc, now_us};
+use super::{Rpc, now_us, upright};
 use crate::Hand;
 
 /// Each event with its time of arrival, read ahead as a real server's transport does.
@@ -35,6 +35,9 @@ pub(super) fn play(
         let is_old = faults.ios.old_companion;
         match event.kind {
             Some(event::Kind::Press(_)) if is_old && faults.xcode27 => {}
+            Some(event::Kind::Press(_)) if faults.ios.refuse_input => {
+                return Err(Status::internal("The display is changing"));
+            }
             Some(event::Kind::Press(press)) => {
                 let is_down = press.direction() == Direction::Down;
                 let target = press.target.and_then(|target| target.kind);
@@ -77,8 +80,7 @@ pub(super) fn turn(rpc: &Rpc, request: wire::Turn) -> Result<(), Status> {
 fn apply(hand: &mut Hand, target: target::Kind, is_down: bool) -> Result<(), Status> {
     match target {
         target::Kind::Touch(touch) => {
-            let wire::Point { x, y } = touch.point.unwrap_or_default();
-            let at = hand.device.scene.upright(Point { x, y });
+            let at = upright(hand.faults, hand.device, touch.point.unwrap_or_default());
             if is_down { hand.touch(at) } else { hand.lift(at) }
         }
         target::Kind::Key(key) => {

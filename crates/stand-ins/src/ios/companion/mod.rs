@@ -17,7 +17,7 @@ use tokio_stream::wrappers::{ReceiverStream, UnixListenerStream};
 use tonic::{Request, Response, Status, Streaming};
 
 use super::describe::describe;
-use crate::{Device, Exit, Invocation, Outcome, StandIns, World};
+use crate::{Device, Exit, Faults, Invocation, Outcome, Picture, StandIns, World};
 use wire::companion_service_server::{CompanionService, CompanionServiceServer};
 
 /// The length of `sun_path` on macOS.
@@ -124,7 +124,7 @@ impl CompanionService for Companion {
         let line = if request.point.is_some() { "point" } else { "accessibility_info" };
         self.handle(line, move |rpc| {
             let (world, device) = rpc.look()?;
-            let at = request.point.map(|at| Point { x: at.x, y: at.y });
+            let at = request.point.map(|at| upright(&world.faults, &device, at));
             let json = String::from_utf8_lossy(&describe(&world, &device, at)?).into_owned();
             Ok(wire::TreeReply { json })
         })
@@ -148,7 +148,7 @@ impl CompanionService for Companion {
                 0.0..=1.0 => scale,
                 _ => return Err(Status::invalid_argument("scale_factor must be in (0, 1]")),
             };
-            Ok(wire::ScreenshotReply { image: world.panel_picture(&device, scale).png().into() })
+            Ok(wire::ScreenshotReply { image: picture(&world, &device, scale).png().into() })
         })
         .await
     }
@@ -172,6 +172,18 @@ impl CompanionService for Companion {
             hid::turn(&rpc, request.into_inner()).map(|()| wire::Empty {})
         })
         .await
+    }
+}
+
+fn upright(faults: &Faults, device: &Device, wire::Point { x, y }: wire::Point) -> Point {
+    let at = Point { x, y };
+    if faults.ios.upright_companion { at } else { device.scene.upright(at) }
+}
+
+fn picture(world: &World, device: &Device, scale: f64) -> Picture {
+    match world.faults.ios.upright_companion {
+        true => world.upright_picture(device, scale),
+        false => world.panel_picture(device, scale),
     }
 }
 

@@ -1,6 +1,7 @@
-//! Streams the unrotated panel when it changes: JPEG, or real H.264 from `ffmpeg`.
+//! Streams the screen when it changes: JPEG, or real H.264 from `ffmpeg`.
 
 use std::io::{self, Write};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::process::ChildStdin;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -12,7 +13,7 @@ use tonic::{Status, Streaming};
 
 use super::wire::video_control::{Kind, Start, start::Format};
 use super::wire::{VideoControl, VideoOutput, video_output::Payload};
-use super::{Companion, Rpc, now_us};
+use super::{Companion, Rpc, now_us, picture};
 use crate::{Picture, ffmpeg};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
@@ -55,7 +56,7 @@ struct Capture {
 
 impl Capture {
     fn run(&self) -> Result<(), Status> {
-        let (world, device) = self.rpc.look()?;
+        let (world, _) = self.rpc.look()?;
         let faults = &world.faults.ios;
         let send = |bytes: &[u8]| {
             for chunk in bytes.chunks(faults.chunk_bytes.unwrap_or(usize::MAX)) {
@@ -63,15 +64,14 @@ impl Capture {
                 let _ = self.sender.blocking_send(Ok(VideoOutput { payload }));
             }
         };
-        let size = world.panel_picture(&device, self.scale()).size;
         match self.start.format() {
             Format::Mjpeg if faults.no_mjpeg => Err(Status::internal("No hardware JPEG encoder")),
             Format::Mjpeg => self.on_change(|picture| {
                 send(&picture.jpeg((self.start.quality * 100.0).clamp(1.0, 100.0) as u8));
-                Ok(())
+                Ok(Continue(()))
             }),
-            Format::H264 if faults.video_loop => self.play_loop(size, send),
-            Format::H264 => self.encode(size, send),
+            Format::H264 if faults.video_loop => self.play_loop(self.size()?, send),
+            Format::H264 => self.encode(send),
         }
     }
 
@@ -79,11 +79,19 @@ impl Capture {
         if self.start.scale > 0.0 { self.start.scale.min(1.0) } else { 1.0 }
     }
 
+    fn size(&self) -> Result<PixelSize, Status> {
+        let (world, device) = self.rpc.look()?;
+        Ok(picture(&world, &device, self.scale()).size)
+    }
+
     fn is_open(&self) -> bool {
         !self.stopped.is_finished()
     }
 
-    fn on_change(&self, mut show: impl FnMut(Picture) -> io::Result<()>) -> Result<(), Status> {
+    fn on_change(
+        &self,
+        mut show: impl FnMut(Picture) -> io::Result<ControlFlow<()>>,
+    ) -> Result<(), Status> {
         let mut shown = None;
         while self.is_open() {
             let (world, device) = self.rpc.look()?;
@@ -91,7 +99,9 @@ impl Capture {
             if shown.is_none()
                 || !world.faults.freeze_video && (shown != look || self.start.fps > 0)
             {
-                show(world.panel_picture(&device, self.scale()))?;
+                if show(picture(&world, &device, self.scale()))?.is_break() {
+                    break;
+                }
                 shown = look;
             }
             sleep(FRAME);
@@ -99,9 +109,19 @@ impl Capture {
         Ok(())
     }
 
-    fn encode(&self, size: PixelSize, send: impl Fn(&[u8]) + Sync) -> Result<(), Status> {
-        let draw = |mut input: ChildStdin| self.on_change(|picture| input.write_all(&picture.rgb));
-        ffmpeg::encode(size, draw, send)?
+    /// A picture of another shape starts a new encoder, and so brings new parameter sets.
+    fn encode(&self, send: impl Fn(&[u8]) + Sync) -> Result<(), Status> {
+        while self.is_open() {
+            let size = self.size()?;
+            let draw = |mut input: ChildStdin| {
+                self.on_change(|picture| match picture.size == size {
+                    true => input.write_all(&picture.rgb).map(Continue),
+                    false => Ok(Break(())),
+                })
+            };
+            ffmpeg::encode(size, draw, &send)??;
+        }
+        Ok(())
     }
 
     fn play_loop(&self, size: PixelSize, send: impl Fn(&[u8])) -> Result<(), Status> {

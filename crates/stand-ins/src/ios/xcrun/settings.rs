@@ -55,6 +55,7 @@ pub(super) fn run(call: &Invocation, device: &Device, command: &str, rest: &[&st
             }
             set(&format!("push {app}"), &payload.to_string())
         }
+        ("keychain", ["reset"]) => set("keychain", "reset"),
         ("addmedia", [file]) if Path::new(file).is_file() => set("media", file),
         ("spawn", ["notifyutil", "-p", name]) => set("notified", name),
         ("spawn", ["defaults", "delete", domain]) => set("defaults deleted", domain),
