@@ -15,7 +15,15 @@ const DEADLINE: Duration = Duration::from_secs(15);
 const LAST_OLD_COMPANION_YEAR: u32 = 2022;
 
 pub(crate) async fn run(toolbox: &Toolbox) -> Vec<Check> {
-    let (xcode, axe, companion) = tokio::join!(xcode(toolbox), axe(toolbox), companion(toolbox));
+    let (xcode, mut axe, mut companion) =
+        tokio::join!(xcode(toolbox), axe(toolbox), companion(toolbox));
+    let is_fast = companion.status == CheckStatus::Ok;
+    if is_fast {
+        companion.detail += "; the default path to iOS, at full rate";
+    }
+    if axe.status == CheckStatus::Ok {
+        axe.detail += if is_fast { "; the fallback" } else { "; the basic path to iOS" };
+    }
     vec![xcode, axe, companion]
 }
 

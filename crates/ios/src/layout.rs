@@ -7,6 +7,30 @@ use sim_model::{Element, Orientation, PixelSize, Point, Ratio, Rect, Screen, Siz
 const ZOOM_TOLERANCE: f64 = 0.1;
 const SHAPE_TOLERANCE: f64 = 0.01;
 
+/// What a tool's points and pictures are measured against.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Space {
+    /// The hardware, which never turns.
+    Panel,
+    Upright,
+}
+
+impl Space {
+    pub fn locate(self, screen: &Screen, at: Ratio) -> Point {
+        match self {
+            Self::Panel => screen.locate_on_panel(at),
+            Self::Upright => screen.locate(at),
+        }
+    }
+
+    pub fn width(self, screen: &Screen) -> f64 {
+        match self {
+            Self::Panel => screen.panel_size().width,
+            Self::Upright => screen.size.width,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Layout {
     /// The unrotated panel in the points that touches are measured in.
@@ -42,8 +66,8 @@ impl Layout {
     }
 
     /// Where the companion must touch.
-    pub fn panel_point(&self, at: Ratio) -> Point {
-        self.touch_screen().locate_on_panel(at)
+    pub fn touch_point(&self, space: Space, at: Ratio) -> Point {
+        space.locate(&self.touch_screen(), at)
     }
 
     /// Where `axe` must touch: it undoes rotation and letterboxing by itself.
@@ -76,10 +100,12 @@ impl Layout {
         element.native.insert("frame".to_owned(), json!(element.frame));
     }
 
-    /// Tools picture the unrotated panel, so a picture that is already wide needs no turning.
-    pub fn quarter_turns(&self, picture: impl FnOnce() -> Option<PixelSize>) -> u8 {
-        let is_upright =
-            self.orientation.is_sideways() && picture().is_some_and(|it| it.width > it.height);
+    /// In landscape a picture's shape shows whether it needs turning; upside down, only `space` can.
+    pub fn quarter_turns(&self, space: Space, picture: impl FnOnce() -> Option<PixelSize>) -> u8 {
+        let is_upright = match self.orientation.is_sideways() {
+            true => picture().is_some_and(|it| it.width > it.height),
+            false => space == Space::Upright,
+        };
         if is_upright { 0 } else { self.orientation.quarter_turns() }
     }
 
@@ -117,7 +143,7 @@ mod tests {
         let mut layout = Layout::new(size(1080.0, 2340.0), 3.0);
         layout.adopt(size(375.0, 812.0));
         assert_eq!(layout.screen().size, size(375.0, 812.0));
-        assert_eq!(layout.panel_point(Ratio::CENTRE), Point { x: 180.0, y: 390.0 });
+        assert_eq!(layout.touch_point(Space::Panel, Ratio::CENTRE), Point { x: 180.0, y: 390.0 });
         assert_eq!(layout.axe_point(Ratio::CENTRE), Point { x: 180.0, y: 390.0 });
     }
 
@@ -140,6 +166,6 @@ mod tests {
         assert_eq!(button.frame, Rect::new(350.0, 300.0, 50.0, 50.0));
         let at = layout.screen().ratio_of(button.frame.centre());
         assert_eq!(layout.axe_point(at), Point { x: 750.0, y: 50.0 });
-        assert_eq!(layout.panel_point(at), Point { x: 375.0, y: 325.0 });
+        assert_eq!(layout.touch_point(Space::Panel, at), Point { x: 375.0, y: 325.0 });
     }
 }

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::error::Error as _;
 use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU32;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -14,9 +16,10 @@ use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Response, Status};
 
 use super::Ability;
-use super::hid::Pace;
+use super::pace::Pace;
 use super::wire::companion_service_client::CompanionServiceClient;
 use super::wire::{self, tree_request::Format};
+use crate::layout::Space;
 use crate::simctl::Simctl;
 use crate::{TRY_DOCTOR, UPGRADE_IDB};
 
@@ -24,7 +27,7 @@ pub(super) const DEADLINE: Duration = Duration::from_secs(15);
 const PING_DEADLINE: Duration = Duration::from_secs(5);
 /// Room for several key frames, so that flow control never holds one up.
 const WINDOW_BYTES: u32 = 8 * 1024 * 1024;
-/// The first whose simulators ignore the input of 1.1.8.
+/// The first whose simulators ignore the input of 1.1.8, and tell a companion of their displays.
 const XCODE_WITH_NEW_INPUT: u32 = 27;
 
 pub(crate) struct Connection {
@@ -34,6 +37,11 @@ pub(crate) struct Connection {
     /// From 1.7, rotation has a method of its own.
     pub(super) sets_orientation: bool,
     pub(super) pace: Pace,
+    /// Of input, in a row.
+    pub(super) refusals: AtomicU32,
+    pub(super) space: OnceLock<Space>,
+    /// For while the screen offers nothing to find the space by.
+    pub(super) likely_space: Space,
     is_restart: bool,
     broken: CancellationToken,
 }
@@ -52,6 +60,9 @@ impl Connection {
             lacking: Mutex::default(),
             sets_orientation: false,
             pace: Pace::default(),
+            refusals: AtomicU32::default(),
+            space: OnceLock::new(),
+            likely_space: Space::Panel,
             is_restart,
             broken: CancellationToken::new(),
         };
@@ -65,7 +76,9 @@ impl Connection {
         let refusal =
             self.answer("a probe", DEADLINE, client.get_orientation(wire::Empty {})).await?;
         self.sets_orientation = !refusal.is_err_and(|status| status.code() == Code::Unimplemented);
+        let is_new_xcode = simctl.sdk_version().await >= Some(XCODE_WITH_NEW_INPUT);
         if self.sets_orientation {
+            self.likely_space = if is_new_xcode { Space::Upright } else { Space::Panel };
             return Ok(());
         }
         self.lack(Ability::Volume, "is older than 1.7");
@@ -76,7 +89,7 @@ impl Connection {
         if refusal.is_err_and(|status| status.message().contains("request.event")) {
             self.lack(Ability::Rotation, "is too old to rotate or pinch");
             self.lack(Ability::Pinch, "is too old to rotate or pinch");
-            if simctl.sdk_version().await >= Some(XCODE_WITH_NEW_INPUT) {
+            if is_new_xcode {
                 self.lack(Ability::Input, "is too old to send input on this Xcode");
             }
         }
@@ -92,7 +105,7 @@ impl Connection {
         })
     }
 
-    /// The tree as JSON, or the element at a point of the unrotated panel.
+    /// The tree as JSON, or the element at a point of [its space](Self::space).
     pub async fn describe(&self, at: Option<Point>) -> Result<Vec<u8>> {
         let point = at.map(wire::Point::from);
         let request = wire::TreeRequest { point, format: Format::Nested.into() };

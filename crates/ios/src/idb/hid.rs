@@ -1,11 +1,12 @@
-//! Input events, in points of the unrotated panel. Each gesture has a stream of its own, since the
+//! Input events, in points of the companion's own space. Each gesture has a stream of its own, since the
 //! companion leases the input to one stream at a time, and answers only when that stream ends.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use async_stream::stream;
-use parking_lot::Mutex;
+use futures::StreamExt;
 use sim_model::{Error, KeyPress, Orientation, Point, Result};
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
@@ -13,35 +14,16 @@ use tokio::time::{Instant, sleep};
 use tonic::{Response, Status};
 
 use super::connection::DEADLINE;
+use super::pace::REST;
 use super::wire::press::{self, Direction, target};
 use super::wire::{self, Event, event, turn};
 use super::{Ability, ButtonName, Connection};
+use crate::layout::Space;
 
 const BETWEEN_PRESSES: Duration = Duration::from_millis(100);
 const BUTTON_HOLD: Duration = Duration::from_millis(50);
-/// On Xcode 27, the companion rests this long after every event.
-const SLOW_EVENT: Duration = Duration::from_millis(80);
-
-/// Notices a companion that rests after each event, whose backlog would grow with every move.
-#[derive(Default)]
-pub(super) struct Pace {
-    /// How many calls have been timed, and whether any took less than a rest for each event.
-    timings: Mutex<(u32, bool)>,
-}
-
-impl Pace {
-    fn record(&self, per_event: Duration) {
-        let (calls, was_quick) = &mut *self.timings.lock();
-        *calls = calls.saturating_add(1);
-        *was_quick |= per_event < SLOW_EVENT;
-    }
-
-    /// The first call also sets up the simulator's input, so it proves nothing alone.
-    fn rest(&self) -> Duration {
-        let (calls, was_quick) = *self.timings.lock();
-        if calls >= 2 && !was_quick { SLOW_EVENT } else { Duration::ZERO }
-    }
-}
+/// One refusal can be the simulator's, as in the middle of a turn.
+const REFUSALS_BEFORE_RESTART: u32 = 2;
 
 impl Connection {
     pub async fn tap(&self, at: Point, hold: Duration, times: usize) -> Result<()> {
@@ -99,7 +81,7 @@ impl Connection {
     }
 
     async fn send(&self, events: Vec<Event>) -> Result<()> {
-        self.request("input", events).await.inspect_err(|error| self.input_failed(error))
+        self.judge(self.request("input", events).await)
     }
 
     async fn request(&self, what: &str, events: Vec<Event>) -> Result<()> {
@@ -111,31 +93,44 @@ impl Connection {
         let scripted = Duration::from_secs_f64(scripted.sum::<f64>().abs());
         let is_press = |event: &&Event| matches!(event.kind, Some(event::Kind::Press(_)));
         let presses = events.iter().filter(is_press).count() as u32;
-        let (deadline, began) = (DEADLINE + scripted + SLOW_EVENT * 2 * presses, Instant::now());
+        let (deadline, began) = (DEADLINE + scripted + REST * 2 * presses, Instant::now());
         let mut client = self.client();
         let request = client.hid(futures::stream::iter(events));
         self.call(what, deadline, request).await.map_err(Error::after_input)?;
-        if let Some(per_event) = began.elapsed().saturating_sub(scripted).checked_div(presses) {
-            self.pace.record(per_event);
+        if presses > 0 {
+            let took = began.elapsed().saturating_sub(scripted);
+            self.pace.record(presses, took, took);
         }
         Ok(())
     }
 
-    fn input_failed(&self, error: &Error) {
-        self.restart_or_lack(Ability::Input, &format!("cannot send input ({})", error.message));
+    fn judge<T>(&self, input: Result<T>) -> Result<T> {
+        match &input {
+            Ok(_) => self.refusals.store(0, Ordering::Relaxed),
+            Err(error) => {
+                if self.refusals.fetch_add(1, Ordering::Relaxed) + 1 >= REFUSALS_BEFORE_RESTART {
+                    let why = format!("cannot send input ({})", error.message);
+                    self.restart_or_lack(Ability::Input, &why);
+                }
+            }
+        }
+        input
     }
 }
 
 /// A finger that is down. It is lifted even if this is dropped.
 pub(crate) struct Stroke {
     connection: Arc<Connection>,
+    pub space: Space,
+    began: Instant,
+    events_sent: Arc<AtomicU32>,
     /// Only the newest position matters. Closing the channel lifts the finger there.
     position: watch::Sender<Point>,
     answer: JoinHandle<Result<Response<wire::Empty>, Status>>,
 }
 
 impl Stroke {
-    pub fn begin(connection: Arc<Connection>, start: Point) -> Self {
+    pub fn begin(connection: Arc<Connection>, space: Space, start: Point) -> Self {
         let (position, mut positions) = watch::channel(start);
         let rest = connection.pace.rest();
         let events = stream! {
@@ -153,9 +148,12 @@ impl Stroke {
             }
             yield pressed(touch(at), Direction::Up);
         };
+        let (began, events_sent) = (Instant::now(), Arc::new(AtomicU32::new(0)));
+        let counter = events_sent.clone();
+        let events = events.inspect(move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
         let mut client = connection.client();
         let answer = tokio::spawn(async move { client.hid(events).await });
-        Self { connection, position, answer }
+        Self { connection, space, began, events_sent, position, answer }
     }
 
     /// An answer before the finger lifts can only be a failure, which [`Self::end`] gives.
@@ -169,14 +167,15 @@ impl Stroke {
 
     /// Returns once the companion has played the whole stroke.
     pub async fn end(self) -> Result<()> {
-        let Self { connection, position, answer } = self;
+        let Self { connection, began, events_sent, position, answer, .. } = self;
         drop(position);
         let lifted = Instant::now();
         let answer =
             async { answer.await.unwrap_or_else(|_| Err(Status::unavailable("cancelled"))) };
         let outcome = connection.call("a touch", DEADLINE, answer).await;
-        outcome.inspect_err(|error| connection.input_failed(error)).map_err(Error::after_input)?;
-        connection.pace.record(lifted.elapsed());
+        connection.judge(outcome).map_err(Error::after_input)?;
+        let events = events_sent.load(Ordering::Relaxed);
+        connection.pace.record(events, began.elapsed(), lifted.elapsed());
         Ok(())
     }
 }

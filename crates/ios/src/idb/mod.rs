@@ -4,7 +4,9 @@ mod companion;
 mod connection;
 mod hid;
 mod jpeg_splitter;
+mod pace;
 mod process;
+mod space;
 mod video;
 
 #[allow(clippy::all, reason = "generated")]

@@ -54,7 +54,8 @@ impl Simctl {
     }
 
     pub async fn terminate(&self, id: &str) -> Result<()> {
-        match self.run("terminate", &[bundle_id(id)?]).await {
+        let stopped = self.run("terminate", &[bundle_id(id)?]).await;
+        match self.unless_missing(id, stopped).await {
             Err(error) if !says(&error, "found nothing to terminate") => Err(error),
             _ => Ok(()),
         }
@@ -76,6 +77,10 @@ impl Simctl {
         empty(&container).await.map_err(|cause| {
             Error::failed(format!("could not empty {}: {cause}", container.display()), TRY_DOCTOR)
         })
+    }
+
+    pub async fn clear_keychain(&self) -> Result<()> {
+        self.run("keychain", &["reset"]).await.map(drop)
     }
 
     pub async fn open_url(&self, url: &str) -> Result<()> {

@@ -32,6 +32,10 @@ impl Apps for Simulator {
         self.simctl.clear_data(id).await
     }
 
+    async fn clear_keychain(&self) -> Result<()> {
+        self.simctl.clear_keychain().await
+    }
+
     async fn open_url(&self, url: &str) -> Result<()> {
         self.simctl.open_url(url).await
     }

@@ -1,4 +1,4 @@
-//! Pictures of the unrotated panel, passed on untouched with the turns that make them upright.
+//! Pictures of the screen, passed on untouched with the turns that make them upright.
 
 use std::io::Cursor;
 use std::sync::Arc;
@@ -11,12 +11,12 @@ use futures::StreamExt;
 use futures::stream::BoxStream;
 use image::{ImageFormat, ImageReader};
 use sim_device::{Codec, Display, Frame, FrameData, StreamRequest, VideoStream};
-use sim_model::{Error, PixelSize, Result, Screen};
+use sim_model::{Error, Orientation, PixelSize, Result, Screen};
 
 use super::Simulator;
 use crate::TRY_DOCTOR;
 use crate::idb::{Ability, Connection};
-use crate::layout::Layout;
+use crate::layout::{Layout, Space};
 use crate::routes::Tool;
 
 const MOST_POLLED_FPS: u32 = 10;
@@ -35,23 +35,35 @@ impl Display for Simulator {
 
     async fn stream(&self, request: StreamRequest) -> Result<VideoStream> {
         let layout = self.monitor.layout().await?;
-        let (codec, pictures) =
+        let (codec, space, pictures) =
             self.monitor.explain(self.best_video(request, &layout).await).await?;
         // A still screen sends no frame to carry a new orientation, so the stream is reopened.
         let mut layouts = self.monitor.watch();
         let turned =
             async move { drop(layouts.wait_for(|it| it.orientation != layout.orientation).await) };
-        let frames = pictures.map(move |data| Ok(frame(data?, &layout))).take_until(turned);
+        let mut quarter_turns = 0;
+        let frames = pictures.take_until(turned).map(move |data| {
+            let data = data?;
+            if !matches!(data, FrameData::H264 { key: false, .. }) {
+                quarter_turns = layout.quarter_turns(space, || size_of(&data));
+            }
+            Ok(Frame { data, quarter_turns })
+        });
         Ok(VideoStream { codec, frames: frames.boxed() })
     }
 
     async fn screenshot(&self, scale: f64) -> Result<Frame> {
+        let layout = self.monitor.layout().await?;
         let image = self.read(async |tool| match tool {
-            Tool::Companion(connection) => connection.screenshot(scale).await,
-            Tool::Axe(axe) => axe.screenshot().await,
+            Tool::Companion(connection) => {
+                let space = space_of_pictures(&connection, &layout).await;
+                Ok((space, connection.screenshot(scale).await?))
+            }
+            Tool::Axe(axe) => Ok((Space::Panel, axe.screenshot().await?)),
         });
-        let data = still(image.await?)?;
-        Ok(frame(data, &self.monitor.layout().await?))
+        let (space, image) = image.await?;
+        let data = still(image)?;
+        Ok(Frame { quarter_turns: layout.quarter_turns(space, || size_of(&data)), data })
     }
 }
 
@@ -60,25 +72,36 @@ impl Simulator {
         &self,
         request: StreamRequest,
         layout: &Layout,
-    ) -> Result<(Codec, Pictures)> {
+    ) -> Result<(Codec, Space, Pictures)> {
         let wishes = [Codec::H264, Codec::Stills].into_iter().skip_while(|it| *it != request.codec);
         for codec in wishes {
             let Ok(connection) = self.routes.connection(Ability::for_codec(codec)).await else {
                 continue;
             };
+            let space = space_of_pictures(&connection, layout).await;
             let request = StreamRequest { codec, ..request };
             match connection.clone().video(request, layout.screen().pixels()).await {
-                Ok(pictures) => return Ok((codec, pictures)),
+                Ok(pictures) => return Ok((codec, space, pictures)),
                 // The next attempt finds it restarted or given up.
                 Err(error) if connection.is_broken() => return Err(error),
                 Err(error) => tracing::warn!("{}", error.message),
             }
         }
-        let pictures = match self.routes.axe() {
-            Some(axe) => axe.stream(request)?.map(|image| still(image?)).boxed(),
-            None => polled(self.routes.connection(Ability::Reading).await?, request),
-        };
-        Ok((Codec::Stills, pictures))
+        if let Some(axe) = self.routes.axe() {
+            let pictures = axe.stream(request)?.map(|image| still(image?));
+            return Ok((Codec::Stills, Space::Panel, pictures.boxed()));
+        }
+        let connection = self.routes.connection(Ability::Reading).await?;
+        let space = space_of_pictures(&connection, layout).await;
+        Ok((Codec::Stills, space, polled(connection, request)))
+    }
+}
+
+/// Asking can cost a tree read, and only upside down does a picture's shape not tell.
+async fn space_of_pictures(connection: &Connection, layout: &Layout) -> Space {
+    match layout.orientation {
+        Orientation::UpsideDown => connection.space(&layout.screen()).await,
+        _ => Space::Panel,
     }
 }
 
@@ -102,11 +125,13 @@ fn still(image: Bytes) -> Result<FrameData> {
     }
 }
 
-fn frame(data: FrameData, layout: &Layout) -> Frame {
-    let quarter_turns = layout.quarter_turns(|| {
-        let (FrameData::Jpeg(image) | FrameData::Png(image)) = &data else { return None };
-        let reader = ImageReader::new(Cursor::new(image)).with_guessed_format().ok()?;
-        reader.into_dimensions().ok().map(|(width, height)| PixelSize { width, height })
-    });
-    Frame { data, quarter_turns }
+fn size_of(picture: &FrameData) -> Option<PixelSize> {
+    match picture {
+        FrameData::Jpeg(image) | FrameData::Png(image) => {
+            let reader = ImageReader::new(Cursor::new(image)).with_guessed_format().ok()?;
+            reader.into_dimensions().ok().map(|(width, height)| PixelSize { width, height })
+        }
+        FrameData::H264 { unit, .. } => sim_media::h264::picture_size(unit),
+        FrameData::Raw { size, .. } => Some(*size),
+    }
 }

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use sim_device::{Gesture, Input, LiveTouch, Touch, TouchPhase};
-use sim_model::{Button, Error, KeyPress, Ratio, Result};
+use sim_model::{Button, Error, KeyPress, Ratio, Result, Screen};
 
 use super::Simulator;
 use crate::idb::{Ability, ButtonName, Stroke};
-use crate::layout::Layout;
+use crate::layout::Space;
 use crate::routes::Tool;
 
 /// A tap with no hold misses some SwiftUI controls.
@@ -29,7 +29,8 @@ impl Input for Simulator {
                 return self.monitor.explain(axe.perform(gesture, &layout).await).await;
             }
         };
-        let point = |at| layout.panel_point(at);
+        let space = connection.space(&layout.screen()).await;
+        let point = |at| layout.touch_point(space, at);
         let outcome = match *gesture {
             Gesture::Tap { at } => connection.tap(point(at), TAP_HOLD, 1).await,
             Gesture::DoubleTap { at } => connection.tap(point(at), TAP_HOLD, 2).await,
@@ -37,7 +38,7 @@ impl Input for Simulator {
             // The companion's own swipe stops dead, so it could never fling.
             Gesture::Swipe { .. } | Gesture::Drag { .. } => gesture.play(self, TAP_HOLD).await,
             Gesture::Pinch { centre, from_spread, to_spread, duration } => {
-                let radii = pinch_radii(&layout, centre, from_spread, to_spread);
+                let radii = pinch_radii(&layout.screen(), space, centre, (from_spread, to_spread));
                 connection.pinch(point(centre), radii, duration).await
             }
         };
@@ -116,11 +117,11 @@ impl LiveTouch for Simulator {
                 next_step,
             ));
         }
-        let at = self.monitor.layout().await?.panel_point(touch.at);
+        let layout = self.monitor.layout().await?;
         let ended = {
             let mut stroke = self.stroke.lock();
             if let Some(stroke) = stroke.as_ref().filter(|_| touch.phase != TouchPhase::Down) {
-                stroke.move_to(at);
+                stroke.move_to(layout.touch_point(stroke.space, touch.at));
             }
             stroke.take_if(|stroke| touch.phase != TouchPhase::Move || stroke.has_failed())
         };
@@ -129,7 +130,9 @@ impl LiveTouch for Simulator {
         }
         if touch.phase == TouchPhase::Down {
             let connection = self.routes.connection(Ability::Input).await?;
-            *self.stroke.lock() = Some(Stroke::begin(connection, at));
+            let space = connection.space(&layout.screen()).await;
+            let stroke = Stroke::begin(connection, space, layout.touch_point(space, touch.at));
+            *self.stroke.lock() = Some(stroke);
         }
         Ok(())
     }
@@ -152,12 +155,11 @@ fn names(button: Button) -> Result<(ButtonName, &'static str)> {
     })
 }
 
-/// The fingers lie across the panel however it is held, so a wide pinch shrinks, keeping its ratio.
-fn pinch_radii(layout: &Layout, centre: Ratio, from_spread: f64, to_spread: f64) -> (f64, f64) {
-    let screen = layout.screen();
-    let (from, to) = (from_spread * screen.size.width / 2.0, to_spread * screen.size.width / 2.0);
-    let x = screen.locate_on_panel(centre).x;
-    let room = x.min(screen.panel_size().width - x);
+/// The fingers lie across the companion's space, so a wide pinch shrinks, keeping its ratio.
+fn pinch_radii(screen: &Screen, space: Space, centre: Ratio, spreads: (f64, f64)) -> (f64, f64) {
+    let (from, to) = (spreads.0 * screen.size.width / 2.0, spreads.1 * screen.size.width / 2.0);
+    let x = space.locate(screen, centre).x;
+    let room = x.min(space.width(screen) - x);
     let shrink = (room / from.max(to)).min(1.0);
     ((from * shrink).max(LEAST_PINCH_RADIUS), (to * shrink).max(LEAST_PINCH_RADIUS))
 }

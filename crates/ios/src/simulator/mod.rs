@@ -2,6 +2,7 @@
 //! takes effect at once.
 
 mod apps;
+mod bars;
 mod display;
 mod input;
 mod keyboard;

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use sim_device::Accessibility;
 use sim_model::{Element, Error, Ratio, Result, Tree, describe_ui};
 
-use super::Simulator;
+use super::{Simulator, bars};
 use crate::idb::Ability;
 use crate::routes::Tool;
 
@@ -27,15 +27,23 @@ impl Accessibility for Simulator {
             // An iPad app's root is only its window.
             tree[root].frame = layout.screen().bounds();
         }
-        Ok(tree)
+        // By `axe`, which lists a tab bar's items anyway, each probe would cost a process.
+        if self.routes.require(Ability::Reading).is_err() {
+            return Ok(tree);
+        }
+        let screen = layout.screen();
+        bars::fill(tree, screen.bounds(), |at| self.element_at(screen.ratio_of(at))).await
     }
 
     async fn element_at(&self, at: Ratio) -> Result<Option<Element>> {
         let layout = self.monitor.layout().await?;
-        let point = Some(layout.screen().locate_on_panel(at));
+        let screen = layout.screen();
         let json = self.read(async |tool| match tool {
-            Tool::Companion(connection) => connection.describe(point).await,
-            Tool::Axe(axe) => axe.describe(point).await,
+            Tool::Companion(connection) => {
+                let space = connection.space(&screen).await;
+                connection.describe(Some(space.locate(&screen, at))).await
+            }
+            Tool::Axe(axe) => axe.describe(Some(screen.locate_on_panel(at))).await,
         });
         let tree = describe_ui::parse(&json.await?)?;
         let mut element = tree.roots().next().map(|root| tree[root].clone());
