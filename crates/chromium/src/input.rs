@@ -57,6 +57,11 @@ impl WebDevice {
     }
 }
 
+/// A web field holds every line break as one character.
+fn with_plain_breaks(text: &str) -> String {
+    text.replace("\r\n", "\n")
+}
+
 /// Return is no way to type a line break, since an app may take it as "send".
 fn keystroke(character: char) -> Option<KeyPress> {
     KeyPress::for_character(character).filter(|_| character != '\n')
@@ -82,7 +87,12 @@ impl Input for WebDevice {
         Ok(())
     }
 
+    async fn check_text(&self, text: &str) -> Result<()> {
+        self.check_field_takes(&with_plain_breaks(text)).await
+    }
+
     async fn type_text(&self, text: &str) -> Result<()> {
+        let text = &with_plain_breaks(text);
         if text.len() > MOST_KEYSTROKES {
             return self.paste_text(text).await;
         }
@@ -100,6 +110,7 @@ impl Input for WebDevice {
     }
 
     async fn paste_text(&self, text: &str) -> Result<()> {
+        let text = &with_plain_breaks(text);
         self.check_field_takes(text).await?;
         self.insert(text).await
     }

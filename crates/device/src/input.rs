@@ -20,6 +20,11 @@ pub trait Input: Send + Sync {
     /// Presses the keys in order, in as few calls as the route allows.
     async fn press_keys(&self, presses: &[KeyPress]) -> Result<()>;
 
+    /// Refuses text that could not be typed now, so that a field is not emptied in vain.
+    async fn check_text(&self, _text: &str) -> Result<()> {
+        Ok(())
+    }
+
     /// Enters exactly `text`, or refuses before any of it is sent.
     async fn type_text(&self, text: &str) -> Result<()>;
 

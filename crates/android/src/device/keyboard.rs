@@ -45,9 +45,17 @@ impl Input for AndroidDevice {
         self.inject_all(commands.collect::<Result<_>>()?).await
     }
 
+    async fn check_text(&self, text: &str) -> Result<()> {
+        if !has_keys(&text.replace("\r\n", "\n")) {
+            self.link.revive().await;
+            self.link.needed_for("text beyond ASCII")?;
+        }
+        Ok(())
+    }
+
     async fn type_text(&self, text: &str) -> Result<()> {
         let text = text.replace("\r\n", "\n");
-        if text.chars().all(|character| matches!(character, ' '..='~' | '\n' | '\t')) {
+        if has_keys(&text) {
             self.inject_all(text_commands(&text)).await
         } else {
             self.paste_lines(&text).await
@@ -163,4 +171,8 @@ fn text_commands(text: &str) -> Vec<Script> {
         }
     }
     commands
+}
+
+fn has_keys(text: &str) -> bool {
+    text.chars().all(|character| matches!(character, ' '..='~' | '\n' | '\t'))
 }

@@ -22,7 +22,9 @@ impl Step<'_> {
         let held = before.item(field.item.reference).map(|item| contents(before.element(item)));
         let (held, holds) = (held.unwrap_or_default(), contents(field.element()));
         if field.element().secure {
-            return Ok(None);
+            // What it held is unknown, so it can be retyped only if it is known to have been empty.
+            let was_empty = held.is_empty() && before.item(field.item.reference).is_some();
+            return if was_empty { self.verify(field, typed).await } else { Ok(None) };
         }
         if holds != held && holds.contains(typed) {
             return Ok(None);
@@ -45,6 +47,7 @@ impl Step<'_> {
 
     /// Replaces what the focused `field` holds.
     pub async fn replace_text(&mut self, field: &Hit, wanted: &str) -> Result<Option<String>> {
+        self.session.unless_lost(self.session.device().input().check_text(wanted)).await?;
         let characters = contents(field.element()).chars().count();
         // A secure field may hold text that it does not report.
         if characters > 0 || field.element().secure {
