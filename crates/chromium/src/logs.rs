@@ -187,7 +187,7 @@ fn log_requests(tab: &Tab, pen: &Pen) {
 
 fn dismiss_windows(tab: &Tab, pen: &Pen) {
     let note =
-        |pen: &Pen, text: String| pen.write(LogLevel::Error, LogOrigin::Device, &text, Vec::new());
+        |pen: &Pen, text: String| pen.write(LogLevel::Error, LogOrigin::Console, &text, Vec::new());
     let dialogs = pen.clone();
     tab.on("Page.javascriptDialogOpening", move |tab, dialog: Value| {
         let answer = dialog["defaultPrompt"].as_str().unwrap_or_default();

@@ -83,12 +83,13 @@ impl Step<'_> {
         }
         self.previous = previous;
         loop {
-            let seen = self.look().await?;
-            match seen.resolve(target) {
-                Ok(item) => return Ok(Hit::new(&seen, item)),
-                Err(error) if error.code == ErrorCode::NotFound && started.elapsed() < patience => {
-                }
-                Err(error) => return Err(error),
+            let found =
+                self.look().await.and_then(|seen| Ok(Hit::new(&seen, seen.resolve(target)?)));
+            // An app that is starting has no tree for a while.
+            let may_pass =
+                |error: &Error| matches!(error.code, ErrorCode::NotFound | ErrorCode::Failed);
+            if !found.as_ref().is_err_and(may_pass) || started.elapsed() >= patience {
+                return found;
             }
             self.session.pause_between_looks().await;
         }
