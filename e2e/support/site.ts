@@ -1,0 +1,48 @@
+// Pages of awkward controls, and an API that is slow, stuck or broken.
+
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+
+export interface Site {
+  /**
+   * Serves `fixtures/awkward.html`, and `fixtures/phone.html` at `/phone/`.
+   * `/after/MS` answers "batch N" late, and `/broken` fails.
+   */
+  url: string;
+  /** The path and query of each request so far. */
+  requests: string[];
+  /** Answers the requests that wait at `/held`. */
+  release(body: string): void;
+  close(): void;
+}
+
+const page = (name: string) => readFileSync(new URL(`../fixtures/${name}.html`, import.meta.url));
+
+export async function startSite(): Promise<Site> {
+  const held: ServerResponse[] = [];
+  const requests: string[] = [];
+  let batches = 0;
+  const server = createServer(({ url = "" }, response) => {
+    requests.push(url);
+    const [, route, delay] = url.split("/");
+    response.setHeader("access-control-allow-origin", "*");
+    if (route === "after") setTimeout(() => response.end(`batch ${++batches}`), Number(delay));
+    else if (route === "held") held.push(response);
+    else if (route === "broken") response.writeHead(500).end();
+    else
+      response
+        .setHeader("content-type", "text/html")
+        .end(page(route === "phone" ? "phone" : "awkward"));
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    requests,
+    release(body) {
+      for (const response of held.splice(0)) response.end(body);
+    },
+    close: () => server.close().closeAllConnections(),
+  };
+}
