@@ -157,12 +157,17 @@ impl React {
         })
     }
 
-    /// Every instance of the JSX at a line, which viewers then highlight.
-    pub async fn find_by_source(&self, file: &str, line0: u32) -> Result<Highlight> {
+    /// Every instance of the JSX at a line.
+    pub async fn made_at(&self, file: &str, line0: u32) -> Result<Highlight> {
         let answer = self.ask(Query::Tree).await?;
         let nodes = components::list(&answer, self.placement().await?);
         let found = components::made_at(nodes, file, line0, self.hub.workspace());
-        let found = found.map_err(|error| error.with_evidence(answer.notes))?;
+        found.map_err(|error| error.with_evidence(answer.notes))
+    }
+
+    /// [`Self::made_at`], which every viewer then highlights.
+    pub async fn find_by_source(&self, file: &str, line0: u32) -> Result<Highlight> {
+        let found = self.made_at(file, line0).await?;
         let _ = self.highlights.send(found.clone());
         Ok(found)
     }

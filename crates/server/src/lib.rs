@@ -12,6 +12,7 @@ pub mod mcp;
 mod router;
 mod routes;
 mod server;
+mod viewer;
 
 pub use actions::{Actions, Answer, CALLER_HEADER, Content, DEVICE_HEADER, DeviceHeader};
 pub use failure::ErrorBody;

@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 use crate::callers::Callers;
 use crate::guard::guard;
 use crate::routes::{actions, bridge, config, openapi, recording, screen, source, tree};
+use crate::viewer::upgrade;
 use crate::{Access, mcp};
 
 /// The in-app bridge's socket, from which nothing can drive a device or read a file.
@@ -39,11 +40,12 @@ pub(crate) fn router(engine: Engine, access: Access, closing: CancellationToken)
         .route("/api/{*unknown}", any(actions::unknown_route))
         .route(BRIDGE_PATH, get(bridge::upgrade))
         .route("/snapshot.jpg", get(screen::snapshot))
+        .route("/stream.h264", get(upgrade::simstream))
         .route("/stream.mjpeg", get(screen::mjpeg))
         .route_service("/mcp", mcp)
         // MCP hosts look here for OAuth, and would choke on the studio's page.
         .route("/.well-known/{*unknown}", any(actions::unknown_route))
-        .fallback_service(sim_studio::router())
+        .fallback(upgrade::socket_or_page)
         .with_state(App { engine, callers, closing })
         .layer(DefaultBodyLimit::max(limits::REQUEST_BYTES))
         .layer(middleware::from_fn_with_state(Arc::new(access), guard))

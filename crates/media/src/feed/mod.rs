@@ -90,6 +90,10 @@ impl Feed {
         *self.shared.capture.borrow()
     }
 
+    pub fn watch_capture(&self) -> watch::Receiver<Capture> {
+        self.shared.capture.subscribe()
+    }
+
     /// Applies to existing consumers too.
     pub fn set_capture(&self, capture: Capture) {
         self.shared.capture.send_if_modified(|old| std::mem::replace(old, capture) != capture);

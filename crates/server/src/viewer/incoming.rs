@@ -1,0 +1,222 @@
+//! What a viewer may send. Clients of the Node tool write numbers as strings and actions in any
+//! case, so both are accepted.
+
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+use sim_media::{CaptureMode, CapturePatch};
+use sim_model::{Button, Error, Key, Ratio, Result};
+use ts_rs::TS;
+
+#[derive(Debug, PartialEq, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(super) enum ViewerMessage {
+    Touch {
+        action: TouchAction,
+        x: Number,
+        y: Number,
+        /// Where the other finger of a pinch is.
+        #[ts(optional)]
+        second: Option<Ratio>,
+    },
+    Swipe {
+        x1: Number,
+        y1: Number,
+        x2: Number,
+        y2: Number,
+        /// In seconds.
+        #[ts(optional)]
+        duration: Option<Number>,
+    },
+    /// `dx` and `dy` are fractions of the screen; a positive `dy` shows what is below.
+    Wheel {
+        x: Number,
+        y: Number,
+        dx: Number,
+        dy: Number,
+    },
+    Key {
+        key_code: KeyCode,
+        #[ts(optional)]
+        modifiers: Option<Vec<Key>>,
+    },
+    Button {
+        button: Button,
+    },
+    Multitask,
+    Type {
+        text: String,
+    },
+    SetCapture(LooseCapture),
+    Inspect {
+        x: Number,
+        y: Number,
+        #[ts(optional)]
+        request_stack: Option<bool>,
+        #[ts(optional)]
+        req_id: Option<Value>,
+    },
+    /// Chooses this viewer's device, by id, name or address, and boots it if need be.
+    Open {
+        device: String,
+    },
+    /// Starts `presence` and `timeline` messages, and says what else to send.
+    Watch(Watch),
+    /// Owed for each JPEG. The server keeps only a few ahead, so that none waits in a buffer.
+    Painted,
+    /// Asks for one picture at this fraction of native size, unless a frame comes first.
+    Sharpen {
+        scale: Number,
+    },
+    /// Answered by a `reply` with the same `id`.
+    Request {
+        id: u32,
+        request: Request,
+    },
+}
+
+#[derive(Debug, PartialEq, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(super) enum Request {
+    /// Any action of the catalogue. Gives an `ActionReply`.
+    Action {
+        action: String,
+        input: Value,
+    },
+    /// Gives every `DeviceInfo`.
+    Devices,
+    Capture {
+        capture: CapturePatch,
+    },
+    /// Gives a PNG at native size, in base64.
+    Screenshot,
+    /// The person picks a component, or else what is at a point, or else nothing. Gives an
+    /// `Inspection`, or null.
+    Select {
+        #[ts(optional)]
+        component_id: Option<u32>,
+        #[ts(optional)]
+        at: Option<Ratio>,
+    },
+    /// Gives each instance of the JSX at a line, counted from 1.
+    Locate {
+        file: String,
+        line: u32,
+    },
+    AttachReact,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, TS)]
+#[serde(default)]
+pub(super) struct Watch {
+    pub frames: Frames,
+    pub elements: bool,
+    pub components: bool,
+    pub logs: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Frames {
+    #[default]
+    Off,
+    Jpeg,
+    /// Where the device offers it, and JPEG otherwise.
+    H264,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(try_from = "String")]
+#[ts(rename_all = "lowercase")]
+pub(super) enum TouchAction {
+    Tap,
+    Down,
+    Move,
+    Up,
+}
+
+impl TryFrom<String> for TouchAction {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        match name.to_ascii_lowercase().as_str() {
+            "tap" => Ok(Self::Tap),
+            "down" => Ok(Self::Down),
+            "move" => Ok(Self::Move),
+            "up" => Ok(Self::Up),
+            _ => Err("`action` must be tap, down, move or up"),
+        }
+    }
+}
+
+/// Finite.
+#[derive(Debug, Clone, Copy, PartialEq, TS)]
+#[ts(rename = "Numeric", type = "number | `${number}`")]
+pub(super) struct Number(pub f64);
+
+impl<'de> Deserialize<'de> for Number {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let written = Value::deserialize(deserializer)?;
+        let number = written.as_f64().or_else(|| written.as_str()?.trim().parse().ok());
+        let finite = number.filter(|number| number.is_finite()).map(Self);
+        finite.ok_or_else(|| D::Error::custom(format!("expected a number, not {written}")))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, TS)]
+#[ts(type = r#"number | `${number}` | "rotate""#)]
+pub(super) enum KeyCode {
+    Hid(Key),
+    Rotate,
+}
+
+impl<'de> Deserialize<'de> for KeyCode {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let written = Value::deserialize(deserializer)?;
+        if written == "rotate" {
+            return Ok(Self::Rotate);
+        }
+        let code = written.as_u64().or_else(|| written.as_str()?.trim().parse().ok());
+        let key = code.and_then(|code| code.try_into().ok()).map(Key).map(Self::Hid);
+        key.ok_or_else(|| D::Error::custom("`keyCode` must be from 0 to 255, or \"rotate\""))
+    }
+}
+
+#[derive(Debug, PartialEq, Deserialize, TS)]
+#[ts(optional_fields)]
+pub(super) struct LooseCapture {
+    fps: Option<Number>,
+    quality: Option<Number>,
+    scale: Option<Number>,
+    mode: Option<CaptureMode>,
+}
+
+impl From<LooseCapture> for CapturePatch {
+    fn from(LooseCapture { fps, quality, scale, mode }: LooseCapture) -> Self {
+        let [fps, quality, scale] = [fps, quality, scale].map(|number| Some(number?.0));
+        Self { fps, quality, scale, mode }
+    }
+}
+
+/// Enough of a refused message to answer its sender in the way that it is waiting for.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Envelope {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub id: Value,
+    pub req_id: Option<Value>,
+}
+
+/// Serde quotes what it refuses, which may be a megabyte long.
+const LONGEST_REASON: usize = 300;
+
+pub(super) fn parse<T: DeserializeOwned>(text: &[u8]) -> Result<T> {
+    serde_json::from_slice(text).map_err(|cause| {
+        let reason: String = cause.to_string().chars().take(LONGEST_REASON).collect();
+        Error::invalid(
+            format!("the message was not understood: {reason}"),
+            "Send one JSON object with a `type`; docs/studio.md lists the messages.",
+        )
+    })
+}

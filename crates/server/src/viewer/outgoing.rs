@@ -1,0 +1,117 @@
+//! What the server sends to a viewer. There is no queue: a sender waits until its message is
+//! written, and then takes whatever is newest, so a slow viewer costs no memory.
+
+use std::sync::Arc;
+
+use axum::extract::ws::{Message, WebSocket};
+use bytes::Bytes;
+use futures::SinkExt;
+use futures::stream::SplitSink;
+use serde::Serialize;
+use serde_json::Value;
+use sim_engine::{Event, NumberedLog, StreamConfig};
+use sim_model::component::{ComponentNode, StackEntry};
+use sim_model::{Error, RatioRect};
+use tokio::sync::Mutex;
+use ts_rs::TS;
+
+use super::elements::ElementView;
+use super::presence::Presence;
+
+/// Those up to `error` go to every viewer; the rest only to one that has asked.
+#[derive(Debug, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(super) enum ServerMessage {
+    BridgeStatus {
+        status: BridgeState,
+    },
+    ConfigChanged(ConfigChange),
+    InspectResult(InspectResult),
+    /// A message was malformed, or the device did not take this viewer's input.
+    Error {
+        error: Error,
+    },
+    Reply {
+        id: u32,
+        data: Value,
+        error: Option<Error>,
+    },
+    Presence {
+        presence: Presence,
+    },
+    Elements {
+        elements: Vec<ElementView>,
+        problem: Option<Error>,
+    },
+    Components {
+        components: Vec<ComponentNode>,
+        problem: Option<Error>,
+    },
+    /// With `past`, these replace all earlier ones.
+    Timeline {
+        events: Vec<Event>,
+        past: bool,
+    },
+    Logs {
+        entries: Vec<NumberedLog>,
+        past: bool,
+    },
+    Highlight {
+        instances: Vec<ComponentNode>,
+    },
+    /// The next picture answers `sharpen`, and is no frame of the stream.
+    SharpFrame,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum BridgeState {
+    Connected,
+    Disconnected,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum ConfigChange {
+    Config(StreamConfig),
+    Error(String),
+}
+
+#[derive(Debug, Default, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub(super) struct InspectResult {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub req_id: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame: Option<RatioRect>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stack: Option<Vec<StackEntry>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+#[derive(Clone)]
+pub(super) struct Outbox(Arc<Mutex<SplitSink<WebSocket, Message>>>);
+
+impl Outbox {
+    pub fn new(sink: SplitSink<WebSocket, Message>) -> Self {
+        Self(Arc::new(Mutex::new(sink)))
+    }
+
+    pub async fn send(&self, message: ServerMessage) {
+        match serde_json::to_string(&message) {
+            Ok(text) => self.write(Message::text(text)).await,
+            Err(error) => tracing::error!(%error, "could not write a message to a viewer"),
+        }
+    }
+
+    pub async fn send_packet(&self, packet: Bytes) {
+        self.write(Message::Binary(packet)).await;
+    }
+
+    async fn write(&self, message: Message) {
+        // The reader notices a broken socket, and ends everything that writes to it.
+        let _ = self.0.lock().await.send(message).await;
+    }
+}

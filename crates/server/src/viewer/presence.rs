@@ -1,0 +1,172 @@
+//! Keeps a viewer on the device that it chose: connects, says what happened when that fails or the
+//! device goes away, and tries again, ever more slowly, until it is back.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use sim_device::DeviceState;
+use sim_engine::{Session, Status};
+use sim_media::{Capture, CaptureMode, Health, Preset};
+use sim_model::component::ReactStatus;
+use sim_model::{Error, Result};
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep};
+use ts_rs::TS;
+
+use super::{Viewer, topics};
+
+const FIRST_RETRY: Duration = Duration::from_millis(500);
+const SLOWEST_RETRY: Duration = Duration::from_secs(4);
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+#[serde(tag = "state", rename_all = "lowercase")]
+pub(super) enum Presence {
+    #[default]
+    Connecting,
+    Booting {
+        name: String,
+    },
+    /// There is no device, or several, or the chosen one cannot be reached.
+    Absent {
+        problem: Error,
+    },
+    Lost {
+        name: String,
+        problem: Error,
+    },
+    Ready {
+        device: Box<DeviceView>,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct DeviceView {
+    status: Status,
+    capture: Capture,
+    active_mode: CaptureMode,
+    presets: [NamedCapture; 5],
+    stream: Health,
+    react: ReactStatus,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub(super) struct NamedCapture {
+    name: Preset,
+    capture: Capture,
+}
+
+/// Starts over whenever the viewer opens a device; only such a one is booted.
+pub(super) async fn follow(viewer: &Viewer, mut opened: watch::Receiver<bool>) {
+    loop {
+        let boot = *opened.borrow_and_update();
+        viewer.show(Presence::Connecting).await;
+        tokio::select! {
+            () = stay_connected(viewer, boot) => {}
+            Ok(()) = opened.changed() => {}
+        }
+    }
+}
+
+async fn stay_connected(viewer: &Viewer, mut boot: bool) {
+    let mut lost_name = None;
+    let mut retry = FIRST_RETRY;
+    // Why a boot failed says more than that the device is not running, so it stays on show.
+    let mut boot_failure = None;
+    loop {
+        let outcome = connect(viewer, boot).await;
+        match (outcome, &lost_name) {
+            (Ok(session), _) => {
+                let since = Instant::now();
+                let problem = tokio::select! {
+                    biased;
+                    problem = session.lost() => problem,
+                    () = topics::follow(viewer, &session) => return,
+                };
+                let name = session.info().name.clone();
+                viewer.show(Presence::Lost { name: name.clone(), problem }).await;
+                viewer.note_bridge(false).await;
+                (lost_name, boot_failure) = (Some(name), None);
+                if since.elapsed() > SLOWEST_RETRY {
+                    retry = FIRST_RETRY;
+                }
+            }
+            (Err(problem), None) if boot => {
+                viewer
+                    .show(Presence::Absent { problem: boot_failure.insert(problem).clone() })
+                    .await;
+            }
+            (Err(problem), lost) => {
+                viewer
+                    .show(match (starting_device(viewer).await, lost) {
+                        (Some(name), _) => Presence::Booting { name },
+                        (None, Some(name)) => Presence::Lost { name: name.clone(), problem },
+                        (None, None) => {
+                            Presence::Absent { problem: boot_failure.clone().unwrap_or(problem) }
+                        }
+                    })
+                    .await
+            }
+        }
+        boot = false;
+        sleep(retry).await;
+        retry = (retry * 2).min(SLOWEST_RETRY);
+    }
+}
+
+async fn connect(viewer: &Viewer, boot: bool) -> Result<Arc<Session>> {
+    let (client, choice) = (viewer.client.clone(), viewer.client.choice());
+    if boot {
+        let device = client.engine().find(choice.as_deref()).await?;
+        if device.state != DeviceState::Booted {
+            viewer.show(Presence::Booting { name: device.name }).await;
+        }
+    }
+    // In a task of its own, so that a viewer who leaves does not cut a boot short.
+    let connecting = tokio::spawn(async move {
+        if boot { client.engine().boot(choice.as_deref()).await } else { client.session().await }
+    });
+    let session = connecting.await.map_err(|cause| {
+        Error::failed(format!("connecting was interrupted: {cause}"), "Choose the device again.")
+    })??;
+    viewer.client.choose(&session.info().id);
+    Ok(session)
+}
+
+/// The name of the chosen device, if someone else is booting it.
+async fn starting_device(viewer: &Viewer) -> Option<String> {
+    let device = viewer.client.engine().find(Some(&viewer.client.choice()?)).await.ok()?;
+    (device.state == DeviceState::Booting).then_some(device.name)
+}
+
+pub(super) fn of(session: &Session) -> Presence {
+    let feed = session.feed();
+    let device = DeviceView {
+        status: session.status().borrow().clone(),
+        capture: feed.capture(),
+        active_mode: feed.active_mode(),
+        presets: Preset::ALL.map(|name| NamedCapture { name, capture: name.capture() }),
+        stream: feed.health().borrow().clone(),
+        react: session.react().status().borrow().clone(),
+    };
+    Presence::Ready { device: Box::new(device) }
+}
+
+/// Keeps what the viewer knows of a connected device true.
+pub(super) async fn describe(viewer: &Viewer, session: &Session) {
+    let (mut status, mut react) = (session.status(), session.react().status());
+    let (mut capture, mut health) = (session.feed().watch_capture(), session.feed().health());
+    loop {
+        viewer.show(of(session)).await;
+        let changed = tokio::select! {
+            changed = status.changed() => changed,
+            changed = react.changed() => changed,
+            changed = capture.changed() => changed,
+            changed = health.changed() => changed,
+        };
+        if changed.is_err() {
+            return;
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Runs each stream of messages for exactly as long as the viewer wants it, so that what nobody
+//! watches is never read from the device.
+
+use std::future::pending;
+
+use sim_engine::Session;
+
+use super::incoming::Watch;
+use super::{Viewer, activity, capture, elements, frames, presence, react};
+
+/// Never ends; the caller stops it when the device is lost or another is chosen.
+pub(super) async fn follow(viewer: &Viewer, session: &Session) {
+    tokio::join!(
+        capture::follow(viewer, session),
+        react::follow_bridge(viewer, session),
+        react::follow_selections(viewer, session),
+        follow_for_watcher(viewer, session),
+    );
+}
+
+async fn follow_for_watcher(viewer: &Viewer, session: &Session) {
+    let _ = viewer.watch.subscribe().wait_for(Option::is_some).await;
+    // First, because a viewer forgets what it has been sent when it hears of a new device.
+    viewer.show(presence::of(session)).await;
+    let outbox = &viewer.outbox;
+    tokio::join!(
+        presence::describe(viewer, session),
+        activity::follow_timeline(viewer, session),
+        react::follow_highlights(session, outbox),
+        restarting(
+            viewer,
+            |it| it.frames,
+            |kind| frames::follow(session, kind, &viewer.pacing, outbox)
+        ),
+        while_wanted(viewer, |it| it.elements, || elements::follow(session, outbox)),
+        while_wanted(viewer, |it| it.components, || react::follow_components(session, outbox)),
+        while_wanted(viewer, |it| it.logs, || activity::follow_logs(session, outbox)),
+    );
+}
+
+async fn while_wanted<Topic: Future<Output = ()>>(
+    viewer: &Viewer,
+    wanted: fn(Watch) -> bool,
+    start: impl Fn() -> Topic,
+) {
+    let start = &start;
+    restarting(viewer, wanted, |wanted| async move {
+        if wanted {
+            start().await;
+        }
+    })
+    .await;
+}
+
+/// Runs a topic, and starts it afresh whenever its part of the viewer's wishes changes.
+async fn restarting<Wish: Copy + PartialEq, Topic: Future<Output = ()>>(
+    viewer: &Viewer,
+    part: fn(Watch) -> Wish,
+    start: impl Fn(Wish) -> Topic,
+) {
+    let mut watch = viewer.watch.subscribe();
+    loop {
+        let wish = part(watch.borrow_and_update().unwrap_or_default());
+        let differs = |watch: &Option<Watch>| part(watch.unwrap_or_default()) != wish;
+        tokio::select! {
+            () = async { start(wish).await; pending().await } => {}
+            () = async { _ = watch.wait_for(differs).await } => {}
+        }
+    }
+}

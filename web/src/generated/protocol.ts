@@ -1,0 +1,331 @@
+// Generated from the server's types by `UPDATE_PROTOCOL=1 cargo test -p sim-server --lib`.
+
+export type ActionReply = { text: string, data: JsonValue, };
+
+export type Actor = { kind: ActorKind, name: string, };
+
+export type ActorKind = "person" | "agent" | "flow";
+
+export type BridgeState = "connected" | "disconnected";
+
+export type Button = "home" | "lock" | "power" | "side-button" | "siri" | "apple-pay" | "back" | "app-switcher" | "volume-up" | "volume-down";
+
+export type Capture = { 
+/**
+ * From 1 to 60.
+ */
+fps: number, 
+/**
+ * From 10 to 95.
+ */
+quality: number, 
+/**
+ * A fraction of native pixels, from 0.1 to 1.
+ */
+scale: number, mode: CaptureMode, };
+
+export type CaptureMode = "mjpeg" | "bgra" | "simstream";
+
+/**
+ * Any subset of [`Capture`], in any range.
+ */
+export type CapturePatch = { fps?: number, quality?: number, scale?: number, mode?: CaptureMode, };
+
+/**
+ * One component of the whole tree, which is listed depth first.
+ */
+export type ComponentNode = { 
+/**
+ * Lasts while the component stays mounted.
+ */
+id: number, parentId: number | null, componentName: string, 
+/**
+ * The JSX that created it.
+ */
+source: Source | null, frame: RatioRect | null, text: string | null, testId: string | null, };
+
+export type ConfigChange = { "config": StreamConfig } | { "error": string };
+
+export type DeviceInfo = { 
+/**
+ * A UDID, an adb serial, or `web:URL`.
+ */
+id: string, name: string, platform: Platform, 
+/**
+ * Such as `iOS 26.5`.
+ */
+os: string | null, state: DeviceState, 
+/**
+ * What is wrong with it, and the fix.
+ */
+problem: string | null, };
+
+export type DeviceState = "booted" | "booting" | "shutdown" | "unavailable";
+
+export type DeviceView = { status: SessionStatus, capture: Capture, activeMode: CaptureMode, presets: [NamedCapture, NamedCapture, NamedCapture, NamedCapture, NamedCapture], stream: StreamHealth, react: ReactStatus, };
+
+export type ElementView = { key: string, 
+/**
+ * The parent's index in the list.
+ */
+parent?: number, 
+/**
+ * What agents call it. Mere wrappers have none.
+ */
+ref?: string, kind: string, label?: string, value?: string, id?: string, placeholder?: string, 
+/**
+ * In points.
+ */
+frame: Rect, 
+/**
+ * The part of it inside the screen and its scrolling ancestors.
+ */
+visible?: RatioRect, 
+/**
+ * It is no mere wrapper, and a touch could reach it.
+ */
+pickable: boolean, states: Array<string>, origin?: Origin, };
+
+export type ErrorCode = "not_found" | "ambiguous" | "stale_ref" | "covered" | "disabled" | "unsupported" | "timeout" | "device_lost" | "invalid" | "failed";
+
+export type Failure = { code: ErrorCode, message: string, nextStep: string, 
+/**
+ * Lines that back the message up: candidates, a tool's own words.
+ */
+evidence: Array<string>, 
+/**
+ * Whether the device may have received input before the failure.
+ */
+inputSent: boolean, };
+
+export type Frames = "off" | "jpeg" | "h264";
+
+export type InspectResult = { reqId?: JsonValue, frame?: RatioRect, stack?: Array<StackEntry>, error?: string, };
+
+/**
+ * The components behind one place on the screen.
+ */
+export type Inspection = { frame: RatioRect | null, 
+/**
+ * Innermost first.
+ */
+stack: Array<StackEntry>, 
+/**
+ * Why lines are missing or doubtful.
+ */
+notes?: Array<string>, };
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type Key = number;
+
+export type KeyCode = number | `${number}` | "rotate";
+
+export type LogLevel = "debug" | "info" | "warn" | "error";
+
+export type LogOrigin = "device" | "console" | "network";
+
+export type LooseCapture = { fps?: Numeric, quality?: Numeric, scale?: Numeric, mode?: CaptureMode, };
+
+export type NamedCapture = { name: Preset, capture: Capture, };
+
+export type NumberedLog = { 
+/**
+ * Counts from 1. The last one read is the cursor for the next read.
+ */
+number: number, 
+/**
+ * Milliseconds since the Unix epoch.
+ */
+timeMs: number, level: LogLevel, origin: LogOrigin, message: string, 
+/**
+ * The nearest line of the user's code, once `stack` is symbolicated.
+ */
+source: Source | null, };
+
+/**
+ * Finite.
+ */
+export type Numeric = number | `${number}`;
+
+/**
+ * How the device is held. "Left" means turned anticlockwise, so that its top points left.
+ */
+export type Orientation = "portrait" | "landscape-left" | "upside-down" | "landscape-right";
+
+/**
+ * What the React tree adds to an accessibility element.
+ */
+export type Origin = { 
+/**
+ * The [`ComponentNode::id`] of the component whose call site `source` is.
+ */
+componentId: number, componentName: string, 
+/**
+ * The nearest call site in the user's code.
+ */
+source: Source | null, 
+/**
+ * Text drawn inside the element that the accessibility tree leaves out.
+ */
+text: string | null, };
+
+/**
+ * For people and for flows' `platform` conditions; behaviour follows capabilities instead.
+ */
+export type Platform = "ios" | "android" | "web";
+
+export type Presence = { "state": "connecting" } | { "state": "booting", name: string, } | { "state": "absent", problem: Failure, } | { "state": "lost", name: string, problem: Failure, } | { "state": "ready", device: DeviceView, };
+
+export type Preset = "Eco" | "Balanced" | "Smooth" | "Max" | "Fluid";
+
+/**
+ * A position as fractions of the screen, each within 0 to 1.
+ */
+export type Ratio = { x: number, y: number, };
+
+/**
+ * A rectangle as fractions of the screen. Unlike a [`Ratio`], it may reach past the edges.
+ */
+export type RatioRect = { x: number, y: number, width: number, height: number, };
+
+/**
+ * Whether a device's React app can be inspected.
+ */
+export type ReactStatus = { connected: boolean, via: Via | null, 
+/**
+ * Why not, and the fix.
+ */
+problem: Failure | null, 
+/**
+ * An app is within reach, but attaching would disconnect React Native DevTools.
+ */
+canAttach: boolean, };
+
+/**
+ * A rectangle in points. It may be empty, or lie outside the screen.
+ */
+export type Rect = { x: number, y: number, width: number, height: number, };
+
+export type Request = { "kind": "action", action: string, input: JsonValue, } | { "kind": "devices" } | { "kind": "capture", capture: CapturePatch, } | { "kind": "screenshot" } | { "kind": "select", componentId?: number, at?: Ratio, } | { "kind": "locate", file: string, line: number, } | { "kind": "attachReact" };
+
+/**
+ * One way of reaching a device, which `--backend` can force.
+ */
+export type Route = "axe" | "idb" | "adb" | "grpc" | "cdp";
+
+/**
+ * The screen as the user sees it.
+ */
+export type Screen = { 
+/**
+ * Upright, so wider than tall on a phone in landscape.
+ */
+size: Size, pixelsPerPoint: number, orientation: Orientation, };
+
+/**
+ * Those up to `error` go to every viewer; the rest only to one that has asked.
+ */
+export type ServerMessage = { "type": "bridgeStatus", status: BridgeState, } | { "type": "configChanged" } & ConfigChange | { "type": "inspectResult" } & InspectResult | { "type": "error", error: Failure, } | { "type": "reply", id: number, data: JsonValue, error: Failure | null, } | { "type": "presence", presence: Presence, } | { "type": "elements", elements: Array<ElementView>, problem: Failure | null, } | { "type": "components", components: Array<ComponentNode>, problem: Failure | null, } | { "type": "timeline", events: Array<TimelineEvent>, past: boolean, } | { "type": "logs", entries: Array<NumberedLog>, past: boolean, } | { "type": "highlight", instances: Array<ComponentNode>, } | { "type": "sharpFrame" };
+
+export type SessionStatus = { device: DeviceInfo, screen: Screen, screenRoute: Route, inputRoute: Route, treeRoute: Route, 
+/**
+ * How to get a faster route.
+ */
+advice: string | null, 
+/**
+ * What the device cannot do, and why: `live-touch`, `pinch`, `tree`, `apps`, `logs`, a
+ * button's name or a setting's, such as `back` and `orientation`.
+ */
+lacks: { [key in string]: Failure }, lost: Failure | null, };
+
+export type Simulator = { udid: string, name: string, };
+
+/**
+ * A size in points.
+ */
+export type Size = { width: number, height: number, };
+
+/**
+ * A place in a source file.
+ */
+export type Source = { 
+/**
+ * An absolute path.
+ */
+fileName: string, line0Based: number, column0Based: number, 
+/**
+ * The file belongs to a dependency rather than to the user.
+ */
+library: boolean, 
+/**
+ * The file changed after this place was found, so the line may have moved.
+ */
+stale: boolean, };
+
+/**
+ * Some lines of a source file. `end_line0` is exclusive.
+ */
+export type SourceWindow = { file: string, startLine0: number, endLine0: number, targetLine0: number, totalLines: number, lines: Array<string>, language: string, };
+
+/**
+ * One component in a chain of owners.
+ */
+export type StackEntry = { componentId: number, componentName: string, 
+/**
+ * The JSX that created it.
+ */
+source?: Source | null, 
+/**
+ * Inside the component's own function.
+ */
+definition?: Source | null, frame?: RatioRect | null, 
+/**
+ * A bounded copy of its props.
+ */
+props?: JsonValue | null, };
+
+export type StreamConfig = { streamUrl: string | null, streamKind: CaptureMode, snapshotUrl: string | null, 
+/**
+ * Works whatever the active mode.
+ */
+mjpegUrl: string | null, simulator: Simulator, 
+/**
+ * Its mode is the active one.
+ */
+capture: Capture, requestedMode: CaptureMode, };
+
+export type StreamHealth = { "state": "idle" } | { "state": "live" } | { "state": "stalled" } | { "state": "retrying", error: Failure, };
+
+export type TimelineEvent = { id: number, 
+/**
+ * When it ended, in milliseconds since the Unix epoch.
+ */
+timeMs: number, durationMs: number, deviceId: string | null, actor: Actor, 
+/**
+ * An action's name, or `live` for a viewer's own touches and keys.
+ */
+action: string, summary: string, failure: Failure | null, 
+/**
+ * Where fingers landed.
+ */
+touches: Array<Ratio>, };
+
+export type TouchAction = "tap" | "down" | "move" | "up";
+
+/**
+ * How the inspector reaches an app.
+ */
+export type Via = "page" | "proxy" | "bridge";
+
+export type ViewerMessage = { "type": "touch", action: TouchAction, x: Numeric, y: Numeric, 
+/**
+ * Where the other finger of a pinch is.
+ */
+second?: Ratio, } | { "type": "swipe", x1: Numeric, y1: Numeric, x2: Numeric, y2: Numeric, 
+/**
+ * In seconds.
+ */
+duration?: Numeric, } | { "type": "wheel", x: Numeric, y: Numeric, dx: Numeric, dy: Numeric, } | { "type": "key", keyCode: KeyCode, modifiers?: Array<Key>, } | { "type": "button", button: Button, } | { "type": "multitask" } | { "type": "type", text: string, } | { "type": "setCapture" } & LooseCapture | { "type": "inspect", x: Numeric, y: Numeric, requestStack?: boolean, reqId?: JsonValue, } | { "type": "open", device: string, } | { "type": "watch" } & Watch | { "type": "painted" } | { "type": "sharpen", scale: Numeric, } | { "type": "request", id: number, request: Request, };
+
+export type Watch = { frames: Frames, elements: boolean, components: boolean, logs: boolean, };
