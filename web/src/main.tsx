@@ -1,4 +1,39 @@
+import "./theme.css";
 import { createRoot } from "react-dom/client";
+import { followFlow } from "./activity/flow-state";
+import { followHost } from "./embed/host";
+import { Classic } from "./layout/classic";
+import { Studio } from "./layout/studio";
+import { connect } from "./link/socket";
+import { followDemand } from "./link/watch";
+import { followFrames } from "./screen/player";
+import { followShortcuts } from "./screen/shortcuts";
+import { followActivity } from "./state/activity";
+import { followDevice } from "./state/device";
+import { followSelection } from "./state/selection";
+import { followTheme } from "./state/theme";
+import { followTrees } from "./state/trees";
+import { TooltipProvider } from "./ui/tooltip";
+
+const isClassic = /^\/classic\/?$/.test(location.pathname);
+
+followTheme();
+followDevice();
+followDemand();
+if (!isClassic) {
+  followTrees();
+  followSelection();
+  followActivity();
+  followFlow();
+  followShortcuts();
+  followHost();
+}
+// Connects once the codec is known, so that the stream need not start twice.
+void followFrames().finally(connect);
 
 const root = document.getElementById("root");
-if (root) createRoot(root).render(<img src="/stream.mjpeg" alt="The device's screen" />);
+if (root) {
+  createRoot(root).render(
+    <TooltipProvider delayDuration={300}>{isClassic ? <Classic /> : <Studio />}</TooltipProvider>,
+  );
+}

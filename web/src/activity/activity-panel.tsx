@@ -1,0 +1,45 @@
+// The timeline, the logs and the flow recorder.
+import { Eraser } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useTopic } from "@/link/watch";
+import { useActivity } from "@/state/activity";
+import { IconButton } from "@/ui/button";
+import { Tabs } from "@/ui/tabs";
+import { FlowRecorder, RecordButton } from "./flow-recorder";
+import { Logs } from "./logs";
+import { Timeline } from "./timeline";
+
+type Tab = "timeline" | "logs" | "flow";
+
+function ErrorCount(): ReactNode {
+  const errors = useActivity(({ logs }) => logs.filter(({ level }) => level === "error").length);
+  return errors > 0 && <span className="text-2xs text-bad tabular-nums">{errors}</span>;
+}
+
+export function ActivityPanel() {
+  const [tab, setTab] = useState<Tab>("timeline");
+  useTopic("logs");
+  return (
+    <section aria-label="Activity" className="h-full">
+      <Tabs
+        label="Activity"
+        value={tab}
+        onChange={setTab}
+        tabs={[
+          { value: "timeline", label: "Timeline", content: <Timeline /> },
+          { value: "logs", label: "Logs", content: <Logs />, badge: <ErrorCount /> },
+          { value: "flow", label: "Flow", content: <FlowRecorder /> },
+        ]}
+      >
+        <RecordButton onStart={() => setTab("flow")} />
+        {tab !== "flow" && (
+          <IconButton
+            icon={Eraser}
+            label="Clear"
+            onClick={() => useActivity.setState({ [tab]: [] })}
+          />
+        )}
+      </Tabs>
+    </section>
+  );
+}

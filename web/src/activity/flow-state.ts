@@ -1,0 +1,89 @@
+// The flow being recorded. The draft lives on the server, shared by all who use the device.
+import { create } from "zustand";
+import type { Ratio } from "@/generated/protocol";
+import { act } from "@/link/actions";
+import { onMessage } from "@/link/socket";
+import { currentDevice, onDeviceChange } from "@/state/device";
+import { announce, attempt, Refusal } from "@/state/notice";
+import { setMode } from "@/state/selection";
+
+interface Draft {
+  recording: boolean;
+  steps: number;
+  yaml: string;
+  path?: string;
+}
+
+type Replay =
+  | { state: "running" }
+  | { state: "passed"; steps: number; durationMs: number }
+  | { state: "failed"; reasons: string[] };
+
+interface Flow {
+  draft: Draft | null;
+  replay: Replay | null;
+  /** A path that already holds a file, which saving again will replace. */
+  taken: string | null;
+}
+
+const NOTHING = { draft: null, replay: null, taken: null };
+export const useFlow = create<Flow>(() => NOTHING);
+
+async function change(action: string, input = {}): Promise<Draft> {
+  const draft = await act<Draft>("flow", { action, ...input });
+  useFlow.setState({ draft });
+  return draft;
+}
+
+export function record(): Promise<unknown> {
+  useFlow.setState({ replay: null });
+  setMode("drive");
+  return attempt(() => change("record"));
+}
+
+export const stopRecording = () => attempt(() => change("stop"));
+
+export function addAssertion(at: Ratio): Promise<unknown> {
+  setMode("drive");
+  return attempt(() => change("assert", at));
+}
+
+export function save(path: string): Promise<unknown> {
+  const overwrite = useFlow.getState().taken === path;
+  useFlow.setState({ taken: null });
+  return attempt(async () => {
+    try {
+      announce("Saved the flow", (await change("save", { path, overwrite })).path);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.message.includes("already exists"))) throw error;
+      useFlow.setState({ taken: path });
+    }
+  });
+}
+
+export async function replay(): Promise<void> {
+  useFlow.setState({ replay: { state: "running" } });
+  try {
+    if (useFlow.getState().draft?.recording) await change("stop");
+    const data = await act<{ steps: unknown[]; durationMs: number }>("flow", { action: "run" });
+    const { steps, durationMs } = data;
+    useFlow.setState({ replay: { state: "passed", steps: steps.length, durationMs } });
+  } catch (error) {
+    const evidence = error instanceof Refusal ? error.failure.evidence : [];
+    const reasons = [(error as Error).message, ...evidence];
+    useFlow.setState({ replay: { state: "failed", reasons } });
+  }
+}
+
+export function followFlow(): void {
+  // A refresh is nobody's request, so its failure is not worth a notice.
+  const refresh = () => change("status").catch(() => {});
+  onDeviceChange(() => {
+    useFlow.setState(NOTHING);
+    if (currentDevice()) void refresh();
+  });
+  onMessage("timeline", ({ events }) => {
+    const recording = useFlow.getState().draft?.recording;
+    if (recording || events.some(({ action }) => action === "flow")) void refresh();
+  });
+}

@@ -1,0 +1,72 @@
+// Saves a picture or a video of the screen to the browser's downloads.
+import { Camera, Square, Video } from "lucide-react";
+import { useEffect, useState } from "react";
+import { act } from "@/link/actions";
+import { onMessage, request } from "@/link/socket";
+import { useDevice, useLack } from "@/state/device";
+import { announce, attempt } from "@/state/notice";
+import { IconButton } from "@/ui/button";
+
+interface Recording {
+  recording: boolean;
+  path?: string;
+  download?: string;
+}
+
+function download(href: string, extension: string): void {
+  const stamp = new Date().toISOString().slice(0, 19).replaceAll(":", "-");
+  Object.assign(document.createElement("a"), {
+    href,
+    download: `screen-${stamp}.${extension}`,
+  }).click();
+}
+
+export function ScreenshotButton() {
+  const save = async () => {
+    download(`data:image/png;base64,${await request<string>({ kind: "screenshot" })}`, "png");
+  };
+  return (
+    <IconButton
+      icon={Camera}
+      label="Screenshot"
+      unavailable={useLack()}
+      onClick={() => attempt(save)}
+    />
+  );
+}
+
+export function VideoButton() {
+  const deviceId = useDevice()?.status.device.id;
+  const [recording, setRecording] = useState(false);
+  useEffect(() => {
+    setRecording(false);
+    if (!deviceId) return;
+    // An agent, or another tab, may start and stop it too.
+    const refresh = () =>
+      act<Recording>("record", { action: "status" }).then(
+        (data) => setRecording(data.recording),
+        () => {},
+      );
+    void refresh();
+    return onMessage("timeline", ({ events, past }) => {
+      if (!past && events.some(({ action, failure }) => action === "record" && !failure)) void refresh();
+    });
+  }, [deviceId]);
+
+  async function toggle(): Promise<void> {
+    const data = await act<Recording>("record", { action: recording ? "stop" : "start" });
+    setRecording(data.recording);
+    if (data.recording || !data.download) return;
+    download(data.download, "mp4");
+    announce("Saved the video", data.path);
+  }
+  return (
+    <IconButton
+      icon={recording ? Square : Video}
+      label={recording ? "Stop video" : "Record video"}
+      className={recording ? "text-bad *:fill-current" : undefined}
+      unavailable={useLack()}
+      onClick={() => attempt(toggle)}
+    />
+  );
+}

@@ -1,0 +1,81 @@
+// One shape for the rows of both trees. Layers are listed depth first, so a parent always comes
+// before its children and every pass over them is linear.
+import type { ComponentNode, ElementView, RatioRect, Source } from "@/generated/protocol";
+
+export interface Layer {
+  /** Lasts while the element or component does. */
+  key: string;
+  /** The parent's index, or -1. */
+  parent: number;
+  kind: string;
+  text: string | null;
+  testId: string | null;
+  source: Source | null;
+  frame: RatioRect | null;
+  library: boolean;
+  /** A click on the screen can reach it: it is no mere wrapper, and nothing covers it. */
+  pickable: boolean;
+  /** What a search looks through, in lower case. */
+  searchText: string;
+}
+
+export const componentKey = (id: number) => `c${id}`;
+
+export function fileName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** `App.tsx:42`, or `App.tsx:42?` when the line may have moved. */
+export function briefSource(source: Source): string {
+  return `${fileName(source.fileName)}:${source.line0Based + 1}${source.stale ? "?" : ""}`;
+}
+
+function searchText(source: Source | null, ...words: (string | null | undefined)[]): string {
+  return [...words, source && briefSource(source)].filter(Boolean).join(" ").toLowerCase();
+}
+
+export function elementLayers(elements: ElementView[]): Layer[] {
+  return elements.map((element) => {
+    const { kind, label, value, id, origin } = element;
+    const source = origin?.source ?? null;
+    const text = label || origin?.text || value || element.placeholder || null;
+    return {
+      key: element.key,
+      parent: element.parent ?? -1,
+      kind,
+      text,
+      testId: id ?? null,
+      source,
+      frame: element.visible ?? null,
+      library: false,
+      pickable: element.pickable,
+      searchText: searchText(source, kind, text, value, id && `#${id}`, origin?.componentName),
+    };
+  });
+}
+
+export function componentLayers(components: ComponentNode[]): Layer[] {
+  const indexes = new Map<number | null, number>(components.map(({ id }, index) => [id, index]));
+  // Older React gives no lines at all, and then nothing is known to be a library's.
+  const hasLines = components.some(({ source }) => source && !source.library);
+  return components.map(({ id, parentId, componentName, text, testId, source, frame }) => ({
+    key: componentKey(id),
+    parent: indexes.get(parentId) ?? -1,
+    kind: componentName,
+    text,
+    testId,
+    source,
+    frame,
+    library: hasLines && (source?.library ?? true),
+    pickable: true,
+    searchText: searchText(source, componentName, text, testId && `#${testId}`),
+  }));
+}
+
+/** The keys of a layer's ancestors, nearest first. */
+export function ancestorKeys(layers: Layer[], key: string): string[] {
+  const keys: string[] = [];
+  const start = layers.find((layer) => layer.key === key);
+  for (let up = start && layers[start.parent]; up; up = layers[up.parent]) keys.push(up.key);
+  return keys;
+}

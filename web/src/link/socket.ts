@@ -1,0 +1,93 @@
+// The one connection to the server. It reconnects by itself and never replays input: what is sent
+// while it is down is dropped, and a request that it cuts short fails.
+import { create } from "zustand";
+import type { Request, ServerMessage, ViewerMessage } from "@/generated/protocol";
+import { Refusal } from "@/state/notice";
+
+const FIRST_RETRY_MS = 500;
+const SLOWEST_RETRY_MS = 5000;
+
+type Message<Type> = Extract<ServerMessage, { type: Type }>;
+
+interface Waiting {
+  resolve: (data: unknown) => void;
+  reject: (error: Error) => void;
+}
+
+export const useLink = create<{ state: "connecting" | "open" | "down" }>(() => ({
+  state: "connecting",
+}));
+
+const events = new EventTarget();
+const waiting = new Map<number, Waiting>();
+let socket: WebSocket | undefined;
+let lastRequestId = 0;
+
+function listen<Detail>(name: string, listener: (detail: Detail) => void): () => void {
+  const handle = (event: Event) => listener((event as CustomEvent<Detail>).detail);
+  events.addEventListener(name, handle);
+  return () => events.removeEventListener(name, handle);
+}
+
+/** Returns a function that stops listening, as do `onFrame` and `onOpen`. */
+export function onMessage<Type extends ServerMessage["type"]>(
+  type: Type,
+  listener: (message: Message<Type>) => void,
+): () => void {
+  return listen(type, listener);
+}
+
+export const onFrame = (listener: (packet: ArrayBuffer) => void) => listen("frame", listener);
+export const onOpen = (listener: () => void) => listen("open", listener);
+
+export function send(message: ViewerMessage): void {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+export function request<Data>(body: Request): Promise<Data> {
+  if (socket?.readyState !== WebSocket.OPEN) {
+    return Promise.reject(new Error("The server is not reachable, so nothing was done"));
+  }
+  const id = ++lastRequestId;
+  send({ type: "request", id, request: body });
+  return new Promise((resolve, reject) => {
+    waiting.set(id, { resolve: (data) => resolve(data as Data), reject });
+  });
+}
+
+function receive({ data }: MessageEvent<string | ArrayBuffer>): void {
+  if (typeof data !== "string") {
+    events.dispatchEvent(new CustomEvent("frame", { detail: data }));
+    return;
+  }
+  const message: ServerMessage = JSON.parse(data);
+  if (message.type !== "reply") {
+    events.dispatchEvent(new CustomEvent(message.type, { detail: message }));
+    return;
+  }
+  if (message.error) waiting.get(message.id)?.reject(new Refusal(message.error));
+  else waiting.get(message.id)?.resolve(message.data);
+  waiting.delete(message.id);
+}
+
+export function connect(retryMs = FIRST_RETRY_MS): void {
+  let delayMs = retryMs;
+  const device = new URLSearchParams(location.search).get("device") ?? "";
+  const origin = location.origin.replace(/^http/, "ws");
+  socket = new WebSocket(`${origin}/?device=${encodeURIComponent(device)}`);
+  socket.binaryType = "arraybuffer";
+  socket.onmessage = receive;
+  socket.onopen = () => {
+    delayMs = FIRST_RETRY_MS;
+    useLink.setState({ state: "open" });
+    events.dispatchEvent(new CustomEvent("open"));
+  };
+  socket.onclose = () => {
+    useLink.setState({ state: "down" });
+    for (const { reject } of waiting.values()) {
+      reject(new Error("The server went away before it answered"));
+    }
+    waiting.clear();
+    setTimeout(() => connect(Math.min(delayMs * 2, SLOWEST_RETRY_MS)), delayMs);
+  };
+}

@@ -1,0 +1,84 @@
+// What React adds to a selection: its chain of owners and their props.
+import { Component } from "lucide-react";
+import type { StackEntry } from "@/generated/protocol";
+import { briefSource } from "@/layers/layer";
+import { explain } from "@/state/notice";
+import type { Pin } from "@/state/selection";
+import { useSettings } from "@/state/settings";
+import { Attributes, Section } from "./section";
+
+interface OwnersProps {
+  stack: StackEntry[];
+  chosen: StackEntry;
+  onChoose: (componentId: number) => void;
+}
+
+export function Owners({ stack, chosen, onChoose }: OwnersProps) {
+  const showLibrary = useSettings((settings) => settings.showLibrary);
+  const isOwn = ({ source }: StackEntry) => source?.library === false;
+  const folds = !showLibrary && stack.some(isOwn);
+  const listed = stack.filter((entry) => !folds || isOwn(entry) || entry === chosen);
+  return (
+    <Section title="Owners">
+      <ol className="-mx-1.5">
+        {listed.map((entry) => (
+          <li key={entry.componentId}>
+            <button
+              type="button"
+              aria-current={entry === chosen}
+              className="flex h-6 w-full items-center gap-1.5 rounded-md px-1.5 hover:bg-raised aria-[current=true]:bg-chosen"
+              onClick={() => onChoose(entry.componentId)}
+            >
+              <Component className={isOwn(entry) ? "text-component" : "text-muted"} />
+              <span className="mr-auto truncate">{entry.componentName}</span>{" "}
+              <span className="truncate text-2xs text-muted">
+                {entry.source && briefSource(entry.source)}
+              </span>
+            </button>
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}
+
+const VALUE_COLOURS: Record<string, string | undefined> = {
+  string: "text-good",
+  number: "text-warn",
+  boolean: "text-agent",
+};
+
+export function Props({ entry: { props, componentName } }: { entry: StackEntry }) {
+  const pairs = props && typeof props === "object" ? Object.entries(props) : [];
+  return (
+    <Section title="Props">
+      {pairs.length === 0 && <p className="text-muted">{componentName} has no props.</p>}
+      <div className="font-mono text-2xs">
+        <Attributes
+          values={pairs.map(([name, value]) => [
+            name,
+            <span key={name} className={VALUE_COLOURS[typeof value]}>
+              {JSON.stringify(value, null, 1).replace(/\n\s*/g, " ")}
+            </span>,
+          ])}
+        />
+      </div>
+    </Section>
+  );
+}
+
+/** Why there is no source, or why it is doubtful. */
+export function SourceNotes({ details }: Pick<Pin, "details">) {
+  const { problem, inspection } = details ?? {};
+  const notes = problem ? [explain(problem)] : inspection?.notes;
+  if (!notes?.length) return null;
+  return (
+    <Section title={problem ? "No source" : "Notes"}>
+      {notes.map((note) => (
+        <p key={note} className="wrap-anywhere text-muted leading-relaxed">
+          {note}
+        </p>
+      ))}
+    </Section>
+  );
+}

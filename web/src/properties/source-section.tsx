@@ -1,0 +1,94 @@
+// The code behind a component: where it is used, or where it is defined.
+import { ChevronDown, ExternalLink } from "lucide-react";
+import { lazy, Suspense, useEffect, useState } from "react";
+import { isEmbedded } from "@/embed/host";
+import type { Source, SourceWindow, StackEntry } from "@/generated/protocol";
+import { briefSource } from "@/layers/layer";
+import { act } from "@/link/actions";
+import { EDITORS, useEditorLink } from "@/state/editor";
+import { sentence } from "@/state/notice";
+import { changeSettings, useSettings } from "@/state/settings";
+import { IconButton } from "@/ui/button";
+import { ChoiceMenu } from "@/ui/choice-menu";
+import { Segmented } from "@/ui/segmented";
+import { Section } from "./section";
+
+// The highlighter is the largest part of the studio, and many visits never need it.
+const Code = lazy(() => import("./code"));
+
+const CONTEXT_LINES = 80;
+const PLACES = [
+  { value: "source", label: "Call site" },
+  { value: "definition", label: "Definition" },
+] as const;
+
+export function SourceSection({ entry }: { entry: StackEntry }) {
+  const places = PLACES.filter(({ value }) => entry[value]);
+  const [place, setPlace] = useState(places[0]?.value);
+  const source = place && entry[place];
+  if (!source) return null;
+  return (
+    <Section
+      title="Source"
+      controls={<Segmented label="Place" options={places} value={place} onChange={setPlace} />}
+    >
+      <div className="overflow-hidden rounded-lg border">
+        <Caption name={entry.componentName} source={source} />
+        <div className="h-48 bg-stage">
+          <Excerpt key={`${source.fileName}:${source.line0Based}`} source={source} />
+        </div>
+      </div>
+      {source.stale && <p className="text-warn">The file has changed, so this line may be off.</p>}
+    </Section>
+  );
+}
+
+function Caption({ name, source }: { name: string; source: Source }) {
+  const editor = useSettings((settings) => settings.editor);
+  const { href, onClick } = useEditorLink(source);
+  const editorName = isEmbedded ? "editor" : EDITORS.find(({ value }) => value === editor)?.label;
+  return (
+    <div className="flex h-8 items-center gap-2 border-b pr-0.5 pl-2.5">
+      <span className="truncate font-medium text-component">{name}</span>
+      <span
+        title={source.fileName}
+        data-testid="source-place"
+        className="flex-1 truncate text-muted"
+      >
+        {briefSource(source)}
+        {source.library && " (library)"}
+      </span>
+      <a
+        href={href}
+        onClick={onClick}
+        aria-label={`Open in ${editorName}`}
+        className="flex h-7 shrink-0 items-center gap-1.5 rounded-md px-1.5 font-medium text-accent hover:bg-raised"
+      >
+        <ExternalLink />
+        {isEmbedded ? "Open" : editorName}
+      </a>
+      {!isEmbedded && (
+        <ChoiceMenu
+          label="Editor"
+          options={EDITORS}
+          value={editor}
+          onChange={(chosen) => changeSettings({ editor: chosen })}
+        >
+          <IconButton icon={ChevronDown} label="Choose an editor" className="-ml-2 w-6" />
+        </ChoiceMenu>
+      )}
+    </div>
+  );
+}
+
+function Excerpt({ source: { fileName, line0Based } }: { source: Source }) {
+  const [read, setRead] = useState<SourceWindow | Error>();
+  useEffect(() => {
+    const input = { file: fileName, line: line0Based + 1, context: CONTEXT_LINES };
+    act<SourceWindow>("source", input).then(setRead, setRead);
+  }, [fileName, line0Based]);
+  if (read instanceof Error) {
+    return <p className="wrap-anywhere p-3 text-muted">{sentence(read.message)}.</p>;
+  }
+  return <Suspense>{read && <Code excerpt={read} />}</Suspense>;
+}

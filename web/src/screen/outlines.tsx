@@ -1,0 +1,48 @@
+// Outlines the hovered layer, the pinned one, and the instances of a source line.
+import type { ComponentNode, RatioRect } from "@/generated/protocol";
+import { useTopic } from "@/link/watch";
+import { usePinnedLayer, useSelection } from "@/state/selection";
+import { useTrees } from "@/state/trees";
+
+const STYLES = {
+  hover: "bg-brand/12 outline-1 outline-brand",
+  pin: "outline-2 outline-brand",
+  highlight: "bg-amber-400/20 outline-2 outline-amber-500",
+};
+
+function Outline({ kind, frame }: { kind: keyof typeof STYLES; frame?: RatioRect | null }) {
+  if (!frame) return null;
+  const [left, top, width, height] = [frame.x, frame.y, frame.width, frame.height].map(
+    (ratio) => `${ratio * 100}%`,
+  );
+  return (
+    <div
+      data-outline={kind}
+      style={{ left, top, width, height }}
+      className={`-outline-offset-1 absolute rounded-[2px] ${STYLES[kind]}`}
+    />
+  );
+}
+
+/** They follow their components through scrolling, and go when those do. */
+function Highlights({ instances }: { instances: ComponentNode[] }) {
+  useTopic("components");
+  const live = useTrees(({ components }) => components?.nodes);
+  const ids = new Set(instances.map(({ id }) => id));
+  return (live?.filter(({ id }) => ids.has(id)) ?? instances).map(({ id, frame }) => (
+    <Outline key={id} kind="highlight" frame={frame} />
+  ));
+}
+
+export function Outlines() {
+  const hovered = useSelection((selection) => selection.hovered);
+  const highlights = useSelection((selection) => selection.highlights);
+  const pinned = usePinnedLayer();
+  return (
+    <>
+      {highlights.length > 0 && <Highlights instances={highlights} />}
+      <Outline kind="hover" frame={hovered?.frame} />
+      <Outline kind="pin" frame={pinned?.frame} />
+    </>
+  );
+}

@@ -1,0 +1,156 @@
+// What the pointer is over and what the person has pinned. A pin names an element and a component
+// by identity, so its outline follows the screen, and only the newest pin's answer is kept.
+import { create } from "zustand";
+import type {
+  ComponentNode,
+  ElementView,
+  Failure,
+  Inspection,
+  Ratio,
+  StackEntry,
+} from "@/generated/protocol";
+import { layerAt, subtreeEnd } from "@/layers/hit";
+import { componentKey, type Layer } from "@/layers/layer";
+import { onMessage, request } from "@/link/socket";
+import { onDeviceChange } from "./device";
+import { Refusal } from "./notice";
+import { useSettings } from "./settings";
+import { useTrees } from "./trees";
+
+/** What a click on the screen does. `assert` adds an assertion to the flow being recorded. */
+export type Mode = "drive" | "inspect" | "assert";
+
+export interface Pin {
+  /** The layer as it was when picked. */
+  layer: Layer;
+  element?: ElementView;
+  componentId?: number;
+  /** Null while it is being read. */
+  details: { inspection?: Inspection | null; problem?: Failure } | null;
+}
+
+interface Selection {
+  mode: Mode;
+  hovered: Layer | null;
+  pin: Pin | null;
+  /** The instances of a source line, as an agent or an editor asked. */
+  highlights: ComponentNode[];
+  /** How many components the last inspection went through. */
+  lastStackDepth: number | null;
+}
+
+const NOTHING = { hovered: null, pin: null, highlights: [] };
+
+export const useSelection = create<Selection>(() => ({
+  ...NOTHING,
+  mode: "drive",
+  lastStackDepth: null,
+}));
+
+export function setMode(mode: Mode): void {
+  useSelection.setState({ mode, hovered: null });
+}
+
+export function toggleInspect(): void {
+  setMode(useSelection.getState().mode === "inspect" ? "drive" : "inspect");
+}
+
+export function hover(hovered: Layer | null): void {
+  if (useSelection.getState().hovered !== hovered) useSelection.setState({ hovered });
+}
+
+export function unpin(): void {
+  useSelection.setState({ pin: null, highlights: [] });
+  // If the server is away, it has no selection to forget.
+  request({ kind: "select" }).catch(() => {});
+}
+
+/** Leaves Inspect, else unpins. Returns whether there was anything to cancel. */
+export function cancel(): boolean {
+  const { mode, pin, highlights } = useSelection.getState();
+  if (mode !== "drive") setMode("drive");
+  else if (pin || highlights.length > 0) unpin();
+  else return false;
+  return true;
+}
+
+/** The layer at a point, from the tree that the Layers panel shows. */
+export function layerUnder(at: Ratio): Layer | null {
+  const { elements, components } = useTrees.getState();
+  const { tree, showLibrary } = useSettings.getState();
+  const hit = layerAt(elements?.layers ?? [], at);
+  const element = elements?.layers[hit] ?? null;
+  if (tree !== "react" || !components || useSelection.getState().mode === "assert") return element;
+
+  // React's frames say nothing of what covers what, so the element's own component comes first.
+  const { layers, nodes } = components;
+  const originId = elements?.nodes[hit]?.origin?.componentId;
+  const origin = nodes.findIndex(({ id }) => id === originId);
+  const end = origin < 0 ? 0 : subtreeEnd(layers, origin);
+  const listed = (layer: Layer) => showLibrary || !layer.library;
+  const within = layerAt(layers, at, (it, index) => index >= origin && index < end && listed(it));
+  return layers[within] ?? layers[layerAt(layers, at, listed)] ?? element;
+}
+
+/** The accessibility element that a component draws, if it draws exactly one at its top. */
+function elementOf(componentId: number): ElementView | undefined {
+  const { elements, components } = useTrees.getState();
+  const start = components?.nodes.findIndex(({ id }) => id === componentId) ?? -1;
+  if (!elements || !components || start < 0) return undefined;
+  const subtree = components.nodes.slice(start, subtreeEnd(components.layers, start));
+  const ids = new Set(subtree.map(({ id }) => id));
+  const inside = (element?: ElementView) => ids.has(element?.origin?.componentId ?? -1);
+  const tops = elements.nodes.filter(
+    (it) => inside(it) && !inside(elements.nodes[it.parent ?? -1]),
+  );
+  return tops.length === 1 ? tops[0] : undefined;
+}
+
+/** Pins a layer of either tree. `at` finds its component where the trees are not joined. */
+export async function select(layer: Layer, at?: Ratio): Promise<void> {
+  const { elements, components } = useTrees.getState();
+  const component = components?.nodes.find(({ id }) => componentKey(id) === layer.key);
+  const element = component
+    ? elementOf(component.id)
+    : elements?.nodes.find(({ key }) => key === layer.key);
+  const componentId = component?.id ?? element?.origin?.componentId;
+  const pin: Pin = { layer, element, componentId, details: null };
+  useSelection.setState({ pin, highlights: [] });
+
+  let details: NonNullable<Pin["details"]>;
+  try {
+    details = { inspection: await request<Inspection | null>({ kind: "select", componentId, at }) };
+  } catch (error) {
+    details = error instanceof Refusal ? { problem: error.failure } : {};
+  }
+  if (useSelection.getState().pin !== pin) return;
+  const stack = details.inspection?.stack ?? [];
+  useSelection.setState({
+    pin: { ...pin, details, componentId: componentId ?? nearestOwn(stack)?.componentId },
+    lastStackDepth: stack.length,
+  });
+}
+
+function nearestOwn(stack: StackEntry[]): StackEntry | undefined {
+  return stack.find(({ source }) => source && !source.library) ?? stack[0];
+}
+
+/** The pinned component's entry in its own chain of owners. */
+export function pinnedEntry({ details, componentId }: Pin): StackEntry | undefined {
+  const stack = details?.inspection?.stack ?? [];
+  return stack.find((entry) => entry.componentId === componentId) ?? nearestOwn(stack);
+}
+
+/** The pinned layer as it is now; undefined once it has left its tree. */
+export function usePinnedLayer(): Layer | undefined {
+  const key = useSelection(({ pin }) => pin?.layer.key);
+  return useTrees(({ elements, components }) => {
+    const named = (layer: Layer) => layer.key === key;
+    return key ? (elements?.layers.find(named) ?? components?.layers.find(named)) : undefined;
+  });
+}
+
+export function followSelection(): void {
+  onMessage("highlight", ({ instances }) => useSelection.setState({ highlights: instances }));
+  onDeviceChange(() => useSelection.setState({ ...NOTHING, mode: "drive" }));
+}
