@@ -6,21 +6,18 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use async_stream::try_stream;
-use futures::future::ready;
 use futures::{Stream, StreamExt};
 use sim_device::{Frame, FrameData, StreamRequest};
-use sim_media::h264::assemble;
+use sim_media::h264::assemble_piped;
 use sim_model::{Error, ErrorCode, PixelSize, Result};
 use sim_process::Child;
 use tokio::io::AsyncReadExt;
 use tokio::time::{Instant, sleep_until};
-use tokio_util::io::ReaderStream;
 
 use super::AndroidDevice;
 use crate::adb::{DEADLINE, Script};
 use crate::parse::window::Window;
 
-const READ_BYTES: usize = 256 * 1024;
 const SHORTEST_RUN: Duration = Duration::from_secs(1);
 /// What hardware encoders accept.
 const LONGEST_SIDE: f64 = 1920.0;
@@ -39,8 +36,7 @@ impl AndroidDevice {
                 let window = self.geometry.current().await?;
                 let mut recorder = self.adb.stream(&self.recorder(&window, &request))?;
                 let Some(output) = recorder.stdout() else { break };
-                let chunks = ReaderStream::with_capacity(output, READ_BYTES);
-                let mut units = assemble(chunks.filter_map(|chunk| ready(chunk.ok().map(Ok))));
+                let mut units = assemble_piped(output);
                 let mut turning = pin!(self.geometry.change_from(window));
                 let (started, mut has_frames) = (Instant::now(), false);
                 loop {

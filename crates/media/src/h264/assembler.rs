@@ -4,24 +4,42 @@ use std::time::Duration;
 
 use bytes::{Buf, Bytes, BytesMut};
 use futures::stream::BoxStream;
-use futures::{Stream, StreamExt};
+use futures::{Stream, StreamExt, TryStreamExt};
 use memchr::memmem;
 use sim_device::FrameData;
 use sim_model::{Error, Result};
+use tokio::io::AsyncRead;
+use tokio_util::io::ReaderStream;
 
 use super::chunking::Chunking;
 use super::nal::{self, LONG_START_CODE, START_CODE};
 
 /// Many times a key frame of the largest screen.
 const UNIT_LIMIT: usize = 16 * 1024 * 1024;
+const READ_BYTES: usize = 256 * 1024;
 
 /// Yields each access unit as early as is safe. It ends after the first error.
 pub fn assemble(
+    messages: impl Stream<Item = Result<Bytes>> + Send + 'static,
+) -> BoxStream<'static, Result<FrameData>> {
+    drive(Assembler::new(), messages)
+}
+
+/// The same for a pipe, where the end of a read proves nothing, however often it ended a picture.
+pub fn assemble_piped(
+    pipe: impl AsyncRead + Send + 'static,
+) -> BoxStream<'static, Result<FrameData>> {
+    let reads = ReaderStream::with_capacity(pipe, READ_BYTES);
+    let assembler = Assembler { chunking: Chunking::of_pipe(), ..Assembler::new() };
+    drive(assembler, reads.map_err(|cause| broken(cause.to_string())))
+}
+
+fn drive(
+    mut assembler: Assembler,
     chunks: impl Stream<Item = Result<Bytes>> + Send + 'static,
 ) -> BoxStream<'static, Result<FrameData>> {
     Box::pin(async_stream::try_stream! {
         let mut chunks = std::pin::pin!(chunks);
-        let mut assembler = Assembler::new();
         loop {
             let next = match assembler.patience() {
                 None => Some(chunks.next().await),

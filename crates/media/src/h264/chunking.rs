@@ -27,6 +27,10 @@ pub(super) struct Chunking {
 }
 
 impl Chunking {
+    pub fn of_pipe() -> Self {
+        Self { cuts: Cuts::Anywhere, ..Self::default() }
+    }
+
     pub fn ended_picture(&mut self, length: usize) {
         self.whole = self.whole.saturating_add(1);
         self.longest_whole = self.longest_whole.max(length);

@@ -5,7 +5,7 @@ mod chunking;
 mod nal;
 mod parameters;
 
-pub use assembler::{Assembler, assemble};
+pub use assembler::{Assembler, assemble, assemble_piped};
 pub(crate) use nal::{length_prefixed, start_coded};
 pub use parameters::picture_size;
 pub(crate) use parameters::{configuration, parameter_sets};

@@ -3,8 +3,9 @@
 use bytes::Bytes;
 use futures::StreamExt;
 use sim_device::{Frame, FrameData};
-use sim_media::h264::{Assembler, assemble};
+use sim_media::h264::{Assembler, assemble, assemble_piped};
 use sim_media::packet::Packet;
+use tokio::io::AsyncWriteExt;
 use tokio::time::{Instant, sleep};
 
 use crate::clip::{checksums, encode, moving, parts, units};
@@ -87,6 +88,28 @@ async fn frames_cut_by_a_buffer_or_at_random_are_never_released_in_part() {
         }
         let actual = timed(script).await.into_iter().map(|(_, unit)| Frame::upright(unit.unwrap()));
         assert!(actual.eq(frames.iter().cloned()), "seed {seed}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_pipe_that_cuts_a_frame_only_now_and_then_loses_none() {
+    let frames = moving(60, 20);
+    for seed in 0..20 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (mut writer, reader) = tokio::io::duplex(1 << 20);
+        let sent = frames.clone();
+        tokio::spawn(async move {
+            for (mut unit, _) in sent.iter().map(parts) {
+                if random.u8(..15) == 0 {
+                    writer.write_all(&unit.split_to(random.usize(..unit.len()))).await.unwrap();
+                    sleep(ms(random.u64(1..50))).await;
+                }
+                writer.write_all(&unit).await.unwrap();
+                sleep(ms([16, 16, 900][random.usize(..3)])).await;
+            }
+        });
+        let actual: Vec<_> = assemble_piped(reader).map(|unit| unit.unwrap()).collect().await;
+        assert!(actual.iter().eq(frames.iter().map(|frame| &frame.data)), "seed {seed}");
     }
 }
 

@@ -181,6 +181,27 @@ async fn an_sps_that_is_silent_on_reordering_is_made_to_rule_it_out() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn damaged_parameter_sets_do_not_end_the_stream() {
+    let (screen, _feed, mut viewer) = watched().await;
+    let frames = moving(3, 30);
+    let key = parts(&frames[0]).0;
+    for seed in 0..1500 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut unit = key.to_vec();
+        for _ in 0..random.usize(1..6) {
+            unit[random.usize(5..40)] = [0, 0xff, random.u8(..)][random.usize(..3)];
+        }
+        unit.truncate([unit.len(), random.usize(..48)][random.usize(..2)]);
+        play(&screen, &[Frame::upright(FrameData::H264 { unit: unit.into(), key: true })]).await;
+    }
+    drain(&mut viewer).await;
+    play(&screen, &units(&encode("testsrc2=size=142x66", 1, 30, ""))).await;
+    drain(&mut viewer).await;
+    play(&screen, &frames).await;
+    assert_eq!(pictures(&drain(&mut viewer).await), originals(&frames));
+}
+
+#[tokio::test(start_paused = true)]
 async fn screenshots_fill_in_for_frozen_video() {
     let (screen, feed, mut viewer) = watched().await;
     let frames = moving(2, 30);

@@ -1,6 +1,7 @@
 //! `screenrecord`, and what `dumpsys` says about the screen.
 
 use std::io::Write;
+use std::os::fd::AsFd;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -57,7 +58,9 @@ pub(super) fn record(run: &Run, words: &[&str]) -> Outcome {
         }
         Ok(())
     };
-    ffmpeg::encode(size, draw, |video| drop(run.call.print(video)))?
+    // Standard output's own buffer would cut each frame at a line feed.
+    let output = std::fs::File::from(std::io::stdout().as_fd().try_clone_to_owned()?);
+    ffmpeg::encode(size, draw, |video| drop((&output).write_all(video)))?
 }
 
 pub(super) fn dump(run: &Run, words: &[&str]) -> Outcome<String> {
