@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep};
 use super::page::Targets;
 
 /// For a change to show, and for the screen to come to rest.
-pub const PATIENCE: Duration = Duration::from_secs(6);
+pub const PATIENCE: Duration = Duration::from_secs(5);
 const SCALE: f64 = 0.33;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 const REST: Duration = Duration::from_millis(300);
