@@ -143,3 +143,20 @@ fn parse_origin(text: &str) -> Result<String, &'static str> {
         .filter(|it| it.chars().all(is_plain))
         .ok_or("give one origin, such as https://example.com")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_busy_default_port_moves_and_a_chosen_one_fails() {
+        let loopback = Ipv4Addr::LOCALHOST.into();
+        let held = Port::Chosen(0).bind(loopback, "--port").await.unwrap();
+        let busy = held.address.port();
+
+        let moved = Port::chosen_or(None, busy).bind(loopback, "--port").await.unwrap();
+        assert_ne!(moved.address.port(), busy);
+        let refused = Port::chosen_or(Some(busy), 1).bind(loopback, "--port").await;
+        assert_eq!(refused.err().unwrap().message, format!("port {busy} is already in use"));
+    }
+}

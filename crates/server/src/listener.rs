@@ -1,17 +1,16 @@
 //! Binds the one port. A default port that is busy moves; a port that the user chose does not.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::time::Duration;
 
 use sim_model::{Error, Result};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::{TcpListener, TcpSocket};
 
 const NEIGHBOURS: u16 = 20;
 
 pub struct Listener {
     pub address: SocketAddr,
-    pub(crate) socket: TcpListener,
+    pub(crate) sockets: Vec<TcpListener>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,17 +54,32 @@ impl Port {
 }
 
 /// macOS lets a loopback listener share a port with a wildcard one, and `localhost` may mean
-/// either family, so a bind that succeeds does not show that the port is free.
-async fn bind_unshared(address: SocketAddr) -> std::io::Result<Listener> {
-    const PATIENCE: Duration = Duration::from_millis(200);
-    if address.port() != 0 {
-        for loopback in [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()] {
-            let probe = TcpStream::connect((loopback, address.port()));
-            if let Ok(Ok(_)) = tokio::time::timeout(PATIENCE, probe).await {
-                return Err(ErrorKind::AddrInUse.into());
-            }
+/// either family, so one bind that succeeds does not show that the port is free.
+async fn bind_unshared(address: SocketAddr) -> io::Result<Listener> {
+    let (v4, v6) = (
+        [Ipv4Addr::LOCALHOST, Ipv4Addr::UNSPECIFIED],
+        [Ipv6Addr::LOCALHOST, Ipv6Addr::UNSPECIFIED],
+    );
+    for host in v4.map(IpAddr::from).into_iter().chain(v6.map(IpAddr::from)) {
+        // Any other failure, such as a computer without IPv6, says nothing about the port.
+        if let Err(cause) = try_without_listening(SocketAddr::new(host, address.port()))
+            && cause.kind() == ErrorKind::AddrInUse
+        {
+            return Err(cause);
         }
     }
     let socket = TcpListener::bind(address).await?;
-    Ok(Listener { address: socket.local_addr()?, socket })
+    let address = socket.local_addr()?;
+    let mut sockets = vec![socket];
+    // Node 18, for one, takes `localhost` to mean ::1 and tries nothing else.
+    if address.ip() == Ipv4Addr::LOCALHOST {
+        sockets.extend(TcpListener::bind((Ipv6Addr::LOCALHOST, address.port())).await);
+    }
+    Ok(Listener { address, sockets })
+}
+
+fn try_without_listening(address: SocketAddr) -> io::Result<()> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)
 }

@@ -22,10 +22,12 @@ impl Server {
     pub fn start(listener: Listener, engine: Engine, access: Access) -> Result<Self> {
         access.check_for(listener.address.ip())?;
         let closing = CancellationToken::new();
-        let listener = listener.socket.tap_io(keep_live);
-        let serving = axum::serve(listener, router(engine, access, closing.clone()))
-            .with_graceful_shutdown(closing.clone().cancelled_owned());
-        tokio::spawn(serving.into_future());
+        let router = router(engine, access, closing.clone());
+        for socket in listener.sockets {
+            let serving = axum::serve(socket.tap_io(keep_live), router.clone())
+                .with_graceful_shutdown(closing.clone().cancelled_owned());
+            tokio::spawn(serving.into_future());
+        }
         Ok(Self { _closing: closing.drop_guard() })
     }
 }

@@ -38,6 +38,8 @@ pub(crate) async fn guard(
     request: Request,
     next: Next,
 ) -> Response {
+    // The query is left out, since it may hold the token.
+    tracing::debug!(method = %request.method(), path = request.uri().path(), "request");
     let guest = access.guest_origin(request.headers());
     let mut response = match access.intercept(&request, guest.is_some()) {
         Ok(None) => next.run(request).await,
