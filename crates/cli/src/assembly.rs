@@ -77,7 +77,7 @@ impl EngineOptions {
         })
     }
 
-    fn metro_ports(&self) -> Vec<u16> {
+    pub fn metro_ports(&self) -> Vec<u16> {
         match self.metro_port {
             Some(port) => vec![port],
             None if variable(NAMED_ONLY).is_some() => Vec::new(),

@@ -6,14 +6,11 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use sim_engine::Catalogue;
 use sim_model::Result;
 
-use crate::commands::{action, demo, devices, doctor, mcp, serve, status, test};
-use crate::print;
-
-const NAME: &str = "agent-simulator";
+use crate::commands::{action, completions, demo, devices, doctor, mcp, serve, status, test};
 
 /// A mobile app's screen in a browser and in an agent's hands. With no subcommand, it serves.
 #[derive(Parser)]
-#[command(name = NAME, version, args_conflicts_with_subcommands = true)]
+#[command(name = "agent-simulator", version, args_conflicts_with_subcommands = true)]
 struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
@@ -27,6 +24,11 @@ enum Command {
     #[command(aliases = ["start", "dev"])]
     Serve(serve::Options),
     /// Start the example app, a device, the server and a browser
+    #[command(
+        mut_arg("device", |it| it.help(demo::DEVICE_HELP)),
+        mut_arg("project", |it| it.help("An Expo app to run in place of the example")),
+        mut_arg("metro_port", |it| it.help("Metro's port [default: 8081, or the next free one]"))
+    )]
     Demo(demo::Options),
     /// Speak MCP on stdio, through a running server or by serving itself
     Mcp(mcp::Options),
@@ -61,11 +63,7 @@ pub async fn run(catalogue: &Catalogue, matches: &ArgMatches) -> Result<ExitCode
         Command::Devices(options) => devices::run(options).await?,
         Command::Doctor(options) => return doctor::run(options).await,
         Command::Status(options) => status::run(&options)?,
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut definition(catalogue), NAME, &mut script);
-            print::line(String::from_utf8_lossy(&script));
-        }
+        Command::Completions { shell } => completions::run(shell, definition(catalogue)),
     }
     Ok(ExitCode::SUCCESS)
 }

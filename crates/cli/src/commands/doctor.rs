@@ -38,7 +38,7 @@ pub async fn run(options: Options) -> Result<ExitCode> {
         join_all(backends.iter().map(|backend| backend.list())),
         sim_media::check_ffmpeg(&toolbox),
         node(),
-        metro(options.engine.metro_port.unwrap_or(metro::DEFAULT_PORT)),
+        metro(options.engine.metro_ports()),
     );
     let checks: Vec<_> = of_backends.into_iter().flatten().chain([ffmpeg, node, metro]).collect();
     let has_devices = listings.iter().any(Result::is_ok);
@@ -85,11 +85,15 @@ async fn node() -> Check {
     check("node", status, format!("{found} ({})", program.path().display()), fix)
 }
 
-async fn metro(port: u16) -> Check {
-    let (status, detail) = if metro::is_running(&format!("http://127.0.0.1:{port}")).await {
-        (CheckStatus::Ok, format!("running on port {port}"))
+async fn metro(ports: Vec<u16>) -> Check {
+    let answers = ports
+        .iter()
+        .map(async |&port| metro::is_running(&metro::url(port)).await.then(|| port.to_string()));
+    let running: Vec<_> = join_all(answers).await.into_iter().flatten().collect();
+    let (status, detail) = if running.is_empty() {
+        (CheckStatus::Missing, "not running; source lines need it".to_owned())
     } else {
-        (CheckStatus::Missing, format!("not running on port {port}; source lines need it"))
+        (CheckStatus::Ok, format!("running on port {}", running.join(" and ")))
     };
     let fix =
         "npx expo start (or npx react-native start) in the app's folder, or pass --metro-port";

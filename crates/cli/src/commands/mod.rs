@@ -1,6 +1,7 @@
 //! One module for each subcommand, with its options and its `run`.
 
 pub mod action;
+pub mod completions;
 pub mod demo;
 pub mod devices;
 pub mod doctor;

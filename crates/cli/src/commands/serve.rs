@@ -34,6 +34,6 @@ pub async fn run(options: Options) -> Result<()> {
 async fn greet_device(engine: Engine) {
     match engine.session(None).await {
         Ok(session) => print::note(format_args!("Connected to {}.", session.info().name)),
-        Err(problem) => print::note(format_args!("Waiting for a device. {problem}")),
+        Err(problem) => print::note(format_args!("Waiting for a device.\n{problem}")),
     }
 }

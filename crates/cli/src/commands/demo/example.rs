@@ -14,13 +14,16 @@ use crate::print;
 const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/example.rs"));
 const INSTALL_DEADLINE: Duration = Duration::from_secs(20 * 60);
 
-pub fn unpack() -> Result<PathBuf> {
-    write_missing_files().map_err(|cause| {
+/// Unpacks it with its packages, and gives its folder.
+pub async fn install(toolbox: &Toolbox) -> Result<PathBuf> {
+    let app = write_missing_files().map_err(|cause| {
         Error::failed(
             format!("could not write the example app under ~/.agent-simulator: {cause}"),
             "Make that folder writable, or give an Expo app's folder with --project.",
         )
-    })
+    })?;
+    install_packages(toolbox, &app).await?;
+    Ok(app)
 }
 
 fn write_missing_files() -> io::Result<PathBuf> {
@@ -36,10 +39,9 @@ fn write_missing_files() -> io::Result<PathBuf> {
     app.canonicalize()
 }
 
-pub async fn install_packages(toolbox: &Toolbox, app: &Path) -> Result<()> {
+async fn install_packages(toolbox: &Toolbox, app: &Path) -> Result<()> {
     // npm writes this file last, so an interrupted install is repeated.
-    let is_installed = app.join("node_modules/.package-lock.json").exists();
-    if is_installed || !app.join("package-lock.json").exists() {
+    if app.join("node_modules/.package-lock.json").exists() {
         return Ok(());
     }
     let install = node_tool(toolbox, "npm")?

@@ -1,6 +1,6 @@
 //! Expo's CLI as a child: Metro on loopback, and Expo Go installed and opened on a native device.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sim_device::Platform;
@@ -10,6 +10,7 @@ use tokio::io::AsyncRead;
 
 use super::example::node_tool;
 use crate::link::direct_http;
+use crate::metro;
 
 const FIRST_BUNDLE_DEADLINE: Duration = Duration::from_secs(300);
 
@@ -18,15 +19,25 @@ pub struct Expo {
     url: String,
 }
 
+/// In the app's own packages, or in those of its monorepo.
+pub fn find_cli(app: &Path) -> Result<PathBuf> {
+    let mut places = app.ancestors().map(|folder| folder.join("node_modules/expo/bin/cli"));
+    places.find(|cli| cli.exists()).ok_or_else(|| {
+        Error::not_found(
+            format!("Expo is not installed in {}", app.display()),
+            "Install the app's packages, or leave out --project to use the example app.",
+        )
+    })
+}
+
 impl Expo {
-    pub fn start(toolbox: &Toolbox, app: &Path, port: u16, platform: Platform) -> Result<Self> {
-        let mut folders = app.ancestors().map(|folder| folder.join("node_modules/expo/bin/cli"));
-        let cli = folders.find(|cli| cli.exists()).ok_or_else(|| {
-            Error::not_found(
-                format!("Expo is not installed in {}", app.display()),
-                "Install the app's packages, or leave out --project to use the example app.",
-            )
-        })?;
+    pub fn start(
+        toolbox: &Toolbox,
+        cli: &Path,
+        app: &Path,
+        port: u16,
+        platform: Platform,
+    ) -> Result<Self> {
         let opening: &[&str] = match platform {
             Platform::Ios => &["--go", "--ios"],
             Platform::Android => &["--go", "--android"],
@@ -42,7 +53,7 @@ impl Expo {
             .spawn()?;
         relay(child.stdout());
         relay(child.stderr());
-        Ok(Self { child, url: format!("http://127.0.0.1:{port}") })
+        Ok(Self { child, url: metro::url(port) })
     }
 
     pub fn url(&self) -> &str {
@@ -53,7 +64,7 @@ impl Expo {
     pub async fn ready(&mut self, platform: Platform) -> Result<()> {
         let url = self.url.clone();
         let built = async {
-            while !crate::metro::is_running(&url).await {
+            while !metro::is_running(&url).await {
                 tokio::time::sleep(Duration::from_millis(200)).await;
             }
             if platform == Platform::Web { fetch_web_bundle(&url).await } else { Ok(()) }

@@ -17,6 +17,9 @@ pub use super::serve::Options;
 use crate::assembly::{self, EngineOptions};
 use crate::{metro, print, signals};
 
+pub const DEVICE_HELP: &str =
+    "A UDID, an adb serial, a name or `web` [default: an iPhone simulator, else web]";
+
 pub async fn run(options: Options) -> Result<()> {
     let stop = signals::stop_request()?;
     let mut engine = options.engine.engine()?;
@@ -34,11 +37,11 @@ async fn play(options: &Options, engine: &mut Engine) -> Result<()> {
     let toolbox = assembly::toolbox();
     let app = match engine.project().filter(|_| options.engine.project.is_some()) {
         Some(own_app) => own_app.to_owned(),
-        None => example::unpack()?,
+        None => example::install(&toolbox).await?,
     };
+    let expo_cli = expo::find_cli(&app)?;
     print::note(format_args!("The app's source is in {}", app.display()));
     let native = stage::native_device(engine, options.engine.device.as_deref()).await?;
-    example::install_packages(&toolbox, &app).await?;
 
     let metro_port = Port::chosen_or(options.engine.metro_port, metro::DEFAULT_PORT);
     let metro_port =
@@ -47,7 +50,7 @@ async fn play(options: &Options, engine: &mut Engine) -> Result<()> {
     if let Some(device) = &native {
         stage::warn_of_rivals(engine, device, metro_port).await;
     }
-    let mut expo = Expo::start(&toolbox, &app, metro_port, platform)?;
+    let mut expo = Expo::start(&toolbox, &expo_cli, &app, metro_port, platform)?;
     print::step("Starting Metro and bundling the app", expo.ready(platform)).await?;
 
     let device = native.map_or_else(|| format!("web:{}", expo.url()), |device| device.id);

@@ -2,7 +2,7 @@
 
 use sim_device::{DeviceInfo, DeviceState, Platform};
 use sim_engine::Engine;
-use sim_model::Result;
+use sim_model::{Error, Result};
 
 use crate::print;
 
@@ -13,7 +13,8 @@ pub async fn native_device(engine: &Engine, wanted: Option<&str>) -> Result<Opti
         Some(wanted) => {
             let device = engine.find(Some(wanted)).await?;
             if device.platform == Platform::Web {
-                return Ok(None);
+                let next_step = "Use `--device web`, or `agent-simulator serve` for your own URL.";
+                return Err(Error::invalid("the demo opens its own app, not a URL", next_step));
             }
             boot(engine, &device).await.map(Some)
         }
@@ -61,5 +62,33 @@ pub async fn warn_of_rivals(engine: &Engine, chosen: &DeviceInfo, metro_port: u1
              others down, or open exp://127.0.0.1:{metro_port} in Expo Go on {}.",
             chosen.name
         ));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use DeviceState::{Booted, Shutdown, Unavailable};
+
+    use super::*;
+
+    fn check(simulators: &[(&str, &str, DeviceState)], expected: Option<usize>) {
+        let info = |(at, &(name, os, state)): (usize, &(&str, &str, DeviceState))| DeviceInfo {
+            id: at.to_string(),
+            name: name.to_owned(),
+            platform: Platform::Ios,
+            os: Some(os.to_owned()),
+            state,
+            problem: None,
+        };
+        let devices: Vec<_> = simulators.iter().enumerate().map(info).collect();
+        assert_eq!(best_iphone(&devices), expected.map(|at| &devices[at]));
+    }
+
+    #[test]
+    fn a_booted_simulator_beats_the_newest_iphone() {
+        let (old, new) = (("iPhone 8", "iOS 9.3", Shutdown), ("iPhone 17", "iOS 26.5", Shutdown));
+        check(&[old, new, ("iPhone Air", "iOS 26.5", Shutdown)], Some(1));
+        check(&[new, ("iPad Air", "iOS 18.0", Booted)], Some(1));
+        check(&[("iPad Air", "iOS 26.5", Shutdown), ("iPhone 17", "iOS 26.5", Unavailable)], None);
     }
 }
