@@ -2,8 +2,10 @@
 # package-lock.json is installed, a tsconfig.json is checked, and bench/NAME.ts is a benchmark.
 
 TARGET_DIR := $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
-tracked = $(shell git ls-files $(1))
-LOCKFILES := $(call tracked,'*package-lock.json')
+tracked = $(shell git ls-files $(1) 2>/dev/null)
+EXAMPLE := examples/expo-demo
+# The example is named, so that `make demo` also works in a download that has no .git.
+LOCKFILES := $(sort $(EXAMPLE)/package-lock.json $(call tracked,'*package-lock.json'))
 INSTALLED := $(LOCKFILES:package-lock.json=node_modules/.package-lock.json)
 BENCHES ?= $(wildcard bench/*.ts)
 step = @printf '\n\033[1m==> %s\033[0m\n' $(1)
@@ -16,9 +18,10 @@ export PATH := $(TARGET_DIR)/fb-idb/bin:$(PATH)
 demo: ## Show the example app in the browser. Pass flags as ARGS='--no-open'.
 	$(call step,'Checking for Node and a browser')
 	@scripts/install-tools node chromium
+	@$(MAKE) --no-print-directory $(EXAMPLE)/node_modules/.package-lock.json
 	$(call step,'Building (some minutes the first time)')
 	cargo build --locked
-	@exec $(TARGET_DIR)/debug/agent-simulator demo $(ARGS)
+	@exec $(TARGET_DIR)/debug/agent-simulator demo --project $(EXAMPLE) $(ARGS)
 
 test: test-rust test-js test-e2e ## Run every test.
 
@@ -48,9 +51,12 @@ lint-js: packages
 	@for config in $(call tracked,'*tsconfig.json'); do \
 	  echo "tsc $$config"; (cd $$(dirname $$config) && npx tsc --noEmit) || exit; done
 
+# Built apart, the binary has the features that `cargo install` gives it and none of the tests'.
+# So the figures are those of what ships, and `make release-check` reuses the dependencies.
 bench: packages test-tools ## Measure the release build against its targets. BENCHES=bench/idle.ts picks one.
 	$(call step,'Building for release')
-	cargo build --locked --release --workspace --bins --examples
+	cargo build --locked --release --package agent-simulator
+	cargo build --locked --release --package sim-stand-ins --examples
 	@missed=; for bench in $(BENCHES); do \
 	  printf '\n\033[1m==> %s\033[0m\n' $$bench; \
 	  AGENT_SIM_BIN=$(TARGET_DIR)/release/agent-simulator npx tsx $$bench || missed="$$missed $$bench"; \

@@ -1,4 +1,4 @@
-// Builds `runtime/` from `src/`. Its tools come from the repository's own `npm ci`.
+// Builds `runtime/`, `bin/` and `mcp/` from `src/`. Its tools come from the repository's own `npm ci`.
 
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
@@ -14,7 +14,7 @@ buildSync({
   outfile: "runtime/metro-plugin.js",
   bundle: true,
   platform: "node",
-  target: "node20",
+  target: "node18",
 });
 
 const [bridge] = buildSync({
@@ -42,3 +42,17 @@ execFileSync("tsc", [...declarations.split(" "), "runtime/types", "src/metro/plu
 copyFileSync("runtime/types/metro/plugin.d.ts", "runtime/metro-plugin.d.ts");
 rmSync("runtime/types", { recursive: true });
 writeFileSync("runtime/inspector-bridge.d.ts", "export {};\n");
+
+buildSync({
+  entryPoints: {
+    "bin/agent-simulator": "src/launcher/command.ts",
+    "mcp/server": "src/launcher/mcp-server.ts",
+  },
+  outdir: ".",
+  outExtension: { ".js": ".mjs" },
+  banner: { js: "#!/usr/bin/env node" },
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  target: "node18",
+});
