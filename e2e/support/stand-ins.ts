@@ -1,7 +1,7 @@
 // Strict stand-ins for `axe`, `xcrun`, `idb_companion` and `adb`, with their state in one folder.
 
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { standInBinary, temporaryFolder } from "./paths.ts";
 import type { Environment } from "./process.ts";
@@ -20,6 +20,13 @@ export function installStandIns(...args: string[]): StandIns {
   // Emulators announce themselves in the runtime folder, and a real one must not be found there.
   const env = { PATH: existsSync(programs) ? programs : folder, XDG_RUNTIME_DIR: folder };
   return { folder, env };
+}
+
+/** An iPhone on a Mac that lacks these tools. */
+export function simulatorWithout(...tools: string[]): StandIns {
+  const standIns = installStandIns("iphone");
+  for (const tool of tools) rmSync(join(standIns.folder, "bin", tool));
+  return standIns;
 }
 
 /** Merges `patch` into their state, such as `{ faults: { ignoreInput: true } }`. */

@@ -1,0 +1,76 @@
+// `demo`, with Expo's real CLI on the web and on the Android stand-ins. That CLI opens no
+// simulator on Linux, so for iOS it has a stand-in too.
+
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { demoArguments, demoReady, interruptDemo, OFFLINE_EXPO } from "./support/demo.ts";
+import { exampleApp, temporaryFolder } from "./support/paths.ts";
+import { cli, startProduct } from "./support/product.ts";
+import { installStandIns, patchStandIns, simulatorWithout } from "./support/stand-ins.ts";
+import { expect, test } from "./support/test.ts";
+
+/** An app whose Expo CLI runs `script`. */
+function appWithExpo(script: string): string {
+  const app = temporaryFolder();
+  mkdirSync(join(app, "node_modules/expo/bin"), { recursive: true });
+  writeFileSync(join(app, "node_modules/expo/bin/cli"), script);
+  return app;
+}
+
+// Asking for `metro` fills the cache that the demo's own Metro reads.
+test("with no simulator that it can drive, it says why and uses the web", async ({ metro: _ }) => {
+  const standIns = simulatorWithout("axe", "idb_companion");
+  const args = [...(await demoArguments()), "--project", exampleApp];
+  const demo = startProduct(args, { env: { ...standIns.env, ...OFFLINE_EXPO } });
+  const env = { SIM_PREVIEW_URL: await demoReady(demo) };
+  expect(demo.stderr()).toMatch(/brew install.*\nUsing the web device/);
+  expect((await cli(["tap", "--label", "+"], { env })).stdout).toContain("Count: 1");
+  await interruptDemo(demo);
+});
+
+test("with a simulator, it boots it and has Expo open the app there", async () => {
+  const standIns = installStandIns("iphone");
+  patchStandIns(standIns, { devices: { 0: { booted: false } } });
+  const app = appWithExpo(`
+    const args = process.argv.slice(2);
+    require("fs").writeFileSync("arguments", args.join(" "));
+    require("http").createServer((_, response) => response.end("packager-status:running"))
+      .listen(args[args.indexOf("--port") + 1], "127.0.0.1");`);
+  const demo = startProduct([...(await demoArguments()), "--project", app], { env: standIns.env });
+  const env = { SIM_PREVIEW_URL: await demoReady(demo) };
+  expect(readFileSync(join(app, "arguments"), "utf8")).toMatch(/^start --localhost .*--go --ios$/);
+  expect((await cli(["info"], { env })).stdout).toContain('"platform":"ios"');
+  await interruptDemo(demo);
+});
+
+test("on Android, Expo opens the app in Expo Go", async () => {
+  const standIns = installStandIns("pixel");
+  patchStandIns(standIns, {
+    devices: { 0: { apps: { "host.exp.exponent": { name: "Expo Go" } } } },
+  });
+  const device = () =>
+    JSON.parse(readFileSync(join(standIns.folder, "state.json"), "utf8")).devices[0];
+  const args = [...(await demoArguments()), "--project", exampleApp, `--device=${device().id}`];
+  const demo = startProduct(args, { env: { ...standIns.env, ...OFFLINE_EXPO } });
+  const env = { SIM_PREVIEW_URL: await demoReady(demo) };
+  expect((await cli(["info"], { env })).stdout).toContain('"platform":"android"');
+  await expect.poll(() => `${device().openedUrls} ${demo.stderr()}`).toMatch(/^exp:\/\/127/);
+  await interruptDemo(demo);
+});
+
+test("it installs nothing in an app of the user's own", async () => {
+  const app = temporaryFolder();
+  writeFileSync(join(app, "package-lock.json"), "{}");
+  const demo = await cli([...(await demoArguments()), "--project", app]);
+  expect(demo).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("Expo is not installed"),
+  });
+  expect(readdirSync(app)).toEqual(["package-lock.json"]);
+});
+
+test("when Metro fails, so does the demo, with Metro's words", async () => {
+  const app = appWithExpo('console.error("no app.json here"); process.exit(7)');
+  const demo = await cli([...(await demoArguments()), "--project", app]);
+  expect(demo).toEqual({ status: 1, stdout: "", stderr: expect.stringContaining("no app.json") });
+});
