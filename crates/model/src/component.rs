@@ -50,6 +50,9 @@ pub struct Origin {
     pub component_name: String,
     /// The nearest call site in the user's code.
     pub source: Option<Source>,
+    /// Where the user's code supplied its id, label or text, if `source` only passes that on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub used_at: Option<Source>,
     /// Text drawn inside the element that the accessibility tree leaves out.
     pub text: Option<String>,
 }
@@ -93,6 +96,9 @@ pub struct StackEntry {
 #[serde(rename_all = "camelCase")]
 pub struct Inspection {
     pub frame: Option<RatioRect>,
+    /// As in [`Origin::used_at`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub used_at: Option<Source>,
     /// Innermost first.
     pub stack: Vec<StackEntry>,
     /// Why lines are missing or doubtful.

@@ -12,7 +12,7 @@ use sim_model::{Error, LogEntry, Result};
 use tokio::task::JoinHandle;
 
 use crate::link::Link;
-use crate::protocol::{Owner, Query, Reply, Request, Row};
+use crate::protocol::{Owner, Query, Reply, Request, Row, Work};
 use crate::source::locator::{Locator, Site};
 use crate::{Workspace, parse_stack};
 
@@ -69,6 +69,18 @@ impl Answer {
     pub fn call_site(&self, stack: Option<usize>) -> Option<&Source> {
         self.traces.get(&stack?)?.call_site.as_ref()
     }
+
+    pub fn own_call_site(&self, stack: Option<usize>) -> Option<&Source> {
+        self.call_site(stack).filter(|source| !source.library)
+    }
+
+    /// Of the stacks from an element out to its supplier, the user's outermost call site, unless
+    /// that is also the nearest.
+    pub fn used_at(&self, stacks: impl Iterator<Item = Option<usize>>) -> Option<Source> {
+        let mut own = stacks.filter_map(|stack| self.own_call_site(stack));
+        let nearest = own.next()?;
+        own.last().filter(|outermost| outermost.brief() != nearest.brief()).cloned()
+    }
 }
 
 impl App {
@@ -116,6 +128,12 @@ impl App {
         self.start_asking(query).await.map_err(|cause| {
             Error::failed(format!("the inspector stopped: {cause}"), "Try again.")
         })?
+    }
+
+    /// Does not queue behind a look-up of lines.
+    pub async fn work_within(&self, within: Duration) -> Option<Work> {
+        let request = serde_json::json!({ "type": "work", "within": within.as_millis() as u64 });
+        serde_json::from_str(&self.link.ask(&request.to_string()).await.ok()?).ok()
     }
 
     /// Gives each entry the nearest line of the user's code in its stack.

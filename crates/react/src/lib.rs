@@ -3,6 +3,7 @@
 //!
 //! A [`Hub`] is shared by all devices, and each device has a [`React`].
 
+mod activity;
 mod app;
 mod finder;
 mod hub;
@@ -15,6 +16,7 @@ mod source;
 mod supervisor;
 mod tree;
 
+pub use activity::Busy;
 pub use hub::{DEFAULT_METRO_PORTS, Hub};
 pub use react::React;
 pub use selections::Selections;

@@ -25,6 +25,16 @@ pub struct Request<'a> {
     pub known: usize,
 }
 
+/// What an app has been doing since some input.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Work {
+    /// Those that began since, and are still open.
+    pub requests: u32,
+    /// Milliseconds since React last committed, or one of those requests ended.
+    pub quiet_for: f64,
+}
+
 /// JavaScript that gives the reply to `request`, or null where the inspector is not installed.
 pub fn expression(request: &str) -> String {
     let inspector = format!("globalThis.__agentSimulatorInspector{VERSION}");
@@ -123,6 +133,8 @@ pub struct Row {
     pub text: Option<String>,
     pub test_id: Option<String>,
     pub label: Option<String>,
+    /// The outermost owner that a host's test id, label or text was passed down from.
+    pub supplier_id: Option<u32>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -132,6 +144,8 @@ pub struct Owner {
     pub stack: Option<usize>,
     /// The stack of an element that this component rendered.
     pub rendered: Option<usize>,
+    /// The innermost owner's test id, label or text was passed down from this one.
+    pub supplies: bool,
     #[serde(rename = "box")]
     pub frame: Option<Rect>,
     pub props: Value,

@@ -76,7 +76,8 @@ impl Selections {
 fn aged((selection, made): &(Selection, SystemTime)) -> Selection {
     let mut selection = selection.clone();
     let entries = selection.inspection.stack.iter_mut();
-    for source in entries.flat_map(|it| it.source.iter_mut().chain(&mut it.definition)) {
+    let sources = entries.flat_map(|it| it.source.iter_mut().chain(&mut it.definition));
+    for source in sources.chain(&mut selection.inspection.used_at) {
         source.stale |= edited(&source.file_name) > Some(*made);
     }
     selection

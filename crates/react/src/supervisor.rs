@@ -55,6 +55,7 @@ impl React {
     async fn hear(&self, stirred: &Notify, on_log: impl Fn(LogEntry)) {
         let (mut notices, mut status) = (self.hub.notices.subscribe(), self.status());
         let mut held = VecDeque::<(u64, LogEntry)>::new();
+        let (mut link, mut latest, mut heard_until) = (None, 0, 0);
         loop {
             let notice = tokio::select! {
                 notice = notices.recv() => notice.ok(),
@@ -77,10 +78,16 @@ impl React {
                 Some((_, Notice::Opened | Notice::Closed)) => stirred.notify_one(),
                 _ => {}
             }
-            if let Some(shown) = shown {
-                held.drain(..)
-                    .filter(|(id, _)| *id == shown.id)
-                    .for_each(|(_, entry)| on_log(entry));
+            let Some(shown) = shown else { continue };
+            // A new debugger session replays the console, which another link may have delivered.
+            if link != Some(shown.id) {
+                (link, heard_until) = (Some(shown.id), latest);
+            }
+            for (id, entry) in held.drain(..) {
+                if id == shown.id && entry.time_ms > heard_until {
+                    latest = entry.time_ms;
+                    on_log(entry);
+                }
             }
         }
     }

@@ -54,7 +54,11 @@ export function propsOf({ memoizedProps }: Fiber): Props {
 
 export function ownerOf(fiber: Fiber): Fiber | null {
   const owner = elementFiber(fiber)._debugOwner;
-  return owner && owner.tag !== undefined ? owner : null;
+  if (owner !== undefined) return owner && owner.tag !== undefined ? owner : null;
+  // A production build records no owners, so the component around the fiber stands in.
+  let parent = fiber.return;
+  while (parent && !isComponent(parent)) parent = parent.return;
+  return parent;
 }
 
 export function nameOf(fiber: Fiber): string {

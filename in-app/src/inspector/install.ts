@@ -5,25 +5,26 @@
 
 import { dom } from "./dom";
 import { fabric, hasFabric } from "./fabric";
+import { listeners, notify, wellFormedJson } from "./notices";
 import { ownersAt, ownersOf } from "./owners";
 import {
   type Inspector,
-  type Notice,
   PROTOCOL_VERSION,
   type Query,
   type Reply,
   type Request,
+  type WorkRequest,
 } from "./protocol";
+import { watchRequests } from "./requests";
 import { reactVersion, topFibers, watchCommits } from "./roots";
 import { inBrowser, run, watchChunks, watchRefreshes } from "./run";
 import { adoptElements, stacks, watchElements } from "./stacks";
 import { readRows } from "./tree";
+import { noteCommit, recentWork } from "./work";
 
 // The version is in the name, so that an app's older bridge and a newer server can share a runtime.
 const GLOBAL = `__agentSimulatorInspector${PROTOCOL_VERSION}`;
-const BINDING = "__agentSimulatorNotify";
 
-const listeners: Inspector["listeners"] = [];
 /** A commit is announced only if the tree has been read since the last announcement. */
 let awaited = true;
 
@@ -45,6 +46,7 @@ function watch(): void {
   watchRefreshes();
   watchCommits(() => {
     watchRefreshes();
+    noteCommit();
     if (awaited) {
       awaited = false;
       announce();
@@ -53,27 +55,22 @@ function watch(): void {
 }
 
 function announce(): void {
-  const notice: Notice = { type: "commit", run: run.id };
-  const binding = Reflect.get(globalThis, BINDING) as Inspector["listeners"][0] | undefined;
-  for (const listener of binding ? [binding, ...listeners] : listeners) {
-    try {
-      listener(JSON.stringify(notice));
-    } catch {
-      // A debugger that has left must not break the app's commit.
-    }
-  }
+  notify({ type: "commit", run: run.id });
 }
 
 function answer(json: string): string {
-  const request = JSON.parse(json) as Request;
+  const request = JSON.parse(json) as Request | WorkRequest;
   watch();
+  const first = topFibers()[0]?.child;
+  // A web device follows its page's requests by itself.
+  if (first && !inBrowser) watchRequests();
+  if (request.type === "work") return JSON.stringify(recentWork(request.within));
   let found: Pick<Reply, "rows" | "owners" | "error">;
   try {
     found = look(request);
   } catch (error) {
     found = { error: error instanceof Error ? error.message : String(error) };
   }
-  const first = topFibers()[0]?.child;
   const firstStack = request.run === run.id ? request.known : 0;
   const reply: Reply = {
     version: PROTOCOL_VERSION,
@@ -90,10 +87,7 @@ function answer(json: string): string {
     stacks: stacks.slice(firstStack),
     ...found,
   };
-  // Cutting text can split a surrogate pair, whose escaped half a strict parser refuses.
-  return JSON.stringify(reply).replace(/\\(\\|ud[89a-f][0-9a-f]{2})/g, (whole, escaped) =>
-    escaped === "\\" ? whole : "\ufffd",
-  );
+  return wellFormedJson(reply);
 }
 
 function look(query: Query): Pick<Reply, "rows" | "owners"> {

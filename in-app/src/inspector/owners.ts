@@ -5,6 +5,7 @@ import { copyProps, secretOf } from "./props";
 import type { Box, Owner } from "./protocol";
 import type { Renderer } from "./renderer";
 import { stackOf } from "./stacks";
+import { supplierOf } from "./supplier";
 import { isHidden, isSuspended, textOf } from "./tree";
 
 const MAX_OWNERS = 64;
@@ -68,6 +69,7 @@ function drawnAt(renderer: Renderer, hit: Fiber, area: number, x: number, y: num
 
 function chain(renderer: Renderer, mounted: Mounted, innermost: Fiber): Owner[] {
   const owners: Owner[] = [];
+  const supplier = supplierOf(innermost, true);
   let rendered = firstRendered(innermost);
   for (let fiber: Fiber | null = innermost; fiber && owners.length < MAX_OWNERS; ) {
     owners.push({
@@ -75,22 +77,15 @@ function chain(renderer: Renderer, mounted: Mounted, innermost: Fiber): Owner[] 
       name: nameOf(fiber),
       stack: stackOf(fiber),
       rendered: rendered && stackOf(rendered),
+      supplies: !!supplier && idOf(supplier) === idOf(fiber),
       box: extent(renderer, fiber),
       props: copyProps(propsOf(fiber), mounted.secrets),
     });
     const owner = ownerOf(fiber);
     rendered = owner && fiber;
-    fiber = owner ? (mounted.fibers.get(idOf(owner)) ?? owner) : productionParent(fiber);
+    fiber = owner && (mounted.fibers.get(idOf(owner)) ?? owner);
   }
   return owners;
-}
-
-/** A production build records no owners, so the components around the fiber stand in. */
-function productionParent(fiber: Fiber): Fiber | null {
-  if ("_debugOwner" in fiber) return null;
-  let parent = fiber.return;
-  while (parent && !isComponent(parent)) parent = parent.return;
-  return parent;
 }
 
 function firstRendered(component: Fiber): Fiber | null {

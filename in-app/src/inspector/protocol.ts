@@ -8,10 +8,23 @@ export const MAX_COMPONENTS = 50_000;
 export type Box = [number, number, number, number];
 
 export type Query =
-  { type: "tree" } | { type: "point"; x: number; y: number } | { type: "component"; id: number };
+  | { type: "status" }
+  | { type: "tree" }
+  | { type: "point"; x: number; y: number }
+  | { type: "component"; id: number };
 
 /** `known` stacks of the run `run` have been received already, and are not sent again. */
 export type Request = Query & { run: string; known: number };
+
+/** Asks for the `Work` that began in the last `within` milliseconds. */
+export type WorkRequest = { type: "work"; within: number };
+
+export interface Work {
+  /** Those that are still open. */
+  requests: number;
+  /** Milliseconds since React last committed, or a request ended. */
+  quietFor: number;
+}
 
 /** A stack's text, and the age of the run when the code that it names was last replaced. */
 export type Stack = [text: string, age: number];
@@ -30,6 +43,7 @@ export type Row = [
   text: string | null,
   testId: string | null,
   label: string | null,
+  supplierId: number | null,
 ];
 
 export interface Owner {
@@ -38,6 +52,8 @@ export interface Owner {
   stack: number | null;
   /** The stack of an element that this component rendered. */
   rendered: number | null;
+  /** The innermost owner's test id, label or text was passed down from this one. */
+  supplies: boolean;
   box: Box | null;
   props: unknown;
 }
@@ -63,10 +79,11 @@ export interface Reply {
 
 export type Notice =
   | { type: "commit"; run: string }
-  | { type: "log"; level: string; message: string; stack: string };
+  | { type: "log"; level: string; message: string; stack: string }
+  | { type: "request"; message: string; stack: string };
 
 export interface Inspector {
-  /** Takes a `Request` and gives a `Reply`, both as JSON. Never throws. */
+  /** Gives a `Reply` for a `Request`, or `Work` for a `WorkRequest`, all as JSON. Never throws. */
   answer(request: string): string;
   /** Each is given every `Notice` as JSON. */
   listeners: ((notice: string) => void)[];

@@ -14,6 +14,7 @@ import {
 import { type Box, MAX_COMPONENTS, Role, type Row } from "./protocol";
 import type { HostTraits, Renderer } from "./renderer";
 import { stackOf } from "./stacks";
+import { supplierOf } from "./supplier";
 
 const MAX_TEXT = 300;
 /** A muted view this large is a screen behind another; a smaller one is an icon or an ornament. */
@@ -48,6 +49,7 @@ function appendRows(renderer: Renderer, top: Fiber, rows: Row[]): void {
     }
     const muted = above.muted || !!traits?.muted;
     const owner = ownerOf(fiber);
+    const supplier = traits && supplierOf(fiber, traits.control);
     rows.push([
       idOf(fiber),
       above.parent,
@@ -59,6 +61,7 @@ function appendRows(renderer: Renderer, top: Fiber, rows: Row[]): void {
       traits && !traits.input ? textOf(fiber) : null,
       traits?.testId ?? null,
       traits?.label ?? null,
+      supplier && idOf(supplier),
     ]);
     return traits?.input ? undefined : { parent: rows.length - 1, muted };
   });

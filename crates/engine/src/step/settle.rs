@@ -5,6 +5,7 @@ use std::time::Duration;
 use sim_device::Pending;
 use sim_media::Motion;
 use sim_model::Result;
+use sim_react::Busy;
 use tokio::time::{Instant, sleep};
 
 use super::Step;
@@ -25,7 +26,8 @@ pub struct Settled {
 
 pub(super) enum Watch {
     Activity,
-    Frames(Motion),
+    /// With the time just before the input.
+    Frames(Motion, Instant),
     /// The caller does not mean to wait, so no capture is started for it.
     Nothing,
 }
@@ -37,7 +39,10 @@ impl Watch {
         {
             return Self::Activity;
         }
-        if is_wanted { Self::Frames(session.feed().watch_motion().await) } else { Self::Nothing }
+        if !is_wanted {
+            return Self::Nothing;
+        }
+        Self::Frames(session.feed().watch_motion().await, Instant::now())
     }
 }
 
@@ -51,21 +56,17 @@ impl Step<'_> {
         let (session, started) = (self.session.clone(), Instant::now());
         let watch = self.watch.take();
         let waiting = async {
-            let mut motion = match watch {
+            let (motion, input) = match watch {
                 None => return Ok((None, false)),
-                Some(Watch::Frames(motion)) => motion,
+                Some(Watch::Frames(motion, input)) => (motion, input),
                 Some(Watch::Activity) => match session.device().activity()?.settle(limit).await {
                     Ok(pending) => return Ok((describe(pending), false)),
                     // The page went away under the question, so its frames must answer.
-                    Err(_) => session.feed().watch_motion().await,
+                    Err(_) => (session.feed().watch_motion().await, started),
                 },
-                Some(Watch::Nothing) => session.feed().watch_motion().await,
+                Some(Watch::Nothing) => (session.feed().watch_motion().await, started),
             };
-            let stillness = motion.settle(QUIET, limit.saturating_sub(started.elapsed())).await;
-            Ok((
-                (!stillness.still).then(|| "the picture is still moving".to_owned()),
-                stillness.changed,
-            ))
+            Ok(session.come_to_rest(motion, input, started + limit).await)
         };
         let (unfinished, picture_changed) = session.unless_lost(waiting).await?;
         let (earlier, was_changed) =
@@ -80,6 +81,32 @@ impl Step<'_> {
 }
 
 impl Session {
+    /// Waits for a still picture at a time when the React app, if one is attached, has nothing
+    /// left to do. Gives what was unfinished at the deadline, and whether the picture changed.
+    async fn come_to_rest(
+        &self,
+        mut motion: Motion,
+        input: Instant,
+        deadline: Instant,
+    ) -> (Option<String>, bool) {
+        loop {
+            let left = deadline.saturating_duration_since(Instant::now());
+            let stillness = motion.settle(QUIET, left).await;
+            let busy = self.react().busy_since(input, deadline).await;
+            let unfinished = match busy {
+                Some(Busy::Requests(requests)) => {
+                    describe(Pending { requests, ..Pending::default() })
+                }
+                Some(Busy::Rendering) => Some("React is still rendering".to_owned()),
+                Some(Busy::Unresponsive) => Some("the app's JavaScript does not answer".to_owned()),
+                None => (!stillness.still).then(|| "the picture is still moving".to_owned()),
+            };
+            if unfinished.is_none() || !stillness.still || Instant::now() >= deadline {
+                return (unfinished, stillness.changed);
+            }
+        }
+    }
+
     /// The pause between two looks of someone who waits for the screen to change.
     pub async fn pause_between_looks(&self) {
         const QUICK: Duration = Duration::from_millis(40);

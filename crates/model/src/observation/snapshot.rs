@@ -56,10 +56,10 @@ impl Observation {
     /// The item's whole line in a snapshot.
     pub fn line(&self, item: &Item) -> String {
         let origin = self.element(item).origin.as_ref();
-        match origin.and_then(|origin| origin.source.as_ref()) {
-            Some(source) => format!("{} {}", self.state_line(item), source.brief()),
-            None => self.state_line(item),
-        }
+        let source = origin.and_then(|it| it.source.as_ref()).map(|it| format!(" {}", it.brief()));
+        let used_at = origin.and_then(|it| it.used_at.as_ref());
+        let used_at = used_at.map(|it| format!(" in {}", it.brief()));
+        [Some(self.state_line(item)), source, used_at].into_iter().flatten().collect()
     }
 
     /// The line without its source, whose arrival is no change on the screen.

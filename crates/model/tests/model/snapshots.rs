@@ -25,6 +25,7 @@ fn a_screen_reads_as_the_manual_shows() {
         component_id: 1,
         component_name: "Field".into(),
         source: Some(source),
+        used_at: None,
         text: None,
     };
     let email = row(0, "TextField", "Email").with(|e| {

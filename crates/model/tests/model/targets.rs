@@ -104,6 +104,7 @@ fn text_that_only_react_knows_is_found() {
         component_id: 1,
         component_name: "Buy".into(),
         source: None,
+        used_at: None,
         text: Some("Buy now".into()),
     };
     let seen = observe([row(0, "GenericElement", "buy-button").with(|e| e.origin = Some(origin))]);

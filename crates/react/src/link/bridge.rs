@@ -1,4 +1,4 @@
-//! The way in through the npm package. An app can only answer questions and report its console:
+//! The way in through the npm package. An app can only answer questions and report its log:
 //! nothing that it sends drives a device or reads a file.
 
 use std::sync::Arc;
@@ -10,12 +10,11 @@ use serde::Deserialize;
 use serde_json::json;
 use serde_json::value::RawValue;
 use sim_device::Platform;
-use sim_model::{LogEntry, LogOrigin, Result};
+use sim_model::Result;
 use tokio::sync::mpsc;
 
 use super::calls::Calls;
-use super::{Link, Notice, Notify, log_level};
-use crate::parse_stack;
+use super::{Link, Notice, Notify};
 
 const HELLO_LIMIT: Duration = Duration::from_secs(10);
 
@@ -26,17 +25,10 @@ pub struct Hello {
     pub platform: Option<Platform>,
 }
 
-/// Not an enum, because serde cannot keep a tagged enum's field as raw JSON.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Message {
-    r#type: String,
+#[derive(Deserialize)]
+struct Answer {
     id: u64,
-    reply: Option<Box<RawValue>>,
-    run: String,
-    level: String,
-    message: String,
-    stack: String,
+    reply: Box<RawValue>,
 }
 
 pub async fn hello(incoming: &mut (impl Stream<Item = String> + Unpin)) -> Option<Hello> {
@@ -63,23 +55,17 @@ impl BridgeLink {
             tokio::select! {
                 Some(request) = requests.recv() => if outgoing.send(request).await.is_err() { return },
                 text = incoming.next() => match text {
-                    Some(text) => self.receive(serde_json::from_str(&text).unwrap_or_default(), notify),
+                    Some(text) => self.receive(&text, notify),
                     None => return,
                 },
             }
         }
     }
 
-    fn receive(&self, message: Message, notify: &Notify) {
-        match (message.r#type.as_str(), message.reply) {
-            ("reply", Some(reply)) => self.0.answer(message.id, Box::<str>::from(reply).into()),
-            ("commit", _) => notify(Notice::Commit { run: message.run }),
-            ("log", _) => {
-                let level = log_level(&message.level);
-                let entry = LogEntry::now(level, LogOrigin::Console, message.message);
-                notify(Notice::Log(LogEntry { stack: parse_stack(&message.stack), ..entry }));
-            }
-            _ => {}
+    fn receive(&self, text: &str, notify: &Notify) {
+        match serde_json::from_str(text) {
+            Ok(Answer { id, reply }) => self.0.answer(id, Box::<str>::from(reply).into()),
+            Err(_) => Notice::parse(text).into_iter().for_each(notify),
         }
     }
 }

@@ -6,9 +6,12 @@ pub mod page;
 pub mod proxy;
 
 use async_trait::async_trait;
+use serde::Deserialize;
 use serde_json::Value;
-use sim_model::{Error, LogEntry, LogLevel, Result};
+use sim_model::component::BundleFrame;
+use sim_model::{Error, LogEntry, LogLevel, LogOrigin, Result};
 
+use crate::parse_stack;
 use crate::protocol::expression;
 
 #[async_trait]
@@ -32,9 +35,31 @@ pub enum Notice {
 }
 
 impl Notice {
-    fn of_commit(json: &str) -> Option<Self> {
-        let notice: Value = serde_json::from_str(json).ok()?;
-        Some(Self::Commit { run: notice["run"].as_str()?.to_owned() })
+    /// One that the inspector or the bridge wrote.
+    fn parse(json: &str) -> Option<Self> {
+        #[derive(Deserialize)]
+        #[serde(tag = "type", rename_all = "lowercase")]
+        enum Written {
+            Commit { run: String },
+            Log { level: String, message: String, stack: String },
+            Request { message: String, stack: String },
+        }
+        let (level, origin, message, stack) = match serde_json::from_str(json).ok()? {
+            Written::Commit { run } => return Some(Self::Commit { run }),
+            Written::Log { level, message, stack } => {
+                (log_level(&level), LogOrigin::Console, message, stack)
+            }
+            Written::Request { message, stack } => {
+                (LogLevel::Error, LogOrigin::Network, message, stack)
+            }
+        };
+        Some(Self::log(LogEntry::now(level, origin, message), parse_stack(&stack)))
+    }
+
+    /// Frames with no URL are those of our own evaluated code.
+    fn log(entry: LogEntry, mut stack: Vec<BundleFrame>) -> Self {
+        stack.retain(|frame| frame.file.contains("://"));
+        Self::Log(LogEntry { stack, ..entry })
     }
 }
 

@@ -19,7 +19,7 @@ pub async fn follow(device: &dyn Device, notify: Notify) -> Result<()> {
     page.preload(sim_scripts::INSPECTOR).await?;
     notify(Notice::Commit { run: String::new() });
     while let Some(notice) = notices.next().await {
-        Notice::of_commit(&notice).into_iter().for_each(&notify);
+        Notice::parse(&notice).into_iter().for_each(&notify);
     }
     Ok(())
 }

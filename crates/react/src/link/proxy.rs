@@ -124,15 +124,15 @@ fn notice_of(event: &Value) -> Option<Notice> {
     let params = &event["params"];
     match event["method"].as_str()? {
         "Runtime.bindingCalled" if params["name"] == BINDING => {
-            Notice::of_commit(params["payload"].as_str()?)
+            Notice::parse(params["payload"].as_str()?)
         }
         "Runtime.executionContextCreated" => Some(Notice::Commit { run: String::new() }),
-        "Runtime.consoleAPICalled" => console_entry(params).map(Notice::Log),
+        "Runtime.consoleAPICalled" => console_notice(params),
         _ => None,
     }
 }
 
-fn console_entry(call: &Value) -> Option<LogEntry> {
+fn console_notice(call: &Value) -> Option<Notice> {
     let words: Vec<String> = call["args"].as_array()?.iter().map(described).collect();
     let message = words.join(" ");
     let entry = LogEntry::now(log_level(call["type"].as_str()?), LogOrigin::Console, "");
@@ -147,24 +147,31 @@ fn console_entry(call: &Value) -> Option<LogEntry> {
     // Enabling the runtime replays what was logged before we came.
     let time_ms =
         call["timestamp"].as_f64().map_or(entry.time_ms, |ms| entry.time_ms.min(ms as u64));
-    Some(LogEntry { time_ms, message, stack, ..entry })
+    Some(Notice::log(LogEntry { time_ms, message, ..entry }, stack))
 }
 
+/// A logged value, from Hermes's account of it.
 fn described(object: &Value) -> String {
+    let text = |it: &Value, key: &str| it[key].as_str().unwrap_or("…").to_owned();
     let properties = object["preview"]["properties"].as_array();
-    match (&object["value"], properties.filter(|_| object["subtype"].is_null())) {
-        (Value::String(text), _) => text.clone(),
-        (Value::Null, Some(properties)) => {
-            let text = |it: &Value, key: &str| it[key].as_str().unwrap_or("…").to_owned();
-            let pairs =
-                properties.iter().map(|it| format!("{}: {}", text(it, "name"), text(it, "value")));
-            format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
+    match (&object["value"], object["subtype"].as_str(), properties) {
+        _ if object["type"] == "function" => "[function]".to_owned(),
+        (Value::String(text), ..) => text.clone(),
+        // Hermes writes 2 as 2.000000.
+        (Value::Number(number), ..) => number.as_f64().unwrap_or_default().to_string(),
+        (Value::Null, Some("array"), Some(items)) => {
+            let items: Vec<_> = items.iter().map(|it| text(it, "value")).collect();
+            format!("[{}]", items.join(", "))
         }
-        (Value::Null, None) => {
+        (Value::Null, None, Some(properties)) => {
+            let pair = |it| format!("{}: {}", text(it, "name"), text(it, "value"));
+            format!("{{{}}}", properties.iter().map(pair).collect::<Vec<_>>().join(", "))
+        }
+        (Value::Null, ..) => {
             let names = ["description", "subtype", "type"].map(|key| object[key].as_str());
             names.into_iter().flatten().next().unwrap_or_default().to_owned()
         }
-        (value, _) => value.to_string(),
+        (value, ..) => value.to_string(),
     }
 }
 

@@ -30,7 +30,9 @@ pub fn of(answer: &Answer, placement: Placement, workspace: &Workspace) -> Inspe
     if stack.iter().filter_map(|entry| entry.source.as_ref()).any(|source| source.stale) {
         notes.push(STALE.into());
     }
-    Inspection { frame: stack.iter().find_map(|entry| entry.frame), stack, notes }
+    let supplier = answer.owners.iter().position(|owner| owner.supplies).unwrap_or(0);
+    let used_at = answer.used_at(answer.owners.iter().take(supplier + 1).map(|it| it.stack));
+    Inspection { frame: stack.iter().find_map(|entry| entry.frame), used_at, stack, notes }
 }
 
 /// The line that declares the component, or failing that a line of its body.

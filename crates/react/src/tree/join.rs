@@ -151,14 +151,16 @@ fn common_offset(tree: &Tree, hosts: &Hosts) -> Option<Point> {
 /// The nearest of the host and its owners that the user's own JSX made.
 fn origin(answer: &Answer, by_id: &HashMap<u32, &Row>, host: &Row, text: Option<String>) -> Origin {
     let owner = |row: &&Row| by_id.get(&row.owner_id?).copied();
-    let own = std::iter::successors(Some(host), owner)
-        .take(MOST_OWNERS)
-        .find_map(|row| Some((row, answer.call_site(row.stack).filter(|source| !source.library)?)));
+    let chain = || std::iter::successors(Some(host), owner).take(MOST_OWNERS);
+    let own = chain().find_map(|row| Some((row, answer.own_call_site(row.stack)?)));
+    let supplier = host.supplier_id.and_then(|id| chain().position(|row| row.id == id));
+    let passed_through = chain().take(supplier.map_or(0, |index| index + 1));
     let row = own.map(|(row, _)| row).or_else(|| owner(&host)).unwrap_or(host);
     Origin {
         component_id: row.id,
         component_name: row.name.clone(),
         source: own.map(|(_, source)| source.clone()),
+        used_at: answer.used_at(passed_through.map(|row| row.stack)),
         text,
     }
 }

@@ -1,5 +1,6 @@
 // Copies the app's console and its uncaught errors to the servers. Both still work as before.
 
+import { wellFormedJson } from "../../../../in-app/src/inspector/notices";
 import type { Notice } from "../../../../in-app/src/inspector/protocol";
 
 const LEVELS = ["debug", "log", "info", "warn", "error"] as const;
@@ -27,7 +28,7 @@ export function forwardConsole(send: (notice: string) => void): void {
   ) {
     return (...values: Values) => {
       try {
-        if (depth++ === 0) send(JSON.stringify(notice(level, values.slice(0, shown))));
+        if (depth++ === 0) send(wellFormedJson(notice(level, values.slice(0, shown))));
         original(...values);
       } finally {
         depth--;
