@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { exampleApp } from "./paths.ts";
-import { freePort, start, until } from "./process.ts";
+import { type Environment, freePort, start, until } from "./process.ts";
 
 export interface Metro {
   url: string;
@@ -17,7 +17,11 @@ function metroAt(url: string, stop: () => Promise<void>): Metro {
 }
 
 /** Starts Metro without waiting for it. */
-export async function launchMetro(project = exampleApp, chosenPort?: number): Promise<Metro> {
+export async function launchMetro(
+  project = exampleApp,
+  chosenPort?: number,
+  env: Environment = {},
+): Promise<Metro> {
   const port = chosenPort ?? (await freePort());
   const cli = join(project, "node_modules/expo/bin/cli");
   const expo = start(process.execPath, [cli, "start", "--localhost", "--port", String(port)], {
@@ -30,6 +34,7 @@ export async function launchMetro(project = exampleApp, chosenPort?: number): Pr
       EXPO_NO_TELEMETRY: "1",
       EXPO_OFFLINE: "1",
       EXPO_UNSTABLE_HEADLESS: "1",
+      ...env,
     },
   });
   void expo.exited.then((status) => {
@@ -39,7 +44,7 @@ export async function launchMetro(project = exampleApp, chosenPort?: number): Pr
 }
 
 /** Waits until the web bundle is built, so that no test pays for it. */
-async function warm(metro: Metro): Promise<Metro> {
+export async function warm(metro: Metro): Promise<Metro> {
   const page = await until("Metro", () => fetch(metro.url).catch(() => undefined), 120_000);
   const script = /<script src="([^"]+)"/.exec(await page.text())?.[1];
   if (!script) throw new Error(`${metro.url} serves no web app`);

@@ -1,0 +1,86 @@
+// The accessibility tree of a laid-out surface, as `axe` and `uiautomator` would give it.
+
+import { type Box, type ShadowNode, type Surface, textOf } from "./layout.ts";
+
+export const PIXELS_PER_POINT = 2;
+/** The Android app is not edge to edge, so its frames and the screen's differ by this. */
+export const STATUS_BAR = 24;
+
+function isMuted({ props }: ShadowNode): boolean {
+  return (
+    props.accessibilityElementsHidden || props.importantForAccessibility === "no-hide-descendants"
+  );
+}
+
+function roleOf({ props }: ShadowNode): string | undefined {
+  return props.role ?? props.accessibilityRole;
+}
+
+/** iOS lists only accessible views, each as one element; a Pressable with no role loses its text. */
+export function describeUi(surface: Surface): string {
+  const element = (type: string, [x, y, width, height]: Box, fields: object) => ({
+    type,
+    frame: { x, y, width, height },
+    enabled: true,
+    children: [],
+    ...fields,
+  });
+  const elementsOf = (node: ShadowNode): object[] => {
+    const box = surface.boxOf(node);
+    if (!box || isMuted(node)) return [];
+    const type = iosType(node);
+    if (!type) return node.children.flatMap(elementsOf);
+    const text = type === "GenericElement" ? null : textOf(node) || null;
+    const AXLabel = node.props.accessibilityLabel ?? text;
+    return [element(type, box, { AXLabel, AXUniqueId: node.props.testID ?? null })];
+  };
+  const { width, height } = surface.root.props;
+  const children = surface.root.children.flatMap(elementsOf);
+  const app = element("Application", [0, 0, width, height], { AXLabel: "Expo Demo", children });
+  return JSON.stringify([app]);
+}
+
+function iosType(node: ShadowNode): string | undefined {
+  if (node.name === "RCTText") return "StaticText";
+  if (node.name.includes("TextInput")) return "TextField";
+  if (node.name.includes("Switch")) return "CheckBox";
+  if (node.props.accessible) return roleOf(node) ? "Button" : "GenericElement";
+  return undefined;
+}
+
+/** Android keeps a control's children, and clips every frame to the screen. */
+export function uiautomatorDump(surface: Surface): string {
+  const { width, height } = surface.root.props;
+  const bounds = (...edges: number[]) => {
+    const [left, top, right, bottom] = edges.map((edge) => Math.round(edge * PIXELS_PER_POINT));
+    return `[${left},${top}][${right},${bottom}]`;
+  };
+  const nodeOf = (node: ShadowNode): string => {
+    const box = surface.boxOf(node);
+    if (!box || isMuted(node) || box[1] >= height) return "";
+    const [left, top] = [box[0], box[1] + STATUS_BAR];
+    const isText = node.name === "RCTText";
+    const children = isText ? "" : node.children.map(nodeOf).join("");
+    const attributes = {
+      class: `android.${androidClass(node)}`,
+      text: isText ? textOf(node) : "",
+      "content-desc": node.props.accessibilityLabel ?? "",
+      "resource-id": node.props.testID ?? "",
+      clickable: Boolean(!isText && node.props.accessible),
+      enabled: true,
+      bounds: bounds(left, top, left + box[2], Math.min(top + box[3], height + STATUS_BAR)),
+    };
+    const pairs = Object.entries(attributes).map(([name, value]) => `${name}="${value}"`);
+    return `<node ${pairs.join(" ")}>${children}</node>`;
+  };
+  const screen = bounds(0, 0, width, height + STATUS_BAR);
+  const window = `<node class="android.widget.FrameLayout" package="com.example.expodemo" enabled="true" bounds="${screen}">`;
+  const nodes = surface.root.children.map(nodeOf).join("");
+  return `<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation="0">${window}${nodes}</node></hierarchy>UI hierchary dumped to: /dev/tty\n`;
+}
+
+function androidClass(node: ShadowNode): string {
+  if (node.name === "RCTText") return "widget.TextView";
+  if (node.name.includes("TextInput")) return "widget.EditText";
+  return roleOf(node) === "button" ? "widget.Button" : "view.ViewGroup";
+}

@@ -1,0 +1,116 @@
+// The device's side of Metro's inspector proxy, with as much of Hermes's CDP as the product uses.
+
+import { isNativeError } from "node:util/types";
+import { WebSocket } from "ws";
+import type { Runtime } from "./runtime.ts";
+
+interface ProxyMessage {
+  event: string;
+  payload?: { sessionId: string; wrappedEvent?: string };
+}
+
+interface Call {
+  id: number;
+  method: string;
+  params: { expression: string; name: string };
+}
+
+const PAGES = [
+  {
+    id: "1",
+    title: "React Native",
+    app: "com.example.expodemo",
+    capabilities: {
+      nativePageReloads: true,
+      nativeSourceCodeFetching: true,
+      supportsMultipleDebuggers: true,
+    },
+  },
+  { id: "2", title: "Reanimated UI runtime", app: "com.example.expodemo", capabilities: {} },
+];
+
+function remoteObject(value: unknown): object {
+  if (isNativeError(value)) return { type: "object", subtype: "error", description: value.stack };
+  if (typeof value === "object") return { type: "object", description: "Object" };
+  return { type: typeof value, value };
+}
+
+export class Debuggee {
+  private socket?: WebSocket;
+  private runtime?: Runtime;
+  private sessions = new Set<string>();
+  private bindings = new Set<string>();
+
+  /** What the engine defines before any bundle runs. */
+  console = Object.fromEntries(
+    ["log", "info", "warn", "error", "debug"].map((type) => [
+      type,
+      (...values: unknown[]) => this.logged(type, values),
+    ]),
+  );
+
+  connect(proxyPort: number, deviceName: string): void {
+    const query = new URLSearchParams({ device: `d${process.pid}`, name: deviceName, app: "demo" });
+    this.socket = new WebSocket(`ws://127.0.0.1:${proxyPort}/inspector/device?${query}`);
+    this.socket.on("message", (data) => this.receive(JSON.parse(`${data}`)));
+  }
+
+  /** Sessions and bindings outlive a reload. */
+  adopt(runtime: Runtime): void {
+    this.runtime = runtime;
+    for (const name of this.bindings) this.bind(name);
+    this.notify("Runtime.executionContextCreated", { context: { id: 1, name: "main" } });
+  }
+
+  private receive({ event, payload }: ProxyMessage): void {
+    if (event === "getPages") this.socket?.send(JSON.stringify({ event, payload: PAGES }));
+    if (!payload) return;
+    if (event === "connect") this.sessions.add(payload.sessionId);
+    if (event === "disconnect") this.sessions.delete(payload.sessionId);
+    if (payload.wrappedEvent) {
+      const call = JSON.parse(payload.wrappedEvent) as Call;
+      this.send(payload.sessionId, { id: call.id, ...this.answer(call) });
+    }
+  }
+
+  private answer({ method, params }: Call): object {
+    if (method === "Runtime.evaluate") {
+      const value = this.runtime?.evaluate(params.expression);
+      return { result: { result: { type: typeof value, value } } };
+    }
+    if (method === "Runtime.addBinding") this.bind(params.name);
+    else if (method !== "Runtime.enable") return { error: { code: -32601, message: method } };
+    return { result: {} };
+  }
+
+  private bind(name: string): void {
+    this.bindings.add(name);
+    const binding = (payload: string) => this.notify("Runtime.bindingCalled", { name, payload });
+    if (this.runtime) this.runtime.global[name] = binding;
+  }
+
+  private logged(type: string, values: unknown[]): void {
+    Error.stackTraceLimit = 30;
+    const frames = String(new Error().stack).matchAll(/(http:\S+):(\d+):(\d+)/g);
+    const callFrames = Array.from(frames, ([, url, line, column]) => ({
+      functionName: "",
+      url,
+      lineNumber: Number(line) - 1,
+      columnNumber: Number(column) - 1,
+    }));
+    const args = values.map(remoteObject);
+    const call = { type, args, timestamp: Date.now(), stackTrace: { callFrames } };
+    this.notify("Runtime.consoleAPICalled", call);
+  }
+
+  private notify(method: string, params: object): void {
+    for (const session of this.sessions) this.send(session, { method, params });
+  }
+
+  private send(sessionId: string, message: object): void {
+    // Hermes writes a number with six decimals.
+    const wrappedEvent = JSON.stringify(message).replace(/"value":\d+(?=})/g, "$&.000000");
+    const payload = { pageId: "1", sessionId, wrappedEvent };
+    this.socket?.send(JSON.stringify({ event: "wrappedEvent", payload }));
+  }
+}

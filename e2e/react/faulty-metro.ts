@@ -1,0 +1,38 @@
+// A real Metro behind a go-between that can spoil its answers to `/symbolicate`.
+
+import { json } from "node:stream/consumers";
+import type { Metro } from "../support/metro.ts";
+import { listen } from "./http.ts";
+
+interface Frame {
+  file: string;
+}
+
+export interface Faults {
+  /** Every look-up is answered with this status. */
+  status?: number;
+  /** Frames in a file that ends with this come back as they were asked. */
+  echo?: string;
+}
+
+export async function faultyMetro(metro: Metro, faults: Faults) {
+  const lookUps: Frame[][] = [];
+  const front = await listen(async (request, response) => {
+    const url = metro.url + request.url;
+    if (request.url !== "/symbolicate") {
+      const answer = await fetch(url);
+      const headers = [...answer.headers].filter(([name]) => /^(content-type|x-)/.test(name));
+      response.writeHead(answer.status, Object.fromEntries(headers));
+      return response.end(Buffer.from(await answer.arrayBuffer()));
+    }
+    const asked = (await json(request)) as { stack: Frame[] };
+    lookUps.push(asked.stack);
+    if (faults.status) return response.writeHead(faults.status).end();
+    const answer = await fetch(url, { method: "POST", body: JSON.stringify(asked) });
+    const stack = ((await answer.json()) as typeof asked).stack.map((frame, index) =>
+      faults.echo && frame.file.endsWith(faults.echo) ? asked.stack[index] : frame,
+    );
+    return response.end(JSON.stringify({ stack }));
+  });
+  return { ...front, lookUps };
+}
