@@ -107,6 +107,10 @@ export type InspectResult = { reqId?: JsonValue, frame?: RatioRect, stack?: Arra
  */
 export type Inspection = { frame: RatioRect | null, 
 /**
+ * As in [`Origin::used_at`].
+ */
+usedAt?: Source | null, 
+/**
  * Innermost first.
  */
 stack: Array<StackEntry>, 
@@ -165,6 +169,10 @@ componentId: number, componentName: string,
  * The nearest call site in the user's code.
  */
 source: Source | null, 
+/**
+ * Where the user's code supplied its id, label or text, if `source` only passes that on.
+ */
+usedAt?: Source | null, 
 /**
  * Text drawn inside the element that the accessibility tree leaves out.
  */
