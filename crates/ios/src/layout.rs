@@ -41,6 +41,8 @@ pub(crate) struct Layout {
     pub orientation: Orientation,
     /// A landscape app is shrunk to fit across the upright panel.
     is_letterboxed: bool,
+    /// The screen is sideways, yet frames are the panel's, as the home screen's can be.
+    has_unturned_frames: bool,
 }
 
 impl Layout {
@@ -53,6 +55,7 @@ impl Layout {
             panel,
             orientation,
             is_letterboxed: false,
+            has_unturned_frames: false,
         }
     }
 
@@ -62,6 +65,7 @@ impl Layout {
 
     pub fn turn_to(&mut self, orientation: Orientation) {
         self.is_letterboxed &= orientation == self.orientation;
+        self.has_unturned_frames &= orientation == self.orientation;
         self.orientation = orientation;
     }
 
@@ -79,7 +83,8 @@ impl Layout {
 
     /// Whether an app's root fills the screen, but the other way round from what is expected.
     pub fn is_crossed_by(&self, root: Size) -> bool {
-        let is_wide = self.orientation.is_sideways() || self.is_letterboxed;
+        let is_turned = self.orientation.is_sideways() && !self.has_unturned_frames;
+        let is_wide = is_turned || self.is_letterboxed;
         self.panel_of(root).is_some() && (root.width > root.height) != is_wide
     }
 
@@ -89,14 +94,22 @@ impl Layout {
             self.panel = panel;
             self.is_letterboxed =
                 root.width > root.height && self.orientation == Orientation::Portrait;
+            self.has_unturned_frames = root.width < root.height && self.orientation.is_sideways();
         }
     }
 
     /// Moves an element from its app's space to the screen's.
     pub fn place(&self, element: &mut Element) {
-        let Some((scale, top)) = self.letterbox() else { return };
         let Rect { x, y, width, height } = element.frame;
-        element.frame = Rect::new(x * scale, top + y * scale, width * scale, height * scale);
+        let (right, bottom) = (self.panel.width - x - width, self.panel.height - y - height);
+        element.frame = match (self.letterbox(), self.orientation) {
+            (Some((scale, top)), _) => {
+                Rect::new(x * scale, top + y * scale, width * scale, height * scale)
+            }
+            _ if !self.has_unturned_frames => return,
+            (None, Orientation::LandscapeLeft) => Rect::new(y, right, height, width),
+            (None, _) => Rect::new(bottom, x, height, width),
+        };
         element.native.insert("frame".to_owned(), json!(element.frame));
     }
 

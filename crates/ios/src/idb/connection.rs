@@ -81,6 +81,7 @@ impl Connection {
             self.likely_space = if is_new_xcode { Space::Upright } else { Space::Panel };
             return Ok(());
         }
+        self.space = OnceLock::from(Space::Panel);
         self.lack(Ability::Volume, "is older than 1.7");
         // One that knows rotation objects to the value; 1.1.8 objects to the kind of event.
         let kind = Some(wire::event::Kind::Turn(wire::Turn { orientation: i32::MAX }));

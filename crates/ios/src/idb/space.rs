@@ -32,6 +32,11 @@ impl Connection {
 
     async fn survey(&self, screen: &Screen) -> Option<Space> {
         let tree = describe_ui::parse(&self.describe(None).await.ok()?).ok()?;
+        // Frames that are themselves unturned would point to the wrong answer.
+        let root = tree[tree.roots().next()?].frame;
+        if (root.width > root.height) != screen.orientation.is_sideways() {
+            return None;
+        }
         for landmark in landmarks(&tree, screen) {
             let is_found_in = async |space: Space| {
                 let at = space.locate(screen, screen.ratio_of(landmark.centre()));

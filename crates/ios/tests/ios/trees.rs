@@ -1,7 +1,7 @@
 //! Trees that leave something out.
 
 use serde_json::{Value, json};
-use sim_model::ErrorCode;
+use sim_model::{ErrorCode, Orientation};
 use sim_stand_ins::StandIns;
 
 use crate::agent::{Agent, assert_says};
@@ -25,8 +25,12 @@ fn show_bars(mac: &StandIns, tabs: &[&str]) {
         node("StaticText", "No mail", [0, 400, 402, 20], &[]),
         node("Group", "Tab Bar", [0, 791, 402, 83], &tabs.collect::<Vec<_>>()),
     ];
+    show(mac, &parts);
+}
+
+fn show(mac: &StandIns, parts: &[Value]) {
     let file = mac.folder().join("tree.json");
-    let roots = json!([node("Application", "Mail", [0, 0, 402, 874], &parts)]);
+    let roots = json!([node("Application", "Mail", [0, 0, 402, 874], parts)]);
     std::fs::write(&file, roots.to_string()).unwrap();
     mac.set_faults(|faults| (faults.tree_file, faults.ios.hollow_bars) = (Some(file), true));
 }
@@ -65,4 +69,18 @@ async fn a_tree_that_is_not_json_is_an_error() {
     let error = Agent::on(&mac).refusal("snapshot", json!({})).await;
     assert_eq!(error.code, ErrorCode::Failed);
     assert_says(error, "not valid describe-ui JSON");
+}
+
+#[tokio::test]
+async fn frames_that_stay_in_the_panels_space_on_a_sideways_screen_are_turned() {
+    for (orientation, expected) in
+        [(Orientation::LandscapeLeft, (120.0, 352.0)), (Orientation::LandscapeRight, (754.0, 50.0))]
+    {
+        let mac = mac::with_companion();
+        show(&mac, &[node("Button", "Maps", [20, 100, 60, 40], &[])]);
+        mac.update(|world| world.devices[0].scene.orientation = orientation);
+        Agent::on(&mac).hurry("tap", json!({"label": "Maps"})).await;
+        let at = mac.device().strokes[0].from;
+        assert_eq!((at.x.round(), at.y.round()), expected);
+    }
 }

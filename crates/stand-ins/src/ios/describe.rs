@@ -3,7 +3,7 @@
 use std::io;
 
 use serde_json::{Value, json};
-use sim_model::{Element, NodeId, Point, Rect, Tree};
+use sim_model::{Element, NodeId, Point, Rect, Screen, Tree};
 
 use crate::{Device, World};
 
@@ -22,7 +22,7 @@ pub(super) fn describe(world: &World, device: &Device, at: Option<Point>) -> io:
         }
         (Some(at), file) => {
             let hit = match file {
-                Some(file) => innermost(&std::fs::read(file)?, at),
+                Some(file) => innermost(&std::fs::read(file)?, &device.scene.screen(), at),
                 None => device.scene.element_at(at),
             };
             node(&hit.unwrap_or_else(|| Element::new("Group", device.scene.screen().bounds())))
@@ -41,8 +41,11 @@ fn hollow(nodes: &mut Value) {
     }
 }
 
-fn innermost(json: &[u8], at: Point) -> Option<Element> {
+/// A tree of the panel's shape is taken to be in the panel's space.
+fn innermost(json: &[u8], screen: &Screen, at: Point) -> Option<Element> {
     let tree = sim_model::describe_ui::parse(json).ok()?;
+    let is_unturned = tree[tree.roots().next()?].frame.size() != screen.size;
+    let at = if is_unturned { screen.locate_on_panel(screen.ratio_of(at)) } else { at };
     let mut elements = tree.iter().map(|(_, element)| element);
     elements.rfind(|element| element.frame.contains(at) && element.kind != "Group").cloned()
 }

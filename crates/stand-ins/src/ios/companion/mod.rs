@@ -143,12 +143,14 @@ impl CompanionService for Companion {
         let scale = request.into_inner().scale;
         self.handle("screenshot", move |rpc| {
             let (world, device) = rpc.look()?;
+            let is_old = world.faults.ios.old_companion;
             let scale = match scale {
-                _ if scale == 0.0 || world.faults.ios.old_companion => 1.0,
+                _ if scale == 0.0 || is_old => 1.0,
                 0.0..=1.0 => scale,
                 _ => return Err(Status::invalid_argument("scale_factor must be in (0, 1]")),
             };
-            Ok(wire::ScreenshotReply { image: picture(&world, &device, scale).png().into() })
+            let image = picture(&world, &device, scale).png().into();
+            Ok(wire::ScreenshotReply { image, format: if is_old { "" } else { "png" }.to_owned() })
         })
         .await
     }
