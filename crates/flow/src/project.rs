@@ -65,8 +65,8 @@ impl Project {
         self.load(Some(path), Some(yaml))?;
         let file = self.file(path)?;
         let write = || {
-            let folder = file.with_file_name(".");
-            std::fs::create_dir_all(&folder)?;
+            let folder = file.parent().unwrap_or(&file);
+            std::fs::create_dir_all(folder)?;
             let shared = std::os::unix::fs::PermissionsExt::from_mode(0o666);
             let mut draft = tempfile::Builder::new().permissions(shared).tempfile_in(folder)?;
             draft.write_all(yaml.as_bytes())?;

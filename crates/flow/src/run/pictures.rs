@@ -49,8 +49,10 @@ impl Runner<'_> {
     ) -> Result<()> {
         let path = self.permitted(self.options.folder.join(png_path(shot, doing).await?))?;
         let picture = self.full_picture(shot, doing).await?;
-        doing.outcome.notes.push(format!("saved {}", path.display()));
-        off_thread(move || save(&picture, &path)).await
+        let note = format!("saved {}", path.display());
+        off_thread(move || save(&picture, &path)).await?;
+        doing.outcome.notes.push(note);
+        Ok(())
     }
 
     pub(super) async fn assert_screenshot(
@@ -148,7 +150,7 @@ fn for_report(picture: &Picture) -> Result<Jpeg> {
 
 fn save(picture: &Picture, path: &Path) -> Result<()> {
     let png = picture.to_png()?;
-    std::fs::create_dir_all(path.with_file_name("."))
+    std::fs::create_dir_all(path.parent().unwrap_or(path))
         .and_then(|()| std::fs::write(path, png))
         .map_err(|error| file_error("write", path, &error))
 }
