@@ -33,6 +33,8 @@ pub struct Flow {
     pub on_complete: Vec<Step>,
     /// How many files deep its subflows go.
     pub(crate) depth: usize,
+    /// How many lists of steps deep it goes, through blocks and subflows, its own included.
+    pub(crate) levels: usize,
 }
 
 #[derive(Debug)]

@@ -18,6 +18,8 @@ pub struct Loader {
     /// The real paths of the files being read, outermost first.
     calling: Vec<PathBuf>,
     boundary: Option<PathBuf>,
+    /// How many lists of steps are being read, across all those files.
+    pub(crate) level: usize,
     pub(crate) problems: Vec<Problem>,
 }
 
@@ -107,7 +109,11 @@ impl Loader {
 fn nearest_sibling(path: &Path) -> Option<String> {
     let folder = path.with_file_name(".").read_dir().ok()?;
     let names: Vec<_> = folder.flatten().filter_map(|e| e.file_name().into_string().ok()).collect();
-    nearest(path.file_name()?.to_str()?, names.iter().map(String::as_str)).map(Into::into)
+    // A shared extension would make any two short names look alike.
+    let stem = |name: &str| Path::new(name).with_extension("").display().to_string();
+    let stems: Vec<_> = names.iter().map(|name| stem(name)).collect();
+    let near = nearest(path.file_stem()?.to_str()?, stems.iter().map(String::as_str))?;
+    names.into_iter().find(|name| stem(name) == near)
 }
 
 fn without_dots(path: &Path) -> PathBuf {

@@ -19,6 +19,8 @@ use crate::yaml::{self, Node, Value};
 
 /// In one file; more than this helps nobody, and would make a huge file slow to refuse.
 const MOST_PROBLEMS: usize = 50;
+/// Of subflows and blocks together, since reading and running them both recurse.
+const MOST_LEVELS: usize = 64;
 const COMMON_KEYS: &[&str] = &["label", "optional"];
 const HEADER_KEYS: &[&str] = &[
     "appId",
@@ -39,6 +41,8 @@ pub(crate) struct Parser<'a> {
     file: Arc<Path>,
     problems: Vec<Problem>,
     depth: usize,
+    /// The deepest level of steps so far, counted from the outermost file.
+    deepest: usize,
 }
 
 /// The flow, unless this file or one that it calls has an error; and this file's own problems.
@@ -47,7 +51,7 @@ pub(crate) fn parse(
     file: Arc<Path>,
     text: Parsed<String>,
 ) -> (Option<Flow>, Vec<Problem>) {
-    let mut parser = Parser { loader, file, problems: Vec::new(), depth: 0 };
+    let mut parser = Parser { loader, file, problems: Vec::new(), depth: 0, deepest: 0 };
     let flow = text.and_then(|text| parser.flow(&text));
     let flow = parser.keep(flow).filter(|_| !parser.problems.iter().any(Problem::is_error));
     (flow, parser.problems)
@@ -95,6 +99,7 @@ impl Parser<'_> {
             steps,
             on_complete,
             depth: self.depth,
+            levels: self.deepest.saturating_sub(self.loader.level),
         })
     }
 
@@ -104,6 +109,11 @@ impl Parser<'_> {
             self.keep::<()>(Err(empty));
         }
         let mut steps = Vec::new();
+        let fits = self.descend(1, list.at);
+        if self.keep(fits).is_none() {
+            return steps;
+        }
+        self.loader.level += 1;
         for item in list.items() {
             if self.problems.iter().filter(|problem| problem.is_error()).count() >= MOST_PROBLEMS {
                 break;
@@ -111,7 +121,19 @@ impl Parser<'_> {
             let step = self.step(item);
             steps.extend(self.keep(step));
         }
+        self.loader.level -= 1;
         steps
+    }
+
+    /// Notes steps that lie `levels` below those being read.
+    fn descend(&mut self, levels: usize, at: Position) -> Parsed<()> {
+        let level = self.loader.level + levels;
+        if level > MOST_LEVELS {
+            let message = format!("blocks and subflows are nested more than {MOST_LEVELS} deep");
+            return Err(Mistake::new(at, message, "Put some of them one after another instead."));
+        }
+        self.deepest = self.deepest.max(level);
+        Ok(())
     }
 
     fn step(&mut self, item: &Node) -> Parsed<Step> {
@@ -155,6 +177,7 @@ impl Parser<'_> {
             (Some(file), None) => {
                 let path = self.existing_file(file)?;
                 let flow = self.loader.subflow(&path, file.at)?;
+                self.descend(flow.levels, file.at)?;
                 self.depth = self.depth.max(flow.depth + 1);
                 Ok(Body::File(flow))
             }

@@ -1,4 +1,7 @@
-//! The order of steps: hooks, subflows, conditions, `repeat`, `retry` and `optional`.
+//! The order of steps: hooks, subflows, conditions, `repeat`, `retry` and `optional`. Blocks
+//! recurse, so the large futures of the work between them are boxed, to keep them off the stack.
+
+use std::pin::Pin;
 
 use futures::future::BoxFuture;
 use sim_model::{Error, ErrorCode, Result};
@@ -15,12 +18,18 @@ const MOST_RETRIES: u32 = 3;
 
 type Ran<T = ()> = Result<T, Box<Failure>>;
 
+/// Unlike `Box::pin(…)`, this builds the future in a frame that has ended by the time it runs.
+#[inline(never)]
+fn boxed<F: Future>(make: impl FnOnce() -> F) -> Pin<Box<F>> {
+    Box::pin(make())
+}
+
 impl Runner<'_> {
     pub(super) async fn flow(&mut self, flow: &Flow, outer: &Context<'_>) -> Ran {
         let header = Location { file: flow.file.clone(), at: Position::START };
         let scope = match outer.scope.with(&flow.env).await {
             Ok(scope) => scope,
-            Err(error) => return Err(self.failure("env", &header, error).await),
+            Err(error) => return Err(boxed(|| self.failure("env", &header, error)).await),
         };
         let app_of = if flow.app_id.is_some() || flow.url.is_some() { flow } else { outer.app_of };
         let context = Context { scope, app_of, depth: outer.depth };
@@ -69,8 +78,8 @@ impl Runner<'_> {
         );
         let place = self.journal.start(&outcome, is_block);
         let ran = match is_block {
-            true => self.block(step, context, &mut outcome).await,
-            false => self.single(step, context, &mut outcome).await,
+            true => boxed(|| self.block(step, context, &mut outcome)).await,
+            false => boxed(|| self.single(step, context, &mut outcome)).await,
         };
         let is_forgiven = ran.as_ref().is_err_and(|failure| {
             // Asking for `optional` is the one way to run a flow on a device that lacks something.
@@ -131,7 +140,7 @@ impl Runner<'_> {
         let inner = Context { depth: outer.depth + 1, ..outer.clone() };
         match &step.command {
             Command::RunFlow { body, env, when } => {
-                if !self.admits(when, outer, outcome).await? {
+                if !boxed(|| self.admits(when, outer, outcome)).await? {
                     outcome.notes.push("its condition does not hold".into());
                     return Ok(false);
                 }
@@ -141,7 +150,7 @@ impl Runner<'_> {
                 let times = outer.scope.optional_value(times).await;
                 let (times, mut rounds) = (self.or_blame(times, outcome).await?, 0_u64);
                 while times.is_none_or(|times| rounds < times.into())
-                    && self.admits(while_, outer, outcome).await?
+                    && boxed(|| self.admits(while_, outer, outcome)).await?
                 {
                     rounds += 1;
                     outcome.notes = vec![format!("rounds: {rounds}")];
@@ -180,7 +189,7 @@ impl Runner<'_> {
         let scope = self.or_blame(context.scope.with(env).await, outcome).await?;
         let context = Context { scope, ..*context };
         match body {
-            Body::File(flow) => self.flow(flow, &context).await,
+            Body::File(flow) => boxed(|| self.flow(flow, &context)).await,
             Body::Inline(steps) => self.steps(steps.iter().collect(), &context).await,
         }
     }
@@ -213,7 +222,7 @@ impl Runner<'_> {
     }
 
     async fn blame(&mut self, outcome: &mut StepOutcome, error: Error) -> Box<Failure> {
-        let failure = self.failure(&outcome.title, &outcome.location, error).await;
+        let failure = boxed(|| self.failure(&outcome.title, &outcome.location, error)).await;
         outcome.error = Some(failure.error.clone());
         outcome.picture = outcome.picture.take().or_else(|| failure.picture.clone());
         failure
