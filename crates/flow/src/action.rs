@@ -245,6 +245,7 @@ fn verdict(outcome: FlowOutcome, project: PathBuf) -> Result<Reply> {
             "line": step.location.at.line,
             "status": step.status,
             "durationMs": step.duration.as_millis() as u64,
+            "code": step.error.as_ref().map(|error| error.code.as_str()),
             "error": step.error.as_ref().map(|error| &error.message),
         })
     });

@@ -1,5 +1,4 @@
-//! What a command needs of a device. The runner's refusals and the manual's table both come from
-//! asking the device this question.
+//! What a command needs of a device, which is asked first: a refusal then changes nothing.
 
 use sim_device::{Device, SettingKind};
 use sim_model::{Button, Result};

@@ -23,7 +23,7 @@ pub fn title(name: &str, label: Option<&str>, arguments: &Node) -> String {
 fn inline(node: &Node, nested: bool) -> String {
     match &node.value {
         Value::Null => String::new(),
-        Value::Text(text) if nested && is_word(text) => text.to_string(),
+        Value::Text(text) if is_bare(text, nested) => text.to_string(),
         Value::Text(text) => quoted(text),
         Value::List(items) => {
             let items: Vec<_> = items.iter().map(|item| inline(item, true)).collect();
@@ -39,6 +39,9 @@ fn inline(node: &Node, nested: bool) -> String {
     }
 }
 
-fn is_word(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c))
+/// Whether it reads well without quotes: a number, an expression or an option's one word.
+fn is_bare(text: &str, nested: bool) -> bool {
+    let is_word = text.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
+    let is_code = text.starts_with("${") && text.ends_with('}') && !text.contains(char::is_control);
+    is_code || text.parse::<u32>().is_ok() || (nested && is_word && !text.is_empty())
 }

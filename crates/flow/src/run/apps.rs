@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use sim_device::{PermissionChange, Setting, SettingKind};
-use sim_model::{Error, ErrorCode, Result};
+use sim_model::{Error, Result};
 use tokio::time::sleep;
 
-use super::commands::Doing;
+use super::commands::{Doing, as_test_failure};
 use super::{Context, Runner};
 use crate::flow::{Launch, Permissions};
 use crate::literal::Place;
@@ -69,11 +69,7 @@ impl Runner<'_> {
             }
             apps.launch(&app, &arguments).await
         };
-        // That an app is missing is something that `optional` and `retry` are used for.
-        turn.change(starting).await.map_err(|error| match error.code {
-            ErrorCode::Invalid => Error { code: ErrorCode::Failed, ..error },
-            _ => error,
-        })?;
+        turn.change(starting).await.map_err(as_test_failure)?;
         self.settle(&mut turn, None, doing).await?;
         self.is_at_rest = false;
         Ok(())

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use sim_device::Setting;
 use sim_engine::{Call, Input, Step as Turn};
-use sim_model::{Button, Error, Result};
+use sim_model::{Button, Error, ErrorCode, Result};
 use tokio::time::{Instant, sleep};
 
 use super::waiting::{LOOKUP, OPTIONAL_LOOKUP};
@@ -21,6 +21,14 @@ pub(super) struct Doing<'a> {
     pub outcome: &'a mut StepOutcome,
     /// How long an element may take to appear.
     pub patience: Duration,
+}
+
+/// A missing app, or no field with the focus, is what `optional` and `retry` are used for.
+pub(super) fn as_test_failure(error: Error) -> Error {
+    match error.code {
+        ErrorCode::Invalid => Error { code: ErrorCode::Failed, ..error },
+        _ => error,
+    }
 }
 
 impl Runner<'_> {

@@ -4,7 +4,7 @@ use sim_engine::{Input, is_typing_mismatch};
 use sim_model::{Error, Key, Result, limits, text};
 
 use super::Runner;
-use super::commands::Doing;
+use super::commands::{Doing, as_test_failure};
 use super::secrets::{MASK, may_be_secret};
 use crate::selector::{Selector, texts};
 use crate::template::{Part, Template};
@@ -40,7 +40,7 @@ impl Runner<'_> {
             Ok(warning) => doing.outcome.notes.extend(warning),
             // Flows type what a field should refuse on purpose, and then assert on the result.
             Err(error) if is_typing_mismatch(&error) => doing.outcome.notes.push(error.message),
-            Err(error) => return Err(error),
+            Err(error) => return Err(as_test_failure(error)),
         }
         self.settle(&mut turn, None, doing).await.map(drop)
     }

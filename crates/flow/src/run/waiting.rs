@@ -77,8 +77,9 @@ pub(super) fn not_found(matcher: &Matcher, seen: &Observation, waited: Duration)
         Some(_) => "Text and ids must match whole; to match a part, write `.*part.*`.",
         None => "Compare the selector with the snapshot; to wait longer, use `extendedWaitUntil`.",
     };
-    let lines =
-        nearest.iter().map(|(node, why)| format!("nearest: {} ({why})", describe(seen, *node)));
+    let line = |(node, why): &(NodeId, &str)| format!("nearest: {} ({why})", describe(seen, *node));
+    let mut lines: Vec<_> = nearest.iter().map(line).collect();
+    lines.dedup();
     let message = format!("nothing visible matches {matcher} after {}", brief_duration(waited));
     Error::not_found(message, next_step).with_evidence(lines)
 }
