@@ -1,5 +1,5 @@
-// `demo`, with Expo's real CLI on the web and on the Android stand-ins. That CLI opens no
-// simulator on Linux, so for iOS it has a stand-in too.
+// `demo`, with Expo's real CLI on the web. That CLI opens no simulator on Linux, so for iOS it has
+// a stand-in. android.spec.ts has the Android path.
 
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -40,21 +40,6 @@ test("with a simulator, it boots it and has Expo open the app there", async () =
   const env = { SIM_PREVIEW_URL: await demoReady(demo) };
   expect(readFileSync(join(app, "arguments"), "utf8")).toMatch(/^start --localhost .*--go --ios$/);
   expect((await cli(["info"], { env })).stdout).toContain('"platform":"ios"');
-  await interruptDemo(demo);
-});
-
-test("on Android, Expo opens the app in Expo Go", async () => {
-  const standIns = installStandIns("pixel");
-  patchStandIns(standIns, {
-    devices: { 0: { apps: { "host.exp.exponent": { name: "Expo Go" } } } },
-  });
-  const device = () =>
-    JSON.parse(readFileSync(join(standIns.folder, "state.json"), "utf8")).devices[0];
-  const args = [...(await demoArguments()), "--project", exampleApp, `--device=${device().id}`];
-  const demo = startProduct(args, { env: { ...standIns.env, ...OFFLINE_EXPO } });
-  const env = { SIM_PREVIEW_URL: await demoReady(demo) };
-  expect((await cli(["info"], { env })).stdout).toContain('"platform":"android"');
-  await expect.poll(() => `${device().openedUrls} ${demo.stderr()}`).toMatch(/^exp:\/\/127/);
   await interruptDemo(demo);
 });
 

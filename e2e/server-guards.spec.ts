@@ -16,7 +16,7 @@ const MIB = 1024 * 1024;
 const PATHS = [
   ...["/", "/classic", "/health", "/assets/any.js", "/mcp", "/bridge", "/stream.h264"],
   ...["/stream.mjpeg", "/snapshot.jpg", "/api/config", "/api/tree", "/api/source"],
-  ...["/api/openapi.json", "/api/actions/device"],
+  ...["/api/openapi.json", "/api/actions/device", "/api/recording.mp4"],
 ];
 const UPGRADE = {
   connection: "Upgrade",
