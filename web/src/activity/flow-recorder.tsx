@@ -5,6 +5,7 @@ import { useLack } from "@/state/device";
 import { sentence } from "@/state/notice";
 import { setMode, useSelection } from "@/state/selection";
 import { Button } from "@/ui/button";
+import { Code } from "@/ui/code";
 import { Empty } from "@/ui/empty";
 import { Input } from "@/ui/input";
 import { formatDuration } from "./feed";
@@ -38,6 +39,7 @@ export function FlowRecorder() {
       </Empty>
     );
   }
+  const lines = draft.yaml.trimEnd().split("\n");
   const running = outcome?.state === "running" ? "The flow is running." : null;
   const empty = draft.steps === 0 ? "The flow has no steps yet." : null;
   return (
@@ -74,16 +76,17 @@ export function FlowRecorder() {
           </Button>
         </form>
       </div>
-      <section
-        aria-label="Recorded flow"
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-        tabIndex={0}
-        className="min-h-0 flex-1 space-y-2 overflow-auto px-3 py-2"
-      >
-        {taken === path && <p className="text-warn">That file already exists.</p>}
-        <Verdict />
-        <pre className="font-mono text-2xs leading-4.5">{draft.yaml}</pre>
-      </section>
+      {taken === path && <p className="border-b px-3 py-1 text-warn">That file already exists.</p>}
+      <Verdict />
+      <div className="min-h-0 flex-1">
+        <Code
+          label="Recorded flow"
+          language="yaml"
+          lines={lines}
+          startLine0={0}
+          targetLine0={lines.length - 1}
+        />
+      </div>
     </div>
   );
 }
@@ -92,7 +95,11 @@ function Verdict() {
   const outcome = useFlow((flow) => flow.replay);
   if (!outcome) return null;
   return (
-    <p role="status" data-testid="flow-verdict" className="whitespace-pre-wrap font-medium">
+    <p
+      role="status"
+      data-testid="flow-verdict"
+      className="wrap-anywhere border-b px-3 py-1 font-medium"
+    >
       {outcome.state === "running" && <span className="text-muted">Replaying…</span>}
       {outcome.state === "passed" && (
         <span className="text-good">
@@ -100,7 +107,7 @@ function Verdict() {
         </span>
       )}
       {outcome.state === "failed" && (
-        <span className="text-bad">Failed. {sentence(outcome.reasons.join("\n"))}</span>
+        <span className="text-bad">Failed. {sentence(outcome.reason)}</span>
       )}
     </p>
   );

@@ -17,7 +17,7 @@ interface Draft {
 type Replay =
   | { state: "running" }
   | { state: "passed"; steps: number; durationMs: number }
-  | { state: "failed"; reasons: string[] };
+  | { state: "failed"; reason: string };
 
 interface Flow {
   draft: Draft | null;
@@ -69,9 +69,7 @@ export async function replay(): Promise<void> {
     const { steps, durationMs } = data;
     useFlow.setState({ replay: { state: "passed", steps: steps.length, durationMs } });
   } catch (error) {
-    const evidence = error instanceof Refusal ? error.failure.evidence : [];
-    const reasons = [(error as Error).message, ...evidence];
-    useFlow.setState({ replay: { state: "failed", reasons } });
+    useFlow.setState({ replay: { state: "failed", reason: (error as Error).message } });
   }
 }
 
@@ -84,6 +82,7 @@ export function followFlow(): void {
   });
   onMessage("timeline", ({ events }) => {
     const recording = useFlow.getState().draft?.recording;
-    if (recording || events.some(({ action }) => action === "flow")) void refresh();
+    if (recording || events.some(({ action, failure }) => action === "flow" && !failure))
+      void refresh();
   });
 }

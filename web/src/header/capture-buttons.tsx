@@ -49,7 +49,8 @@ export function VideoButton() {
       );
     void refresh();
     return onMessage("timeline", ({ events, past }) => {
-      if (!past && events.some(({ action, failure }) => action === "record" && !failure)) void refresh();
+      if (!past && events.some(({ action, failure }) => action === "record" && !failure))
+        void refresh();
     });
   }, [deviceId]);
 

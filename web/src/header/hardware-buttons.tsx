@@ -1,10 +1,11 @@
 // The device's own buttons. One that it lacks stays in its place, disabled, with the reason.
 import { ArrowLeft, GalleryHorizontalEnd, House, Lock, RotateCcwSquare } from "lucide-react";
 import { send } from "@/link/socket";
-import { useLack } from "@/state/device";
+import { useDevice, useLack } from "@/state/device";
 import { IconButton } from "@/ui/button";
 
 export function HardwareButtons() {
+  const isAndroid = useDevice()?.status.device.platform === "android";
   const press = (button: "back" | "home" | "lock") => () => send({ type: "button", button });
   return (
     <>
@@ -17,7 +18,7 @@ export function HardwareButtons() {
       <IconButton icon={House} label="Home" unavailable={useLack("home")} onClick={press("home")} />
       <IconButton
         icon={GalleryHorizontalEnd}
-        label="App switcher"
+        label={isAndroid ? "Recents" : "App switcher"}
         unavailable={useLack("app-switcher")}
         onClick={() => send({ type: "multitask" })}
       />

@@ -6,7 +6,6 @@ import { LayerIcon } from "./layer-icon";
 import type { Row } from "./rows";
 
 export const ROW_HEIGHT = 26;
-const INDENT = 12;
 
 interface LayerRowProps {
   id: string;
@@ -39,11 +38,10 @@ export function LayerRow({ row, isReact, selected, ...props }: LayerRowProps) {
       aria-setsize={props.siblings}
       aria-selected={selected}
       aria-expanded={row.children > 0 ? row.expanded : undefined}
-      // Indentation stops growing where it would push the name out of sight.
       style={{
         top: props.top,
         height: ROW_HEIGHT,
-        paddingLeft: `min(${row.depth * INDENT}px, 55%)`,
+        paddingLeft: `min(${row.depth} * var(--indent), 50%)`,
       }}
       className={cn(
         "absolute inset-x-1.5 flex cursor-default select-none items-center gap-1.5 whitespace-nowrap rounded-md pr-2",
@@ -80,7 +78,9 @@ export function LayerRow({ row, isReact, selected, ...props }: LayerRowProps) {
       </span>
       <span className="min-w-0 flex-1 truncate text-2xs text-muted">{detail}</span>
       {layer.source && (hovered || selected) && (
-        <span className="max-w-1/2 truncate text-2xs text-accent">{briefSource(layer.source)}</span>
+        <span className="shrink-999 truncate text-2xs text-accent">
+          {briefSource(layer.source)}
+        </span>
       )}
     </div>
   );

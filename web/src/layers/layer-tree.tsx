@@ -1,7 +1,15 @@
 // A virtualised ARIA tree. Focus stays on the tree itself, since any row may be unmounted; the
 // arrow keys move a cursor that highlights, and Enter or a click selects.
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
+import {
+  type CSSProperties,
+  type KeyboardEvent,
+  useEffect,
+  useId,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import { hover, select } from "@/state/selection";
 import { LayerRow, ROW_HEIGHT } from "./layer-row";
 import type { Row } from "./rows";
@@ -71,6 +79,9 @@ export function LayerTree({ label, rows, isReact, selectedKey, onToggle }: Layer
 
   const items = list.getVirtualItems();
   const roots = rows.findLast(({ parent }) => !parent)?.position ?? 0;
+  // A deep tree is indented less, so that its names stay in sight.
+  const deepest = useMemo(() => rows.reduce((most, { depth }) => Math.max(most, depth), 1), [rows]);
+  const indent = { "--indent": `clamp(4px, 42cqw / ${deepest}, 14px)` } as CSSProperties;
   return (
     <div
       ref={scroller}
@@ -84,7 +95,7 @@ export function LayerTree({ label, rows, isReact, selectedKey, onToggle }: Layer
       onBlur={() => hover(null)}
       onPointerLeave={() => hover(null)}
     >
-      <div className="relative" style={{ height: list.getTotalSize() }}>
+      <div className="relative" style={{ ...indent, height: list.getTotalSize() }}>
         {items.map(({ index, start }) => {
           const row = rows[index];
           return (

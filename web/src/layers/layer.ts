@@ -58,7 +58,7 @@ export function componentLayers(components: ComponentNode[]): Layer[] {
   const indexes = new Map<number | null, number>(components.map(({ id }, index) => [id, index]));
   // Older React gives no lines at all, and then nothing is known to be a library's.
   const hasLines = components.some(({ source }) => source && !source.library);
-  return components.map(({ id, parentId, componentName, text, testId, source, frame }) => ({
+  const layers = components.map(({ id, parentId, componentName, text, testId, source, frame }) => ({
     key: componentKey(id),
     parent: indexes.get(parentId) ?? -1,
     kind: componentName,
@@ -68,8 +68,26 @@ export function componentLayers(components: ComponentNode[]): Layer[] {
     frame,
     library: hasLines && (source?.library ?? true),
     pickable: true,
-    searchText: searchText(source, componentName, text, testId && `#${testId}`),
+    searchText: "",
   }));
+  nameAfterHosts(layers);
+  for (const layer of layers) {
+    const { source, kind, text, testId } = layer;
+    layer.searchText = searchText(source, kind, text, testId && `#${testId}`);
+  }
+  return layers;
+}
+
+/** Text and test ids belong to hosts, which are folded, so an only child lends them upwards. */
+function nameAfterHosts(layers: Layer[]): void {
+  const children = new Uint32Array(layers.length);
+  for (const { parent } of layers) children[parent] = (children[parent] ?? 0) + 1;
+  for (const layer of layers.toReversed()) {
+    const parent = layers[layer.parent];
+    if (!parent || !layer.library || children[layer.parent] !== 1) continue;
+    parent.text ??= layer.text;
+    parent.testId ??= layer.testId;
+  }
 }
 
 /** The keys of a layer's ancestors, nearest first. */

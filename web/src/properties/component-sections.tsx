@@ -48,6 +48,17 @@ const VALUE_COLOURS: Record<string, string | undefined> = {
   boolean: "text-agent",
 };
 
+function Value({ value }: { value: unknown }) {
+  // JSON has no functions, so the app sends their names in this form.
+  const called = typeof value === "string" && /^\[function ?(.*)\]$/.exec(value);
+  if (called) return <span className="text-accent italic">ƒ {called[1]}()</span>;
+  return (
+    <span className={VALUE_COLOURS[typeof value]}>
+      {JSON.stringify(value, null, 1).replace(/\n\s*/g, " ")}
+    </span>
+  );
+}
+
 export function Props({ entry: { props, componentName } }: { entry: StackEntry }) {
   const pairs = props && typeof props === "object" ? Object.entries(props) : [];
   return (
@@ -55,12 +66,7 @@ export function Props({ entry: { props, componentName } }: { entry: StackEntry }
       {pairs.length === 0 && <p className="text-muted">{componentName} has no props.</p>}
       <div className="font-mono text-2xs">
         <Attributes
-          values={pairs.map(([name, value]) => [
-            name,
-            <span key={name} className={VALUE_COLOURS[typeof value]}>
-              {JSON.stringify(value, null, 1).replace(/\n\s*/g, " ")}
-            </span>,
-          ])}
+          values={pairs.map(([name, value]) => [name, <Value key={name} value={value} />])}
         />
       </div>
     </Section>

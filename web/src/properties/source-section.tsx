@@ -1,6 +1,6 @@
 // The code behind a component: where it is used, or where it is defined.
 import { ChevronDown, ExternalLink } from "lucide-react";
-import { lazy, Suspense, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import { isEmbedded } from "@/embed/host";
 import type { Source, SourceWindow, StackEntry } from "@/generated/protocol";
 import { briefSource } from "@/layers/layer";
@@ -10,11 +10,9 @@ import { sentence } from "@/state/notice";
 import { changeSettings, useSettings } from "@/state/settings";
 import { IconButton } from "@/ui/button";
 import { ChoiceMenu } from "@/ui/choice-menu";
+import { Code } from "@/ui/code";
 import { Segmented } from "@/ui/segmented";
 import { Section } from "./section";
-
-// The highlighter is the largest part of the studio, and many visits never need it.
-const Code = lazy(() => import("./code"));
 
 const CONTEXT_LINES = 80;
 const PLACES = [
@@ -90,5 +88,7 @@ function Excerpt({ source: { fileName, line0Based } }: { source: Source }) {
   if (read instanceof Error) {
     return <p className="wrap-anywhere p-3 text-muted">{sentence(read.message)}.</p>;
   }
-  return <Suspense>{read && <Code excerpt={read} />}</Suspense>;
+  if (!read) return null;
+  const hasJsx = read.language.endsWith("script") && !fileName.endsWith(".ts");
+  return <Code label="Code" {...read} language={hasJsx ? "tsx" : read.language} />;
 }

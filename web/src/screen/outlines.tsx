@@ -5,10 +5,11 @@ import { usePinnedLayer, useSelection } from "@/state/selection";
 import { useTrees } from "@/state/trees";
 
 const STYLES = {
-  hover: "bg-brand/12 outline-1 outline-brand",
-  pin: "outline-2 outline-brand",
+  hover: "bg-sky-500/15 outline-1 outline-sky-500",
+  pin: "outline-2 outline-sky-500 ring-2 ring-white/80",
   highlight: "bg-amber-400/20 outline-2 outline-amber-500",
 };
+const CORNERS = ["-top-1 -left-1", "-top-1 -right-1", "-bottom-1 -left-1", "-right-1 -bottom-1"];
 
 function Outline({ kind, frame }: { kind: keyof typeof STYLES; frame?: RatioRect | null }) {
   if (!frame) return null;
@@ -19,8 +20,16 @@ function Outline({ kind, frame }: { kind: keyof typeof STYLES; frame?: RatioRect
     <div
       data-outline={kind}
       style={{ left, top, width, height }}
-      className={`-outline-offset-1 absolute rounded-[2px] ${STYLES[kind]}`}
-    />
+      className={`-outline-offset-1 absolute ${STYLES[kind]}`}
+    >
+      {kind === "pin" &&
+        CORNERS.map((corner) => (
+          <span
+            key={corner}
+            className={`absolute z-10 size-1.75 border border-sky-500 bg-white ${corner}`}
+          />
+        ))}
+    </div>
   );
 }
 

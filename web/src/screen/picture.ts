@@ -18,6 +18,15 @@ export const usePicture = create<Picture>(() => ({ aspect: null, codec: null, fp
 /** Scaled frames round their sides, which must not make the device twitch. */
 const SAME_ASPECT = 0.02;
 
+/** Beyond this, a browser's own scaling of the canvas drops pixels and frays text. */
+const MOST_OVERSIZE = 1.5;
+
+/** The canvas's longer side, in the display's pixels; 0 while it is not on show. */
+let shownSide = 0;
+new ResizeObserver(() => {
+  shownSide = Math.max(canvas.clientWidth, canvas.clientHeight) * devicePixelRatio;
+}).observe(canvas);
+
 let paintedThisSecond = 0;
 let meter: number | undefined;
 
@@ -38,14 +47,18 @@ export function countFrame(codec: Picture["codec"]): void {
 export function paint(image: ImageBitmap | VideoFrame, quarterTurns = 0): void {
   if (!context) return;
   const still = image instanceof ImageBitmap;
-  const [across, down] = still
-    ? [image.width, image.height]
-    : [image.displayWidth, image.displayHeight];
+  const given = still
+    ? { across: image.width, down: image.height }
+    : { across: image.displayWidth, down: image.displayHeight };
+  const oversize = shownSide ? Math.max(given.across, given.down) / shownSide : 1;
+  const shrink = oversize > MOST_OVERSIZE ? oversize : 1;
+  const [across, down] = [Math.round(given.across / shrink), Math.round(given.down / shrink)];
   const [width, height] = quarterTurns % 2 ? [down, across] : [across, down];
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   context.setTransform(1, 0, 0, 1, width / 2, height / 2);
   context.rotate((-quarterTurns * Math.PI) / 2);
-  context.drawImage(image, -across / 2, -down / 2);
+  context.imageSmoothingQuality = "medium";
+  context.drawImage(image, -across / 2, -down / 2, across, down);
 
   const { aspect } = usePicture.getState();
   if (!aspect || Math.abs(width / height / aspect - 1) > SAME_ASPECT) {

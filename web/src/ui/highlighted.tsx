@@ -1,36 +1,49 @@
 // Highlighted lines, scrolled to the one that matters. Tokens are React text, never markup.
 import { Highlight } from "prism-react-renderer";
 import { useLayoutEffect, useRef } from "react";
-import type { SourceWindow } from "@/generated/protocol";
-import { cn } from "@/ui/cn";
+import { cn } from "./cn";
 
 /** Colours come from the style sheet, so that they follow the theme. */
 const NO_THEME = { plain: {}, styles: [] };
 /** Colouring a minified line would freeze the page. */
 const LONGEST_LINE = 400;
 
-export default function Code({ excerpt }: { excerpt: SourceWindow }) {
-  const { lines, startLine0, targetLine0, language, file } = excerpt;
+export interface CodeProps {
+  label: string;
+  lines: string[];
+  startLine0: number;
+  targetLine0: number;
+  /** As Prism names it. */
+  language: string;
+}
+
+export default function Highlighted({
+  label,
+  lines,
+  startLine0,
+  targetLine0,
+  language,
+}: CodeProps) {
   const scroller = useRef<HTMLElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the marked row is found in the DOM
   useLayoutEffect(() => {
     // Not `scrollIntoView`, which would scroll the panel too.
     const box = scroller.current;
     const target = box?.querySelector<HTMLElement>("[aria-current]");
     if (box && target) box.scrollTop = target.offsetTop - box.clientHeight * 0.35;
-  }, []);
-  const hasJsx = /script$/.test(language) && !file.endsWith(".ts");
+  }, [targetLine0]);
   const shown = lines.map((line) =>
     line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line,
   );
   return (
     <section
       ref={scroller}
-      aria-label="Code"
+      aria-label={label}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
       tabIndex={0}
       className="relative h-full overflow-auto font-mono text-2xs leading-4.5 [tab-size:2]"
     >
-      <Highlight code={shown.join("\n")} language={hasJsx ? "tsx" : language} theme={NO_THEME}>
+      <Highlight code={shown.join("\n")} language={language} theme={NO_THEME}>
         {({ tokens, getTokenProps }) => (
           <pre className="w-max min-w-full py-1">
             {tokens.map((line, index) => {
