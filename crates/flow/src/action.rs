@@ -76,7 +76,7 @@ impl Action for FlowAction {
             Verb::Record => {
                 let recording = Recording::start(call.engine(), call.session().await?).await;
                 *desk.recording.lock() = Some(Arc::new(recording));
-                "started recording a flow".to_owned()
+                "started recording a flow; its replay will start from a fresh launch".to_owned()
             }
             Verb::Stop => {
                 desk.recording()?.stop();

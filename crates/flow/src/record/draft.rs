@@ -136,10 +136,25 @@ impl Draft {
             "app" | "device" => self.follow_change(event),
             "wait" => self.follow_wait(&event.arguments, seen),
             action => {
+                if action == "fill" {
+                    self.focus_field(&event.deeds);
+                }
                 for deed in &event.deeds {
                     self.follow_deed(deed, action == "scroll", seen.as_deref());
                 }
             }
+        }
+    }
+
+    /// A field that had the focus was filled without a tap, but may not have it in a replay.
+    fn focus_field(&mut self, deeds: &[Deed]) {
+        let is_tap = |deed: &Deed| matches!(deed.input, Input::Gesture(Gesture::Tap { .. }));
+        let mut hits = deeds.iter().filter_map(|deed| deed.hit.as_ref());
+        if let Some(field) = hits.find(|hit| hit.element().is_text_input())
+            && !deeds.iter().any(is_tap)
+        {
+            let at = field.observation.screen.ratio_of(field.element().frame.centre());
+            self.touch("tapOn", at, Some(field));
         }
     }
 
