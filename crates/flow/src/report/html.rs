@@ -24,8 +24,10 @@ pub fn html(flows: &[FlowOutcome], elapsed: Duration) -> String {
     let (summary, took, pictures) = (tally(flows), brief_duration(elapsed), page.definitions);
     let steps = flows.iter().flat_map(|flow| &flow.steps).filter(|s| s.status != Status::Skipped);
     let steps = steps.count() + flows.iter().map(|flow| flow.unlisted_steps).sum::<usize>();
-    let bar: String =
-        flows.iter().map(|flow| format!("<i class=\"{}\"></i>", flow.status.as_str())).collect();
+    let bar: String = failures_first
+        .iter()
+        .map(|flow| format!("<i class=\"{}\"></i>", flow.status.as_str()))
+        .collect();
     format!(
         "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
@@ -173,6 +175,15 @@ fn error(error: &Error) -> String {
         [] => String::new(),
         lines => format!("<pre tabindex=\"0\">{}</pre>", escape(lines.join("\n"))),
     };
-    let (message, next) = (escape(&error.message), escape(&error.next_step));
+    let (message, next) = (escape(&error.message), with_code(&error.next_step));
     format!("<p class=\"why\">{message}</p>{evidence}<p>{next}</p>")
+}
+
+/// Advice marks its code with backticks.
+fn with_code(text: &str) -> String {
+    let part = |(index, part): (usize, &str)| match index % 2 {
+        0 => escape(part).into_owned(),
+        _ => format!("<code>{}</code>", escape(part)),
+    };
+    text.split('`').enumerate().map(part).collect()
 }

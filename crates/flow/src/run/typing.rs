@@ -30,18 +30,19 @@ impl Runner<'_> {
         let mut turn = doing.call.step().await?;
         let seen = self.look(Some(&mut turn)).await.ok();
         let field = self.session.hit_by(&Input::Text(text.clone()));
-        if may_be_secret(&text, field.as_ref(), seen.as_deref()) {
+        let is_secret = may_be_secret(&text, field.as_ref(), seen.as_deref());
+        if is_secret {
             self.journal.secrets.add(&text);
-            doing.outcome.notes.push(format!("typed {MASK}"));
-        } else {
-            doing.outcome.notes.push(format!("typed {}", text::quote(&text)));
         }
-        match turn.type_text(&text).await {
-            Ok(warning) => doing.outcome.notes.extend(warning),
+        let warning = match turn.type_text(&text).await {
+            Ok(warning) => warning,
             // Flows type what a field should refuse on purpose, and then assert on the result.
-            Err(error) if is_typing_mismatch(&error) => doing.outcome.notes.push(error.message),
+            Err(error) if is_typing_mismatch(&error) => Some(error.message),
             Err(error) => return Err(as_test_failure(error)),
-        }
+        };
+        let shown = if is_secret { MASK.into() } else { text::quote(&text) };
+        doing.outcome.notes.push(format!("typed {shown}"));
+        doing.outcome.notes.extend(warning);
         self.settle(&mut turn, None, doing).await.map(drop)
     }
 
