@@ -82,7 +82,7 @@ test("an app is listed, reloaded, stopped, launched and cleared", async ({ agent
   expect(await act("stop")).toContain("No app is running");
   await act("clear");
   expect(await act("launch")).toContain('"visit 1"');
-  expect(await act("list")).toMatch(/^"?http:/);
+  expect(await act("list")).toContain(`${app} "Phone"`);
 });
 
 test("the app sees the device's settings", async ({ agent, openPhone, site }) => {
@@ -91,7 +91,9 @@ test("the app sees the device's settings", async ({ agent, openPhone, site }) =>
     (await agent.call("sim_device", { action, value, app: site.url })).text;
   expect(await set("appearance", "dark")).toContain('text "dark"');
   expect(await set("appearance", "light")).toContain('text "light"');
-  await set("location", "51.5,-0.12");
+  for (const place of ["1,1", "2,2", "51.5,-0.12"]) {
+    expect(await set("location", place), "a setting need not show").not.toContain("warning");
+  }
   for (const [change, label] of [
     ["revoke", "location refused"],
     ["grant", "at 51.5,-0.12"],

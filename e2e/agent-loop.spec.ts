@@ -32,7 +32,7 @@ test("a tap answers with the difference, and refs outlive it", async ({ agent, o
     expect(changes).toEqual([expect.stringContaining(`${count} text "Count: ${expected}"`)]);
   }
   const flipped = await agent.call("sim_tap", { id: "notifications" });
-  expect(flipped.text).toContain('"Notifications" #notifications on');
+  expect(flipped.text).toContain('switch "Notifications" #notifications on');
   expect(flipped.text).toContain("Alerts are on");
 });
 
@@ -68,6 +68,7 @@ test("the app's errors come with the action that caused them", async ({ agent, o
   await agent.call("sim_tap", { label: "Shop" });
   const cursor = Number((await agent.call("sim_logs")).text.match(/cursor: (\d+)/)?.[1]);
   const signIn = (await agent.call("sim_tap", { label: "Sign in" })).text;
+  expect(signIn, "a pressed button's style comes and goes").toContain("\nno change\n");
   expect(signIn).toMatch(/console error: Sign-in failed: .* \(Account\.tsx:\d+\)/);
   const check = (await agent.call("sim_tap", { label: "Check stock" })).text;
   expect(check).toContain(`GET ${site.url}/broken failed: HTTP 500 (StockCheck.tsx:`);
@@ -80,6 +81,8 @@ test("the app's errors come with the action that caused them", async ({ agent, o
 test("exceptions and dialogs are reported", async ({ agent, openAwkward }) => {
   await openAwkward();
   expect((await agent.call("sim_tap", { label: "Throw" })).text).toContain("Uncaught TypeError");
+  const nagged = (await agent.call("sim_tap", { label: "Nag" })).text;
+  expect(nagged).toMatch(/\nconsole error: cause\nconsole error: effect, 20 times$/);
   const asked = (await agent.call("sim_tap", { label: "Ask" })).text;
   expect(asked).toContain("confirmed: true");
   expect(asked).toMatch(/Are you sure\?.* was answered with OK/);
@@ -95,6 +98,11 @@ test("input without effect says so, and at last points to doctor", async ({
   expect(first).toContain("no change");
   expect(first).not.toContain("doctor");
   expect(third).toContain("agent-simulator doctor");
+
+  const tinted = (await agent.call("sim_tap", { label: "Tint" })).text;
+  expect(tinted, "a colour is not in the tree").toContain("the app redrew something");
+  const astray = (await agent.call("sim_tap", { x: 0.9, y: 0.95 })).text;
+  expect(astray).toMatch(/no change\nwarning: no element is at that point$/);
 });
 
 test("calls that are sent together arrive in order", async ({ agent, openApp }) => {

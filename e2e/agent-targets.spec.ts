@@ -46,8 +46,10 @@ test("what lies under a modal is refused, and so is a ref from another screen", 
   openApp,
 }) => {
   const plus = refOf(await openApp(), '"+"');
-  await agent.call("sim_tap", { label: "About" });
-  expect(await refusal(agent, "covered", "sim_tap", { ref: plus })).toContain("A small Expo app");
+  const opened = (await agent.call("sim_tap", { label: "About" })).text;
+  expect(opened).toMatch(/\ncovered: \d+ more \("Expo Demo", "Count: 0", …\)/);
+  const why = await refusal(agent, "covered", "sim_tap", { ref: plus });
+  expect(why).toMatch(/by e\d+ dialog #modal, which holds e\d+ text "A small Expo app"/);
   await agent.call("sim_tap", { label: "Close" });
   await agent.call("sim_tap", { label: "Shop" });
   await refusal(agent, "stale_ref", "sim_tap", { ref: plus });

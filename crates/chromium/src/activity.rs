@@ -55,6 +55,10 @@ impl Activity for Tab {
         }
     }
 
+    async fn has_redrawn(&self) -> Result<bool> {
+        self.query("__agentSimulatorActivity.hasRedrawn()").await
+    }
+
     async fn revision(&self) -> Result<Option<u64>> {
         if self.is_loading() {
             return Ok(None);

@@ -41,10 +41,18 @@ impl WebDevice {
 #[async_trait]
 impl Apps for WebDevice {
     async fn list(&self) -> Result<Vec<App>> {
-        let title = self.tab.history().await?.current().map(|entry| entry.title.clone());
-        let is_in_front = self.is_in_front(&self.home).await?;
-        let name = title.filter(|title| is_in_front && !title.is_empty());
-        Ok(vec![App { id: self.home.to_string(), name, system: false }])
+        let history = self.tab.history().await?;
+        let mut apps = vec![App { id: self.home.to_string(), name: None, system: false }];
+        if let Some(front) = history.current()
+            && let Ok(url) = web_url(&front.url)
+        {
+            let name = Some(front.title.clone()).filter(|title| !title.is_empty());
+            match url.origin() == self.home.origin() {
+                true => apps[0].name = name,
+                false => apps.push(App { id: url.into(), name, system: false }),
+            }
+        }
+        Ok(apps)
     }
 
     async fn install(&self, _package: &Path) -> Result<()> {

@@ -26,6 +26,7 @@ struct Row {
     depth: usize,
     handle: u32,
     kind: String,
+    subrole: Option<String>,
     frame: [f64; 4],
     label: Option<String>,
     value: Option<String>,
@@ -100,6 +101,7 @@ impl Row {
     fn into_element(self, first_handle: u64) -> Element {
         let [x, y, width, height] = self.frame;
         Element {
+            subrole: self.subrole,
             label: self.label,
             value: self.value.filter(|value| !value.is_empty()),
             id: self.id,

@@ -61,6 +61,11 @@ pub trait Activity: Send + Sync {
     /// and their effects are on screen. At `limit`, returns what is still pending.
     async fn settle(&self, limit: Duration) -> Result<Pending>;
 
+    /// Whether the app draws anything differently than at the mark, if only in colour.
+    async fn has_redrawn(&self) -> Result<bool> {
+        Ok(false)
+    }
+
     /// A number that differs whenever the tree may have changed; far cheaper than a tree read.
     /// `None` while something moves, when two equal trees cannot be promised.
     async fn revision(&self) -> Result<Option<u64>>;

@@ -13,6 +13,8 @@ pub struct Element {
     /// `CheckBox` (switches), `RadioButton` (tabs), `Slider`, `Image`, `Heading`, `Link`,
     /// `ScrollArea`, `GenericElement` (pressable, without a role), `Group`, `Application`.
     pub kind: String,
+    /// What iOS adds to a type, such as `AXSwitch` or `AXTabButton`.
+    pub subrole: Option<String>,
     pub label: Option<String>,
     /// Never holds a secure field's text; bullets at most.
     pub value: Option<String>,
@@ -47,6 +49,7 @@ impl Element {
     pub fn new(kind: impl Into<String>, frame: Rect) -> Self {
         Self {
             kind: kind.into(),
+            subrole: None,
             label: None,
             value: None,
             id: None,
@@ -97,7 +100,7 @@ impl Element {
     }
 
     pub fn subrole(&self) -> Option<&str> {
-        self.native.get("subrole")?.as_str()
+        self.subrole.as_deref()
     }
 }
 

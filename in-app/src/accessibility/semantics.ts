@@ -2,6 +2,7 @@
 
 export type Semantics = {
   kind: string;
+  subrole?: string;
   label?: string;
   value?: string;
   id?: string;
@@ -51,6 +52,8 @@ const KIND_OF_INPUT = table({
   SecureTextField: "password",
   Slider: "range",
 });
+
+const SUBROLE_OF_ROLE = table({ AXSwitch: "switch", AXTabButton: "tab" });
 
 const FIELDS = new Set(["TextField", "SecureTextField", "SearchField", "TextArea"]);
 const PASSIVE = new Set(["Group", "ScrollArea", "StaticText", "Heading", "Image"]);
@@ -103,6 +106,7 @@ export function semanticsOf(element: Element, kind: string): Semantics {
   const toggles = is(element, "input") && (kind === "CheckBox" || kind === "RadioButton");
   const checked = toggles ? element.checked : flag(element, "aria-checked");
   return Object.assign(semantics, {
+    subrole: SUBROLE_OF_ROLE.get(element.getAttribute("role") ?? ""),
     id: semantics.id ?? (element.id || undefined),
     value: checked === undefined ? readValue(element, kind) : checked ? "1" : "0",
     placeholder: element.getAttribute("placeholder") || undefined,

@@ -36,6 +36,7 @@ export function readTree(limit: number): string {
         depth,
         handle: handleOf(node.source),
         kind: node.kind,
+        subrole: node.subrole,
         frame: frameOf(node.box),
         label: wellFormed(node.label),
         value: wellFormed(node.value),

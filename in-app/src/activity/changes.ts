@@ -1,11 +1,13 @@
 // Notices whatever can alter the tree, and whatever is moving.
 
+import { noteMutations } from "./redraws";
+
 /** In case `scrollend` never comes, as when the scrolling element is removed. */
 const SCROLL_SILENCE_MS = 150;
 const CHANGE_EVENTS = "input focusin focusout load toggle scroll transitionend animationend".split(
   " ",
 );
-const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
+const EVERYTHING = { subtree: true, childList: true, attributeOldValue: true, characterData: true };
 
 let changes = 0;
 let lastScroll = -Infinity;
@@ -14,7 +16,10 @@ let lastUnobserved = "";
 const noteChange = () => {
   changes++;
 };
-const observer = new MutationObserver(noteChange);
+const observer = new MutationObserver((records) => {
+  noteChange();
+  noteMutations(records);
+});
 
 export function motion() {
   return {
@@ -35,7 +40,7 @@ export function revision(): string | null {
     document.styleSheets.length,
     document.fonts.status,
   ]);
-  if (observer.takeRecords().length > 0 || unobserved !== lastUnobserved) noteChange();
+  if (unobserved !== lastUnobserved) noteChange();
   lastUnobserved = unobserved;
 
   const { scale, offsetLeft, offsetTop } = window.visualViewport as VisualViewport;

@@ -3,6 +3,7 @@
 
 import { steadyCaret } from "./caret";
 import { motion, revision, watchChanges } from "./changes";
+import { hasRedrawn, markDrawing } from "./redraws";
 import { pendingTap, tapDelivered, watchTaps } from "./taps";
 import { forgetWork, nextFrame, pendingWork, takeStirred, watchWork } from "./work";
 
@@ -12,6 +13,7 @@ let animationsAtMark = new WeakSet<Animation>();
 
 function mark() {
   forgetWork();
+  markDrawing();
   animationsAtMark = new WeakSet(motion().animations);
 }
 
@@ -51,7 +53,7 @@ function reportZoom() {
 }
 
 if (window === window.top && !("__agentSimulatorActivity" in window)) {
-  const activity = { mark, settle, revision, tapDelivered };
+  const activity = { mark, settle, revision, hasRedrawn, tapDelivered };
   Object.defineProperty(window, "__agentSimulatorActivity", { value: activity });
   watchWork();
   watchChanges();

@@ -131,6 +131,18 @@ function watchRequests() {
   };
 }
 
+/** Metro and other bundlers load a lazy screen by adding a script to the document. */
+function watchScripts() {
+  const append = Node.prototype.appendChild;
+  Node.prototype.appendChild = function <T extends Node>(this: Node, node: T): T {
+    if (node instanceof HTMLScriptElement && node.src && this.isConnected) {
+      begin("request", node);
+      for (const type of ["load", "error"]) node.addEventListener(type, () => end("request", node));
+    }
+    return append.call(this, node) as T;
+  };
+}
+
 /** React's scheduler posts a message for each slice of a render. */
 function watchTasks() {
   const post = MessagePort.prototype.postMessage;
@@ -144,5 +156,6 @@ export function watchWork() {
   watchTimers();
   watchFrames();
   watchRequests();
+  watchScripts();
   watchTasks();
 }

@@ -14,10 +14,12 @@ async fn settling_waits_for_the_work_that_a_tap_begins() {
         <button onclick="this.animate({ opacity: 0.5 }, 300).onfinish = () => say('css')">css</button>
         <button onclick="let n = 20; const step = () => n-- ? requestAnimationFrame(step) : say('frames');
             step()">frames</button>
+        <button onclick="const s = document.createElement('script'); s.src = '/after/300';
+            s.onload = s.onerror = () => say('script'); document.head.appendChild(s)">script</button>
         <a href="/after/400">link</a>"#,
     )
     .await;
-    for work in ["timer", "fetch", "xhr", "css", "frames"] {
+    for work in ["timer", "fetch", "xhr", "css", "frames", "script"] {
         rig.tap(work).await;
         assert_eq!(rig.out().await, work);
     }

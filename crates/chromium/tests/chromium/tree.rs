@@ -65,13 +65,14 @@ async fn layers_follow_paint_order_and_frames_are_entered() {
         <iframe style="margin: 200px 40px" srcdoc="<button onclick='parent.eval(`say(1)`)'>inner</button>"></iframe>"#,
     )
     .await;
+    // Layers are numbered afresh when the frame's content arrives.
+    rig.evaluate("new Promise((done) => document.readyState === 'complete' ? done() : onload = () => done())").await;
     let tree = rig.tree().await;
     let (_, backdrop) = tree.iter().find(|(_, element)| element.kind == "Group").unwrap();
     assert!(rig.element("under").await.layer < backdrop.layer);
     assert!(backdrop.layer < rig.element("over").await.layer);
     assert_eq!(rig.element("toast").await.layer, None);
 
-    rig.evaluate("new Promise((done) => document.readyState === 'complete' ? done() : onload = () => done())").await;
     rig.tap("inner").await;
     assert_eq!(rig.out().await, "1");
     rig.close().await;

@@ -105,7 +105,10 @@ impl Scroll {
         Error::new(
             code,
             format!("{target} did not come into view scrolling {}; {why}", self.direction_name()),
-            "Scroll again or the other way, or name its list with `within`.",
+            match code {
+                ErrorCode::Timeout => "Scroll again to go on.",
+                _ => "Scroll the other way, or name its list with `within`.",
+            },
         )
         .with_evidence(evidence)
     }

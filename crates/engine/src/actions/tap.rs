@@ -24,12 +24,16 @@ impl Action for Tap {
         let (at, hit) = place.reach(&mut step).await?;
         let tap = Input::Gesture(Gesture::Tap { at });
         let Some(hit) = hit else {
-            step.send(tap).await?;
-            return Ok(step.report().await?.behind_line(format!(
-                "tapped at ({:.3}, {:.3})",
-                at.x(),
-                at.y()
-            )));
+            let session = step.session().clone();
+            step.send(tap.clone()).await?;
+            let mut report = step.report().await?;
+            if report.changed == Some(false) {
+                report.warnings.push(match session.hit_by(&tap) {
+                    Some(hit) => format!("that point is on {}", hit.name()),
+                    None => "no element is at that point".to_owned(),
+                });
+            }
+            return Ok(report.behind_line(format!("tapped at ({:.3}, {:.3})", at.x(), at.y())));
         };
         step.send_to(&hit, tap).await?;
         Ok(step.report().await?.after(&format!("tapped {}", hit.name())))

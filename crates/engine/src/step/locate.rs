@@ -180,12 +180,11 @@ fn covered(hit: &Hit, cover: Cover) -> Error {
     let seen = &hit.observation;
     let mut inside =
         std::iter::once(node).chain(seen.tree.descendants(node)).filter_map(|n| seen.item_of(n));
+    let layer = seen.item_of(node);
+    let name = layer.map_or_else(|| "a layer".to_owned(), |item| seen.name(item));
     let what = match inside.find(|item| item.label.is_some()) {
-        Some(item) if item.node == node => seen.name(item),
-        Some(item) => format!("a layer that holds {}", seen.name(item)),
-        None => {
-            seen.item_of(node).map_or_else(|| "a blank layer".to_owned(), |item| seen.name(item))
-        }
+        Some(item) if Some(item) != layer => format!("{name}, which holds {}", seen.name(item)),
+        _ => name,
     };
     covered_by(hit, &what, "Dismiss what covers it first.")
 }

@@ -31,6 +31,8 @@ pub struct Step<'a> {
     /// Set from the first input until it has settled.
     watch: Option<settle::Watch>,
     settled: Option<Settled>,
+    /// Touches or keys, as opposed to a launch or a setting.
+    has_sent_input: bool,
     log_cursor: u64,
 }
 
@@ -46,6 +48,7 @@ impl<'a> Step<'a> {
             after: None,
             watch: None,
             settled: None,
+            has_sent_input: false,
             log_cursor,
         }
     }
@@ -98,6 +101,7 @@ impl<'a> Step<'a> {
         let deed = Deed { hit: hit.or_else(|| self.session.hit_by(&input)), input, incidental };
         let outcome = self.session.send(deed.input.clone()).await;
         if outcome.as_ref().err().is_none_or(|error| error.input_sent) {
+            self.has_sent_input = true;
             self.session.note_deed(&deed);
             self.call.note_deed(deed);
         }

@@ -1,8 +1,10 @@
 //! Words what a step changed, after whatever changed since the caller last looked.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::{Value, json};
 use sim_model::{Diff, LogLevel, LogOrigin, Observation, Result};
@@ -33,7 +35,8 @@ pub struct Report {
 impl Report {
     /// One block, whose first line says what was done.
     pub fn after(self, done: &str) -> Reply {
-        let text = self.text(&format!("{done}; {}", self.status));
+        let joint = if self.status.starts_with("on ") { "" } else { ";" };
+        let text = self.text(&format!("{done}{joint} {}", self.status));
         Reply::text(text, self.data(json!({"message": done})))
     }
 
@@ -100,7 +103,7 @@ impl Step<'_> {
             None => session.observe().await,
         };
         match now {
-            Ok(now) if has_acted => self.compare(&mut report, now, settled.picture_changed),
+            Ok(now) if has_acted => self.compare(&mut report, now, settled.picture_changed).await,
             Ok(now) => self.catch_up(&mut report, now),
             Err(error) if !session.is_open() => return Err(error),
             Err(error) => {
@@ -111,12 +114,17 @@ impl Step<'_> {
             }
         }
         report.errors = self.new_errors().await;
+        // A setting need not show, and an app that complains has heard the input.
+        if self.has_sent_input && report.changed.is_some() {
+            let is_futile = report.changed == Some(false) && report.errors.is_empty();
+            report.warnings.extend(self.advice_on_futility(is_futile));
+        }
         // A rotation or a change of route should reach viewers now; a failure was reported above.
         let _ = session.current_status().await;
         Ok(report)
     }
 
-    fn compare(&self, report: &mut Report, now: Arc<Observation>, picture_changed: bool) {
+    async fn compare(&self, report: &mut Report, now: Arc<Observation>, picture_changed: bool) {
         let (client, session) = (self.call.client(), &self.session);
         let shown = client.shown(session).observation;
         let own = self.before.as_ref().map_or(Diff::Most, |before| now.diff_from(before));
@@ -124,17 +132,20 @@ impl Step<'_> {
             (Some(shown), Some(before)) if !Arc::ptr_eq(shown, before) => before.diff_from(shown),
             _ => Diff::Same,
         };
-        report.changed = self.before.is_some().then_some(own != Diff::Same || picture_changed);
+        let has_redrawn = own == Diff::Same && self.has_redrawn().await;
+        let is_changed = own != Diff::Same || picture_changed || has_redrawn;
+        report.changed = self.before.is_some().then_some(is_changed);
         match &earlier {
             Diff::Lines(lines) => report.earlier.clone_from(lines),
             Diff::Most => report.earlier.push("most of the screen changed".to_owned()),
             Diff::Same => {}
         }
         if own == Diff::Same {
-            let words = if picture_changed {
-                "the picture changed, but the tree did not"
-            } else {
-                "no change"
+            let words = match () {
+                () if picture_changed => "the picture changed, but the tree did not",
+                () if has_redrawn => "the app redrew something, but the tree did not change",
+                () if self.has_sent_input => "no change",
+                () => "no change on the screen",
             };
             report.changes.push(words.to_owned());
         }
@@ -143,8 +154,12 @@ impl Step<'_> {
             Diff::Same if earlier != Diff::Most => {}
             _ => report.changes.push(now.snapshot(&session.title(self.call.engine()))),
         }
-        report.warnings.extend(self.advice_on_futility(report.changed == Some(false)));
         client.note_shown(session, |shown| shown.observation = Some(now));
+    }
+
+    async fn has_redrawn(&self) -> bool {
+        let Ok(activity) = self.session.device().activity() else { return false };
+        activity.has_redrawn().await.unwrap_or_default()
     }
 
     /// For a step that sent nothing, the news is whatever the caller has not seen.
@@ -182,15 +197,26 @@ impl Step<'_> {
         let since = client.shown(session).errors_until.unwrap_or(self.log_cursor);
         let until = session.logs().cursor();
         client.note_shown(session, |shown| shown.errors_until = Some(until));
+        // An error that repeats at every render must not crowd out the others.
+        let repeats = Mutex::new(HashMap::new());
+        let is_first = |message: &String| {
+            *repeats.lock().entry(message.clone()).and_modify(|n| *n += 1).or_insert(1) == 1
+        };
         // The system's log is full of errors that are not the app's.
         let (errors, left_out) = session
             .read_logs(since, LISTED_ERRORS, |log| {
                 log.number <= until
                     && log.entry.level == LogLevel::Error
                     && log.entry.origin != LogOrigin::Device
+                    && is_first(&log.entry.message)
             })
             .await;
+        let repeats = repeats.into_inner();
+        let lines = errors.iter().map(|log| match repeats.get(&log.entry.message) {
+            Some(times @ 2..) => format!("{}, {times} times", log.entry.line()),
+            _ => log.entry.line(),
+        });
         let more = (left_out > 0).then(|| format!("and {left_out} earlier errors, in the logs"));
-        errors.iter().map(|log| log.entry.line()).chain(more).collect()
+        lines.chain(more).collect()
     }
 }

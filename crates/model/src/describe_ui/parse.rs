@@ -111,6 +111,7 @@ fn element_from(native: Map<String, Value>) -> Element {
         enabled: native.get("enabled").and_then(Value::as_bool).unwrap_or(true),
         checked: is_on.filter(|_| matches!(kind.as_str(), "CheckBox" | "Switch" | "Toggle")),
         selected: is_on.filter(|_| matches!(kind.as_str(), "RadioButton" | "Tab")),
+        subrole: text("subrole"),
         secure: kind == "SecureTextField"
             || text("subrole").as_deref() == Some("AXSecureTextField"),
         scrollable: matches!(kind.as_str(), "ScrollArea" | "Table" | "List" | "CollectionView"),

@@ -60,7 +60,7 @@ fn standard_fields(element: &Element) -> Map<String, Value> {
     let always = [
         ("type", json!(element.kind)),
         ("role", json!(format!("AX{}", element.kind))),
-        ("subrole", json!(element.secure.then_some("AXSecureTextField"))),
+        ("subrole", json!(element.subrole().or(element.secure.then_some("AXSecureTextField")))),
         ("role_description", json!(element.kind.to_lowercase())),
         ("AXLabel", json!(element.label)),
         ("AXValue", json!(element.value)),

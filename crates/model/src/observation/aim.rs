@@ -51,6 +51,10 @@ impl Observation {
         self.open_pieces(item).err()
     }
 
+    pub(super) fn is_behind_modal(&self, item: &Item) -> bool {
+        matches!(self.obstruction(item), Some(Reach::Covered(Cover::Modal(_))))
+    }
+
     /// The largest part of a node that shows above the keyboard and the bars; else of the screen.
     pub fn scroll_area(&self, container: Option<NodeId>) -> Rect {
         let whole = container.and_then(|node| self.visible_frame(node));

@@ -77,11 +77,15 @@ fn text_inside(tree: &Tree, node: NodeId) -> Option<String> {
 
 fn folds_into(tree: &Tree, outer: &Item, inner: &Element) -> bool {
     let holder = &tree[outer.node];
-    if holder.scrollable || holder.modal || inner.scrollable || inner.modal {
+    if holder.scrollable || inner.scrollable || inner.modal {
         return false;
     }
     let is_same_name = inner.label.is_some() && inner.label == outer.label;
     let is_same_frame = holder.frame.is_near(&inner.frame, SAME_FRAME);
+    if holder.modal {
+        let is_bare = outer.label.is_none() && outer.id.is_none();
+        return is_bare && is_same_frame && inner.kind == "Group" && !inner.is_control();
+    }
     if holder.is_control() && !inner.is_control() {
         let outer_label = outer.label.as_deref().unwrap_or_default();
         let repeats = |text: &Option<String>| text.as_ref().is_none_or(|t| outer_label.contains(t));

@@ -15,10 +15,17 @@ const MOST_LINES: usize = 400;
 impl Observation {
     pub fn snapshot(&self, device_name: &str) -> String {
         let mut lines = vec![self.heading(device_name)];
-        let shown = self.shown();
+        // Under anything but a dialog, text may well be legible, so only that text is folded.
+        let (behind, shown): (Vec<_>, Vec<_>) = self
+            .shown()
+            .into_iter()
+            .partition(|item| !self.element(item).is_control() && self.is_behind_modal(item));
         lines.extend(shown.iter().take(MOST_LINES).map(|item| self.line(item)));
         if shown.len() > MOST_LINES {
             lines.push(format!("and {} more on screen", shown.len() - MOST_LINES));
+        }
+        if !behind.is_empty() {
+            lines.push(format!("covered: {} more{}", behind.len(), examples(&behind)));
         }
         lines.extend(self.keyboard_line());
         lines.extend(self.off_screen_lines());
@@ -44,13 +51,22 @@ impl Observation {
 
     /// `e6 button "Sign in"`; the id stands in for a missing label.
     pub fn name(&self, item: &Item) -> String {
-        let mut name = format!("{} {}", item.reference, role(self.element(item)));
+        let role =
+            if self.is_dialog(item) { "dialog".to_owned() } else { role(self.element(item)) };
+        let mut name = format!("{} {role}", item.reference);
         let _ = match (&item.label, &item.id) {
             (Some(label), _) => write!(name, " {}", quote(label)),
             (None, Some(id)) => write!(name, " #{}", word(id)),
             (None, None) => Ok(()),
         };
         name
+    }
+
+    /// A plain group that is modal, or into which a modal is folded.
+    fn is_dialog(&self, item: &Item) -> bool {
+        let outer = self.tree.ancestors(item.node).take_while(|n| self.item_of(*n) == Some(item));
+        self.element(item).kind == "Group"
+            && outer.chain([item.node]).any(|node| self.tree[node].modal)
     }
 
     /// The item's whole line in a snapshot.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::snapshot::role;
-use super::{Cover, Item, Observation, Part, Reach, Ref};
+use super::{Item, Observation, Part, Ref};
 use crate::text::{normalise, quote, word};
 use crate::{Element, Error, ErrorCode, NodeId, Result};
 
@@ -44,10 +44,8 @@ const LISTED_NEAREST: usize = 3;
 impl Observation {
     pub fn resolve(&self, target: &Target) -> Result<&Item> {
         let mut found = self.matches(target);
-        let is_behind_modal =
-            |item: &Item| matches!(self.obstruction(item), Some(Reach::Covered(Cover::Modal(_))));
         prefer(&mut found, |item| item.part == Part::App);
-        prefer(&mut found, |item| !is_behind_modal(item));
+        prefer(&mut found, |item| !self.is_behind_modal(item));
         // A field's caption, or a screen's title, often repeats the name of a control.
         prefer(&mut found, |item| self.element(item).is_control());
         match found.as_slice() {

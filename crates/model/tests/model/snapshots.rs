@@ -56,6 +56,21 @@ fn a_screen_reads_as_the_manual_shows() {
 }
 
 #[test]
+fn behind_a_dialog_only_controls_keep_their_lines() {
+    let layer = || boxed("Group", "", [0.0, 0.0, 402.0, 874.0]);
+    let sheet = layer().with(|e| e.id = Some("about".into())).holding([row(5, "Button", "Close")]);
+    let dialog = layer().with(|e| e.modal = true).holding([sheet]);
+    let seen = observe([row(0, "StaticText", "Count: 1"), row(1, "Button", "+"), dialog]);
+    let expected = [
+        r#"e2 button "+" covered"#,
+        "e3 dialog #about",
+        r#"e4 button "Close""#,
+        r#"covered: 1 more ("Count: 1")"#,
+    ];
+    assert_eq!(lines(&seen)[1..], expected);
+}
+
+#[test]
 fn an_empty_tab_bar_is_marked_unread() {
     let seen = observe([boxed("Group", "Tab Bar", [0.0, 791.0, 402.0, 83.0])]);
     assert!(lines(&seen)[1].starts_with(r#"e1 group "Tab Bar" unread"#));
