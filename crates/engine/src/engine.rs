@@ -222,7 +222,8 @@ impl Engine {
         }
         let device = self.backend_of(info)?.connect(info, config.forced_route).await?;
         let earlier = self.devices.lock().sessions.get(&info.id).map(|lost| lost.feed().capture());
-        let preset = Preset::default_for(device.profile().frames_on_change);
+        let is_on_change = device.profile().frames_on_change || device.display().offers_h264();
+        let preset = Preset::default_for(is_on_change);
         let capture = earlier.unwrap_or_else(|| preset.capture().patched(&config.capture));
         let session = Session::open(device, capture, self.shared.clone()).await?;
         let mut devices = self.devices.lock();

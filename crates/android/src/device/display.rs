@@ -20,6 +20,8 @@ use crate::emulator::{Emulator, Still};
 use crate::parse::window::Window;
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+/// A second. Each makes the phone encode a whole PNG, whether or not the screen has changed.
+const MOST_POLLS: u32 = 4;
 
 #[async_trait]
 impl Display for AndroidDevice {
@@ -83,7 +85,7 @@ impl AndroidDevice {
 
     fn polled_frames(self, fps: u32) -> impl Stream<Item = Result<Frame>> {
         try_stream! {
-            let mut ticks = interval(Duration::from_secs(1) / fps.max(1));
+            let mut ticks = interval(Duration::from_secs(1) / fps.clamp(1, MOST_POLLS));
             ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
             loop {
                 ticks.tick().await;

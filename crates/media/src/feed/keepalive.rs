@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use futures::future::BoxFuture;
-use sim_device::{Frame, FrameData};
+use sim_device::{Codec, Frame, FrameData};
 use sim_model::Result;
 use tokio::time::{Instant, sleep_until};
 
@@ -26,6 +26,7 @@ enum Finding {
 
 pub(super) struct Keepalive {
     feed: Feed,
+    codec: Codec,
     /// What consumers are showing, where its pixels are known.
     shown: Option<Frame>,
     due: Option<Instant>,
@@ -35,8 +36,8 @@ pub(super) struct Keepalive {
 }
 
 impl Keepalive {
-    pub fn new(feed: Feed) -> Self {
-        Self { feed, shown: None, due: None, check: None, filling: None }
+    pub fn new(feed: Feed, codec: Codec) -> Self {
+        Self { feed, codec, shown: None, due: None, check: None, filling: None }
     }
 
     pub fn is_filling(&self) -> bool {
@@ -85,7 +86,7 @@ impl Keepalive {
             let news = match finding {
                 Ok(Finding::Different(frame)) => {
                     // A polled stream is merely slow; its watchdog finds a real stall.
-                    if self.is_filling() || self.feed.device().profile().frames_on_change {
+                    if self.is_filling() || self.feed.is_on_change(self.codec) {
                         self.filling = Some(SHORTEST_PAUSE);
                     }
                     Some(frame)

@@ -108,6 +108,13 @@ impl Feed {
         }
     }
 
+    /// Whether that stream is silent on a still screen. An encoder's is, even where stills are polled.
+    fn is_on_change(&self, codec: Codec) -> bool {
+        let device = self.device();
+        device.profile().frames_on_change
+            || (codec == Codec::H264 && device.display().offers_h264())
+    }
+
     /// Says that input has just been sent, so that a stream which stays silent is checked.
     pub fn note_input(&self) {
         self.shared.input.send_replace(());

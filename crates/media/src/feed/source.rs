@@ -51,7 +51,7 @@ impl Source {
         let mut capture = feed.shared.capture.subscribe();
         let request = capture.borrow_and_update().request(codec);
         feed.report(codec, Health::Live);
-        let mut keepalive = Keepalive::new(feed.clone());
+        let mut keepalive = Keepalive::new(feed.clone(), codec);
         keepalive.expect_picture();
         Self {
             request,
@@ -151,7 +151,7 @@ impl Source {
     }
 
     fn is_on_change(&self) -> bool {
-        self.feed.device().profile().frames_on_change
+        self.feed.is_on_change(self.request.codec)
     }
 
     fn set_health(&mut self, health: Health) {

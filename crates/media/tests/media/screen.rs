@@ -165,7 +165,7 @@ impl Display for FakeScreen {
         if request.codec == Codec::Stills && state.on_change && !state.frozen {
             sender.send(state.picture.clone()).unwrap();
         }
-        if !state.on_change {
+        if request.codec == Codec::Stills && !state.on_change {
             let (state, sender) = (self.state.clone(), sender.clone());
             tokio::spawn(async move {
                 // As with a real poller, a picture is old by the time that it arrives.

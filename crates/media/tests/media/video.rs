@@ -241,3 +241,15 @@ async fn a_viewer_outlasts_changes_of_mode_and_the_loss_of_h264() {
     assert_shows(jpeg_of(within(10, &mut viewer).await), BLUE);
     assert_eq!(feed.active_mode(), CaptureMode::Mjpeg);
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_encoder_may_be_silent_on_a_device_whose_stills_are_polled() {
+    let screen = FakeScreen::new().with(|state| (state.has_h264, state.on_change) = (true, false));
+    let feed = screen.feed();
+    feed.set_capture(Preset::Fluid.capture());
+    let _viewer = feed.packets();
+    sleep(ms(1)).await;
+    play(&screen, &moving(3, 20)).await;
+    sleep(ms(60_000)).await;
+    assert_eq!((screen.times_opened(), screen.screenshots()), (1, 0));
+}
