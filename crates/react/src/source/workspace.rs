@@ -68,8 +68,8 @@ impl Workspace {
 
     /// The lines around `line0`, which counts from 0.
     pub fn window(&self, file: &str, line0: u32, context: u32) -> Result<SourceWindow> {
-        let (lines, language) = self.read(file)?;
-        let total_lines = lines.len() as u32;
+        let (text, language) = self.read(file)?;
+        let total_lines = lines_of(&text).count() as u32;
         if line0 >= total_lines {
             return Err(Error::invalid(
                 format!("{file} has {total_lines} lines, so no line {}", u64::from(line0) + 1),
@@ -78,22 +78,23 @@ impl Workspace {
         }
         let start_line0 = line0.saturating_sub(context);
         let end_line0 = line0.saturating_add(context).saturating_add(1).min(total_lines);
+        let shown = lines_of(&text).take(end_line0 as usize).skip(start_line0 as usize);
         Ok(SourceWindow {
             file: file.to_owned(),
             start_line0,
             end_line0,
             target_line0: line0,
             total_lines,
-            lines: lines[start_line0 as usize..end_line0 as usize].to_vec(),
+            lines: shown.map(str::to_owned).collect(),
             language: language.to_owned(),
         })
     }
 
     pub(crate) fn lines(&self, file: &str) -> Result<Vec<String>> {
-        self.read(file).map(|(lines, _)| lines)
+        self.read(file).map(|(text, _)| lines_of(&text).map(str::to_owned).collect())
     }
 
-    fn read(&self, file: &str) -> Result<(Vec<String>, &'static str)> {
+    fn read(&self, file: &str) -> Result<(String, &'static str)> {
         let (path, language) = self.admit(Path::new(file))?;
         let missing = || {
             Error::not_found(
@@ -111,9 +112,7 @@ impl Workspace {
         let bytes = fs::read(&path).map_err(|cause| {
             Error::failed(format!("could not read {file}: {cause}"), "Check its permissions.")
         })?;
-        let text = String::from_utf8_lossy(&bytes);
-        let lines = text.trim_start_matches('\u{feff}').split('\n');
-        Ok((lines.map(|line| line.trim_end_matches('\r').to_owned()).collect(), language))
+        Ok((String::from_utf8_lossy(&bytes).into_owned(), language))
     }
 
     /// A file outside is refused in the same words whether or not it exists.
@@ -142,6 +141,10 @@ impl Workspace {
         })?;
         Ok((real, language))
     }
+}
+
+fn lines_of(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_start_matches('\u{feff}').split('\n').map(|line| line.trim_end_matches('\r'))
 }
 
 fn is_monorepo(folder: &Path) -> bool {
