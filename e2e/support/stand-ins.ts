@@ -1,7 +1,7 @@
 // Strict stand-ins for `axe`, `xcrun`, `idb_companion` and `adb`, with their state in one folder.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { standInBinary, temporaryFolder } from "./paths.ts";
 import type { Environment } from "./process.ts";
@@ -32,4 +32,23 @@ export function simulatorWithout(...tools: string[]): StandIns {
 /** Merges `patch` into their state, such as `{ faults: { ignoreInput: true } }`. */
 export function patchStandIns({ folder }: StandIns, patch: object): void {
   execFileSync(standInBinary, ["patch", folder, JSON.stringify(patch)]);
+}
+
+export interface StandInDevice {
+  booted: boolean;
+  buttons: string[];
+  openedUrls: string[];
+  scene: { count: number; name: string; status: string };
+}
+
+/** The first device as it is now. */
+export function standInDevice({ folder }: StandIns): StandInDevice {
+  return JSON.parse(readFileSync(join(folder, "state.json"), "utf8")).devices[0];
+}
+
+/** The command lines and requests that contain `pattern`, oldest first. */
+export function standInCalls({ folder }: StandIns, pattern: string): string[] {
+  const calls = readFileSync(join(folder, "calls.jsonl"), "utf8").split("\n").slice(0, -1);
+  const lines = calls.map((call) => (JSON.parse(call) as { words: string[] }).words.join(" "));
+  return lines.filter((line) => line.includes(pattern));
 }
