@@ -1,6 +1,7 @@
 //! The executable's entry: a tool when linked as one, else the controls for tests in other languages.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -55,8 +56,7 @@ fn control(arguments: &[String]) -> Outcome {
                 let devices = world.devices.iter_mut();
                 devices.map(|it| (it.id.clone(), std::mem::take(&mut it.strokes))).collect()
             });
-            println!("{}", serde_json::json!(strokes));
-            Ok(())
+            Ok(writeln!(std::io::stdout(), "{}", serde_json::json!(strokes))?)
         }
         _ => Err(Exit::new(2, USAGE)),
     }
