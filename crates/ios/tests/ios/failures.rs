@@ -15,7 +15,7 @@ fn launches(mac: &StandIns) -> usize {
 }
 
 async fn failed_tap(mac: &StandIns, device: &Arc<dyn Device>) {
-    let error = mac::tap(mac, device, "increment").await.unwrap_err();
+    let error = mac::tap(mac, device, "increment").await.expect_err("a failure");
     assert!(error.input_sent, "{error}");
     assert_says(error, "idb_companion went away");
 }

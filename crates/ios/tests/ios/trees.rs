@@ -31,7 +31,7 @@ fn show_bars(mac: &StandIns, tabs: &[&str]) {
 fn show(mac: &StandIns, parts: &[Value]) {
     let file = mac.folder().join("tree.json");
     let roots = json!([node("Application", "Mail", [0, 0, 402, 874], parts)]);
-    std::fs::write(&file, roots.to_string()).unwrap();
+    std::fs::write(&file, roots.to_string()).expect("the folder is writable");
     mac.set_faults(|faults| (faults.tree_file, faults.ios.hollow_bars) = (Some(file), true));
 }
 

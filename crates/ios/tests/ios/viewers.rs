@@ -17,7 +17,7 @@ use crate::mac;
 /// Every `axe` call takes as long as a real one.
 async fn hand_on_slow_axe() -> (StandIns, Hand) {
     let mac = mac::with_axe();
-    let session = Agent::on(&mac).0.session().await.unwrap();
+    let session = Agent::on(&mac).0.session().await.expect("a session");
     mac.update(|world| {
         world.faults.delay.insert("axe ".into(), 200);
         world.devices[0].scene.focus = Some(Field::Name);
@@ -28,7 +28,7 @@ async fn hand_on_slow_axe() -> (StandIns, Hand) {
 
 fn touch(hand: &Hand, phase: TouchPhase, y: f64) {
     let at = Ratio::clamped(0.5, y);
-    hand.submit(LiveInput::Touch { phase, at, second_finger: None }).unwrap();
+    hand.submit(LiveInput::Touch { phase, at, second_finger: None }).expect("room in the queue");
 }
 
 #[tokio::test]
@@ -139,9 +139,9 @@ async fn the_companion_is_told_to_stop_capturing_when_nobody_watches() {
 
 async fn shuts_down_and_returns(mac: StandIns) {
     let agent = Agent::on(&mac);
-    let session = agent.0.session().await.unwrap();
+    let session = agent.0.session().await.expect("a session");
     let mut jpegs = session.feed().jpegs();
-    mac::in_time(jpegs.next()).await.unwrap();
+    mac::in_time(jpegs.next()).await.expect("a picture");
     mac.update(|world| world.devices[0].booted = false);
     assert_says(mac::in_time(session.lost()).await, "iPhone 17 Pro is not running");
     drop(jpegs);
@@ -150,7 +150,9 @@ async fn shuts_down_and_returns(mac: StandIns) {
 
     mac.update(|world| world.devices[0].booted = true);
     assert_says(agent.say("tap", json!({"label": "+"})).await, "Count: 1");
-    mac::in_time(agent.0.session().await.unwrap().feed().jpegs().next()).await.unwrap();
+    mac::in_time(agent.0.session().await.expect("a session").feed().jpegs().next())
+        .await
+        .expect("a picture");
 }
 
 #[tokio::test]
