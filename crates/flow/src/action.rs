@@ -70,6 +70,12 @@ impl Action for FlowAction {
             return list(project).await;
         }
         let desk = desk(call).await?;
+        // A person's last touch may still be on its way, and belongs in the flow.
+        if matches!(self.action, Verb::Stop | Verb::Assert | Verb::Save)
+            && let Ok(session) = call.session().await
+        {
+            session.finish_queued_input().await;
+        }
         let mut saved = None;
         let done = match self.action {
             Verb::Run => return self.play(call, project, &desk).await,

@@ -22,6 +22,14 @@ impl Session {
         answer.ok().flatten().unwrap_or_else(|| Err(self.loss().after_input()))
     }
 
+    /// Returns once the input that is queued now has been sent, and is in the timeline.
+    pub async fn finish_queued_input(&self) {
+        let (_reached, turn) = oneshot::channel();
+        if self.queue.push(Job::Mark { _reached }).is_ok() {
+            let _ = self.unless_lost(async { Ok(turn.await) }).await;
+        }
+    }
+
     pub(super) async fn deliver_input(self: Arc<Self>) {
         loop {
             match self.queue.next().await {
@@ -47,6 +55,7 @@ impl Session {
                 }
                 // The rest of a stroke that was cut short, or a hand that had no finger down.
                 Job::Live { .. } | Job::Leave { .. } => {}
+                Job::Mark { .. } => {}
             }
         }
     }
@@ -76,7 +85,9 @@ impl Session {
                 }
                 // A finger that is down already decides what scrolls.
                 Some(Job::Live { input: LiveInput::Wheel { .. }, .. }) => {}
-                Some(Job::Leave { .. } | Job::Step { .. }) | None => return stroke.abandon().await,
+                Some(Job::Leave { .. } | Job::Step { .. } | Job::Mark { .. }) | None => {
+                    return stroke.abandon().await;
+                }
             }
         }
     }

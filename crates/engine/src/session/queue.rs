@@ -25,15 +25,28 @@ pub(super) struct Owner {
 }
 
 pub(super) enum Job {
-    Step { input: Input, done: oneshot::Sender<Result<()>> },
-    Live { owner: Arc<Owner>, input: LiveInput, time: Instant },
-    Leave { owner: Arc<Owner> },
+    Step {
+        input: Input,
+        done: oneshot::Sender<Result<()>>,
+    },
+    Live {
+        owner: Arc<Owner>,
+        input: LiveInput,
+        time: Instant,
+    },
+    Leave {
+        owner: Arc<Owner>,
+    },
+    /// Sends nothing, and is dropped when its turn comes.
+    Mark {
+        _reached: oneshot::Sender<()>,
+    },
 }
 
 impl Job {
     fn owner(&self) -> Option<u64> {
         match self {
-            Self::Step { .. } => None,
+            Self::Step { .. } | Self::Mark { .. } => None,
             Self::Live { owner, .. } | Self::Leave { owner } => Some(owner.id),
         }
     }
