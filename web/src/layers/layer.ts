@@ -49,7 +49,15 @@ export function elementLayers(elements: ElementView[]): Layer[] {
       frame: element.visible ?? null,
       library: false,
       pickable: element.pickable,
-      searchText: searchText(source, kind, text, value, id && `#${id}`, origin?.componentName),
+      searchText: searchText(
+        source,
+        kind,
+        text,
+        value,
+        id && `#${id}`,
+        origin?.componentName,
+        origin?.usedAt && briefSource(origin.usedAt),
+      ),
     };
   });
 }

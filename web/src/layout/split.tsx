@@ -64,7 +64,7 @@ function Handle({ name }: { name: string }) {
   return (
     <Separator
       aria-label={`Resize ${name}`}
-      className="basis-px bg-line outline-none focus-visible:bg-brand data-[separator=active]:bg-brand data-[separator=hover]:bg-brand"
+      className="min-h-px min-w-px bg-line outline-none focus-visible:bg-brand data-[separator=active]:bg-brand data-[separator=hover]:bg-brand"
     />
   );
 }

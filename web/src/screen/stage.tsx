@@ -1,7 +1,7 @@
 // The device, or why there is none. Messages sit beside it, never on it.
 import { CircleAlert, CircleCheck, PlugZap, Smartphone, Unplug, X } from "lucide-react";
 import { useEffect } from "react";
-import type { Failure } from "@/generated/protocol";
+import type { ErrorCode, Failure } from "@/generated/protocol";
 import { DeviceList } from "@/header/device-list";
 import { useLink } from "@/link/socket";
 import { usePresence } from "@/state/device";
@@ -11,6 +11,8 @@ import { Empty } from "@/ui/empty";
 import { Screen } from "./screen";
 
 const NOTICE_MS = 12_000;
+/** The server's next step for these names an action, whereas a person has the list below. */
+const MENDED_BY_CHOOSING: ErrorCode[] = ["not_found", "ambiguous", "device_lost"];
 
 export function Stage() {
   return (
@@ -50,7 +52,7 @@ function Content() {
     case "absent":
       return (
         <Empty icon={Smartphone} title="Choose a device">
-          <Choices problem={presence.problem} advice="Pick or boot one, or open a web app." />
+          <Choices problem={presence.problem} advice="Pick or boot a device, or open a web app." />
         </Empty>
       );
     case "lost":
@@ -66,7 +68,8 @@ function Choices({ problem, advice }: { problem: Failure; advice: string }) {
   return (
     <>
       <p>
-        {sentence(problem.message)}. {advice}
+        {sentence(problem.message)}.{" "}
+        {MENDED_BY_CHOOSING.includes(problem.code) ? advice : problem.nextStep}
       </p>
       <div className="mt-4 w-80 max-w-[calc(100vw-56px)] rounded-xl border bg-panel p-1.5 text-left text-ink shadow-sm">
         <DeviceList />

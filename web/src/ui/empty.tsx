@@ -17,7 +17,9 @@ export function Empty({ icon: Icon, title, children }: EmptyProps) {
           {Icon ? <Icon className="size-4" /> : <LoaderCircle className="size-4 animate-spin" />}
         </div>
         <p className="wrap-anywhere font-semibold text-[13px]">{title}</p>
-        <div className="wrap-anywhere space-y-1 text-muted leading-relaxed">{children}</div>
+        <div className="wrap-anywhere space-y-1 text-pretty text-muted leading-relaxed">
+          {children}
+        </div>
       </div>
     </div>
   );

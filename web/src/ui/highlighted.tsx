@@ -30,7 +30,12 @@ export default function Highlighted({
     // Not `scrollIntoView`, which would scroll the panel too.
     const box = scroller.current;
     const target = box?.querySelector<HTMLElement>("[aria-current]");
-    if (box && target) box.scrollTop = target.offsetTop - box.clientHeight * 0.35;
+    if (!box || !target) return;
+    const resized = new ResizeObserver(() => {
+      box.scrollTop = target.offsetTop - box.clientHeight * 0.35;
+    });
+    resized.observe(box);
+    return () => resized.disconnect();
   }, [targetLine0]);
   const shown = lines.map((line) =>
     line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line,

@@ -14,7 +14,13 @@ interface TooltipProps {
 export function Tooltip({ title, shortcut, detail, children }: TooltipProps) {
   return (
     <Radix.Root>
-      <Radix.Trigger asChild>{children}</Radix.Trigger>
+      <Radix.Trigger
+        asChild
+        // A menu closed with the mouse hands focus back, which is no request for a hint.
+        onFocus={(event) => event.target.matches(":focus-visible") || event.preventDefault()}
+      >
+        {children}
+      </Radix.Trigger>
       {(title || detail) && (
         <Radix.Portal>
           <Radix.Content
