@@ -1,10 +1,12 @@
 // The real iOS and Android bundles on the real Fabric renderer, behind stand-in phones.
 
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import type { RequestListener, ServerResponse } from "node:http";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
+import { runInNewContext } from "node:vm";
 import { WebSocket } from "ws";
 import { listen } from "./react/http.ts";
 import {
@@ -19,6 +21,7 @@ import {
 import { standInPhone, startSharedProxy } from "./react/native.ts";
 import type { Project } from "./react/project.ts";
 import { expect, test } from "./react/test.ts";
+import { temporaryFolder } from "./support/paths.ts";
 import { until } from "./support/process.ts";
 import type { Server } from "./support/product.ts";
 
@@ -229,6 +232,20 @@ test("a production bundle holds nothing of the bridge", async ({ project }) => {
   const production = await text(false);
   expect(production).toContain("the app's own code");
   expect(production.match(traces)).toBeNull();
+});
+
+// Neither the bridge nor the inspector inside it passes through Babel.
+test("Hermes compiles the packed bridge", ({ project }) => {
+  const modules = join(project.app, "node_modules");
+  const script = join(temporaryFolder(), "bridge.js");
+  runInNewContext(readFileSync(join(modules, "agent-simulator/runtime/inspector-bridge.js"), "utf8"), {
+    __DEV__: true,
+    Function: new Proxy(Function, { construct: (_, [source]) => () => writeFileSync(script, source) }),
+  });
+  const folder = process.platform === "darwin" ? "osx-bin" : "linux64-bin";
+  const hermesc = join(modules, "hermes-compiler/hermesc", folder, "hermesc");
+  const bytecode = execFileSync(hermesc, ["-w", "-dump-bytecode", script], { maxBuffer: 2 ** 26 });
+  expect(`${bytecode}`).toContain("findNodeAtPoint");
 });
 
 async function attachDevTools(port: number): Promise<WebSocket> {

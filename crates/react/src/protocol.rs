@@ -120,6 +120,7 @@ impl From<u8> for Role {
 }
 
 /// One fiber. It arrives as an array, so the order of the fields matters, as it does in [`Rect`].
+/// Nulls at its end are left out.
 #[derive(Debug, Deserialize)]
 pub struct Row {
     pub id: u32,
@@ -129,11 +130,16 @@ pub struct Row {
     pub name: String,
     pub stack: Option<usize>,
     pub role: Role,
+    #[serde(default)]
     pub frame: Option<Rect>,
+    #[serde(default)]
     pub text: Option<String>,
+    #[serde(default)]
     pub test_id: Option<String>,
+    #[serde(default)]
     pub label: Option<String>,
     /// The outermost owner that a host's test id, label or text was passed down from.
+    #[serde(default)]
     pub supplier_id: Option<u32>,
 }
 

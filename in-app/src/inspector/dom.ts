@@ -11,17 +11,15 @@ export const dom: Renderer = {
     return width > 0 && height > 0 ? [left, top, width, height] : null;
   },
 
-  traits(host) {
+  traits(host, box) {
     const props = propsOf(host);
-    const element = host.stateNode as HTMLElement;
     return {
       testId: stringOrNull(props["data-testid"]),
       label: stringOrNull(props["aria-label"]),
       control: CONTROLS.test(host.type as string) || props.tabIndex != null || !!props.onClick,
       input: host.type === "input" || host.type === "textarea",
       muted: String(props["aria-hidden"]) === "true" || !!props.inert,
-      // `offsetParent` is the cheap test; it is also null for fixed and boxless elements.
-      absent: element.offsetParent === null && getComputedStyle(element).display === "none",
+      absent: !box && getComputedStyle(host.stateNode as Element).display === "none",
     };
   },
 

@@ -59,7 +59,7 @@ function drawnAt(renderer: Renderer, hit: Fiber, area: number, x: number, y: num
     if (!box || x < box[0] || y < box[1] || x >= box[0] + box[2] || y >= box[1] + box[3]) {
       return undefined;
     }
-    const traits = renderer.traits(fiber);
+    const traits = renderer.traits(fiber, box);
     if (isHidden(traits, box, area)) return undefined;
     if (traits.control || textOf(fiber) || /^img$|Image/.test(nameOf(fiber))) found = fiber;
     return true;

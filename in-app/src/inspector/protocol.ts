@@ -31,7 +31,7 @@ export type Stack = [text: string, age: number];
 
 export const Role = { component: 0, host: 1, control: 2, decoration: 3 } as const;
 
-/** One fiber. Whole trees are sent after every tap, hence the tuple. */
+/** One fiber. Whole trees are sent after every tap, hence the tuple without its last nulls. */
 export type Row = [
   id: number,
   parentIndex: number | null,
@@ -39,11 +39,11 @@ export type Row = [
   name: string,
   stack: number | null,
   role: (typeof Role)[keyof typeof Role],
-  box: Box | null,
-  text: string | null,
-  testId: string | null,
-  label: string | null,
-  supplierId: number | null,
+  box?: Box | null,
+  text?: string | null,
+  testId?: string | null,
+  label?: string | null,
+  supplierId?: number | null,
 ];
 
 export interface Owner {

@@ -18,7 +18,7 @@ export interface HostTraits {
 
 export interface Renderer {
   measure(host: Fiber): Box | null;
-  traits(host: Fiber): HostTraits;
+  traits(host: Fiber, box: Box | null): HostTraits;
   /** The host that a touch would reach; possibly its alternate. */
   hit(tops: Fiber[], x: number, y: number): Fiber | null;
   /** The area of the window that `top` draws in. */

@@ -41,8 +41,8 @@ function appendRows(renderer: Renderer, top: Fiber, rows: Row[]): void {
     if (isSuspended(fiber)) return undefined;
     if (!isHost(fiber) && !isComponent(fiber)) return above;
 
-    const traits = isHost(fiber) ? renderer.traits(fiber) : null;
-    const box = traits && renderer.measure(fiber);
+    const box = isHost(fiber) ? renderer.measure(fiber) : null;
+    const traits = isHost(fiber) ? renderer.traits(fiber, box) : null;
     if (traits && isHidden(traits, box, area)) return undefined;
     if (rows.length === MAX_COMPONENTS) {
       throw new Error(`the React tree has more than ${MAX_COMPONENTS} components`);
@@ -50,7 +50,7 @@ function appendRows(renderer: Renderer, top: Fiber, rows: Row[]): void {
     const muted = above.muted || !!traits?.muted;
     const owner = ownerOf(fiber);
     const supplier = traits && supplierOf(fiber, traits.control);
-    rows.push([
+    const row: Row = [
       idOf(fiber),
       above.parent,
       owner && idOf(owner),
@@ -62,7 +62,9 @@ function appendRows(renderer: Renderer, top: Fiber, rows: Row[]): void {
       traits?.testId ?? null,
       traits?.label ?? null,
       supplier && idOf(supplier),
-    ]);
+    ];
+    while (row[row.length - 1] === null) row.pop();
+    rows.push(row);
     return traits?.input ? undefined : { parent: rows.length - 1, muted };
   });
 }
