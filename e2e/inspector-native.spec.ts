@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import type { RequestListener, ServerResponse } from "node:http";
+import { createRequire } from "node:module";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { runInNewContext } from "node:vm";
@@ -225,7 +226,7 @@ test("of several apps, only the one on the screen is used", async ({ project, la
 
 test("a production bundle holds nothing of the bridge", async ({ project }) => {
   const text = async (dev: boolean) =>
-    (await fetch(await project.bundle("bridge-only", "ios", { dev }))).text();
+    (await fetch(await project.bundle("import-only", "ios", { dev }))).text();
   const traces = /agentSimulator|agent-simulator|AGENT_SIMULATOR|\/bridge|_debugStack/g;
   // Once from the plugin, and once from the import.
   expect((await text(true)).match(/var STARTED|STARTED = /g)).toHaveLength(2);
@@ -234,14 +235,36 @@ test("a production bundle holds nothing of the bridge", async ({ project }) => {
   expect(production.match(traces)).toBeNull();
 });
 
+test("the plugin keeps a configuration's polyfills, and refuses half of one", async ({
+  project,
+}) => {
+  const plugin = createRequire(join(project.app, "index.js"))(
+    "agent-simulator/runtime/metro-plugin",
+  );
+  const whole = { projectRoot: project.app, serializer: { getPolyfills: () => ["theirs.js"] } };
+  const twice = await plugin.withSimPreview(Promise.resolve(plugin.withAgentSimulator(whole)));
+  const bridge = expect.stringMatching(/runtime\/inspector-bridge\.js$/);
+  expect(twice.serializer.getPolyfills({})).toEqual(["theirs.js", bridge]);
+  expect(() => plugin.withAgentSimulator({ resolver: {} })).toThrow("a whole Metro configuration");
+  expect(() => plugin.withAgentSimulator(undefined)).toThrow("getDefaultConfig");
+});
+
 // Neither the bridge nor the inspector inside it passes through Babel.
 test("Hermes compiles the packed bridge", ({ project }) => {
   const modules = join(project.app, "node_modules");
   const script = join(temporaryFolder(), "bridge.js");
-  runInNewContext(readFileSync(join(modules, "agent-simulator/runtime/inspector-bridge.js"), "utf8"), {
-    __DEV__: true,
-    Function: new Proxy(Function, { construct: (_, [source]) => () => writeFileSync(script, source) }),
-  });
+  runInNewContext(
+    readFileSync(join(modules, "agent-simulator/runtime/inspector-bridge.js"), "utf8"),
+    {
+      __DEV__: true,
+      Function: new Proxy(Function, {
+        construct:
+          (_, [source]) =>
+          () =>
+            writeFileSync(script, source),
+      }),
+    },
+  );
   const folder = process.platform === "darwin" ? "osx-bin" : "linux64-bin";
   const hermesc = join(modules, "hermes-compiler/hermesc", folder, "hermesc");
   const bytecode = execFileSync(hermesc, ["-w", "-dump-bytecode", script], { maxBuffer: 2 ** 26 });

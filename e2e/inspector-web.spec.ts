@@ -1,14 +1,15 @@
 // The inspector on the web device, with the real example app and real Metro.
 
-import { once } from "node:events";
 import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { LoggingMessageNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { buildSync } from "esbuild";
 import { WebSocket } from "ws";
 import { type Faults, faultyMetro } from "./react/faulty-metro.ts";
 import {
   brief,
   callSite,
+  type Entry,
   type Found,
   type Inspection,
   inspect,
@@ -87,6 +88,7 @@ test("every element of the snapshot carries its line", async () => {
 test("a line gives every instance, and a line of props gives its element", async () => {
   const rows = await selectBySource(server, at("src/home/LongList.tsx", "<ListRow"));
   expect(rows.instances).toHaveLength(200);
+  expect(rows.notes).toBeUndefined();
   const tabs = await selectBySource(server, at("src/ui/TabBar.tsx", "onPress="));
   expect(tabs.match.source).toEqual(at("src/ui/TabBar.tsx", "<Pressable"));
   expect(tabs.instances).toHaveLength(2);
@@ -148,13 +150,30 @@ test("an agent hears what the person selects", async ({ connect }) => {
   const { cursor } = (await agent.call("sim_selection")).json<Heard>();
   const waiting = agent.call("sim_selection", { after: cursor, timeoutMs: 60_000 });
 
-  const { probe } = await selectBySource(server, at(COUNTER, "<Label"));
+  const notified: unknown[] = [];
+  agent.client.setNotificationHandler(LoggingMessageNotificationSchema, ({ params }) => {
+    notified.push(params.data);
+  });
+  await agent.call("sim_subscribe_selections");
+
   const viewer = new WebSocket(server.socketUrl);
-  await once(viewer, "open");
+  const shown: { type?: string; instances?: Entry[] }[] = [];
+  viewer.on("message", (data, isBinary) => isBinary || shown.push(JSON.parse(`${data}`)));
+  viewer.on("open", () => viewer.send(JSON.stringify({ type: "watch" })));
+  const label = at(COUNTER, "<Label");
+  const highlighted = async () => {
+    await selectBySource(server, label);
+    return shown.find(({ type }) => type === "highlight")?.instances;
+  };
+  await expect.poll(highlighted).toMatchObject([{ source: label }]);
+
+  const { probe } = await selectBySource(server, label);
   viewer.send(JSON.stringify({ type: "inspect", ...probe }));
   const heard = (await waiting).json<Heard>();
   viewer.close();
+  await expect.poll(() => notified).toEqual([{ event: "selection", ...heard.selection }]);
   expect(heard.cursor).toBe(cursor + 1);
+  expect(heard.selection?.usedAt).toEqual(label);
   expect(heard.selection?.stack.map((it) => it.source)).toContainEqual(at(COUNTER, "<Label"));
   expect((await agent.call("sim_selection")).json<Heard>()).toEqual(heard);
   const later = await agent.call("sim_selection", { after: heard.cursor });
@@ -192,6 +211,21 @@ test("lines follow Fast Refresh, and are never wrong on the way", async ({ proje
   await expect.poll(() => callSite(server, "close-modal", "Button")).toEqual(close);
 });
 
+test("past React's 10,000 recorded elements, an owner's line stands in", async ({ project }) => {
+  await server.act("app", { action: "open", url: `${project.metro.url}/?rows=2000` });
+  const [row, text] = ["<ListRow", "<Text"].map((tag) => at("src/home/LongList.tsx", tag));
+  const lineOf = async (label: string) => {
+    type Row = { label: string; react?: { source: Source | null } };
+    const rows = (await server.act<Row[]>("tree", { flat: true })).data;
+    return rows.find((it) => it.label === label)?.react?.source;
+  };
+  // React starts counting again after a second, which a slow machine may take.
+  await expect.poll(() => lineOf("Row 2000").catch(() => null)).toBeTruthy();
+  expect([row, text]).toContainEqual(await lineOf("Row 2000"));
+  const { instances, notes = [] } = await selectBySource(server, text as Source);
+  expect(notes.join().includes("past 10,000") || instances.length === 2_000).toBe(true);
+});
+
 test("a Metro that fails is explained, and asked once when it works", async ({
   project,
   serve,
@@ -204,12 +238,15 @@ test("a Metro that fails is explained, and asked once when it works", async ({
   await expect.poll(() => notes().catch(String)).toContain("answered 500 for /symbolicate");
   expect(await snapshot(server)).not.toContain(".tsx");
 
-  Object.assign(faults, { status: undefined, echo: COUNTER });
+  Object.assign(faults, { status: undefined, echo: COUNTER, misplace: "About.tsx" });
   await expect.poll(notes).toBe("Metro has no source for some positions in the bundle.");
   expect(await callSite(server, "increment", "Button")).toBeUndefined();
   expect(await callSite(server, "increment", "Pressable")).toEqual(
     at("src/ui/Button.tsx", "<Pressable"),
   );
+
+  const misplaced = { fileName: "/node_modules/kit/index.js", library: true };
+  await expect.poll(() => callSite(server, "open-modal", "Button")).toMatchObject(misplaced);
 
   // 200 rows are two call sites, and nothing is looked up twice.
   await expect.poll(() => snapshotLine(server, '"Row 1"')).toContain("LongList.tsx:");
@@ -234,7 +271,14 @@ for (const mode of ["development", "production"]) {
     await server.act("wait", { id: "greeting" });
     const { source, stack, notes } = await inspect(server, { id: "greeting" });
     expect(stack.map((entry) => entry.componentName)).toEqual(["Greeting", "App"]);
-    expect(stack[0]?.props).toEqual({ name: "Kim" });
+    expect(stack[0]?.props).toEqual({
+      name: "Kim",
+      awkward: {
+        many: [...Array(40).fill(0), "[9960 more]"],
+        long: `${"x".repeat(199)}\ufffd…`,
+        loop: ["[object]"],
+      },
+    });
     expect(source).toBeNull();
     expect(notes?.join()).toMatch(/does not record where.*React 19\.1 or newer/);
   });

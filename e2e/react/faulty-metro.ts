@@ -13,6 +13,8 @@ export interface Faults {
   status?: number;
   /** Frames in a file that ends with this come back as they were asked. */
   echo?: string;
+  /** Frames in a file that ends with this are put in a library. */
+  misplace?: string;
 }
 
 export async function faultyMetro(metro: Metro, faults: Faults) {
@@ -29,9 +31,11 @@ export async function faultyMetro(metro: Metro, faults: Faults) {
     lookUps.push(asked.stack);
     if (faults.status) return response.writeHead(faults.status).end();
     const answer = await fetch(url, { method: "POST", body: JSON.stringify(asked) });
-    const stack = ((await answer.json()) as typeof asked).stack.map((frame, index) =>
-      faults.echo && frame.file.endsWith(faults.echo) ? asked.stack[index] : frame,
-    );
+    const stack = ((await answer.json()) as typeof asked).stack.map((frame, index) => {
+      if (faults.echo && frame.file.endsWith(faults.echo)) return asked.stack[index];
+      const isMisplaced = faults.misplace && frame.file.endsWith(faults.misplace);
+      return isMisplaced ? { ...frame, file: "/node_modules/kit/index.js" } : frame;
+    });
     return response.end(JSON.stringify({ stack }));
   });
   return { ...front, lookUps };

@@ -39,6 +39,7 @@ export interface Found {
   match: Entry;
   frame: Frame;
   instances: { frame: Frame }[];
+  notes?: string[];
 }
 
 /** Where `text` first appears in a file of the user's. */

@@ -157,4 +157,6 @@ pub struct Selection {
 pub struct Highlight {
     pub source: Source,
     pub instances: Vec<ComponentNode>,
+    /// Why some may be missing.
+    pub notes: Vec<String>,
 }

@@ -18,6 +18,8 @@ use crate::{Workspace, parse_stack};
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(6);
 const CANDIDATE_FRAMES: usize = 12;
+const UNRECORDED: &str = "React recorded no call site for some elements, as happens past 10,000 \
+                          in one render. Their owners' lines still hold.";
 
 /// What is known of the device that an app runs on.
 #[derive(Debug, Clone, Copy, Default)]
@@ -60,7 +62,7 @@ pub struct Answer {
     pub owners: Vec<Owner>,
     pub traces: HashMap<usize, Trace>,
     /// Why lines are missing.
-    pub notes: BTreeSet<String>,
+    notes: BTreeSet<String>,
     /// Asking again later may find more lines.
     pub may_improve: bool,
 }
@@ -68,6 +70,14 @@ pub struct Answer {
 impl Answer {
     pub fn call_site(&self, stack: Option<usize>) -> Option<&Source> {
         self.traces.get(&stack?)?.call_site.as_ref()
+    }
+
+    /// Why any of these stacks has no line.
+    pub fn notes_on(&self, mut stacks: impl Iterator<Item = Option<usize>>) -> Vec<String> {
+        if self.notes.is_empty() && stacks.any(|stack| stack.is_none()) {
+            return vec![UNRECORDED.into()];
+        }
+        self.notes.iter().cloned().collect()
     }
 
     pub fn own_call_site(&self, stack: Option<usize>) -> Option<&Source> {

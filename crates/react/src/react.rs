@@ -162,7 +162,10 @@ impl React {
         let answer = self.ask(Query::Tree).await?;
         let nodes = components::list(&answer, self.placement().await?);
         let found = components::made_at(nodes, file, line0, self.hub.workspace());
-        found.map_err(|error| error.with_evidence(answer.notes))
+        let notes = answer
+            .notes_on(answer.rows.iter().filter(|row| row.owner_id.is_some()).map(|row| row.stack));
+        let found = found.map_err(|error| error.with_evidence(notes.clone()))?;
+        Ok(Highlight { notes, ..found })
     }
 
     /// [`Self::made_at`], which every viewer then highlights.

@@ -40,13 +40,17 @@ impl Action for SelectBySource {
             let frame = node.frame.map(|it| [it.x, it.y, it.width, it.height].map(rounded));
             json!({"componentId": node.id, "frame": frame.map(|[x, y, w, h]| Rect::new(x, y, w, h))})
         });
-        Ok(Reply::json(json!({
+        let mut fields = json!({
             "probe": probe(first),
             "match": {"componentName": first.component_name, "source": first.source, "frame": first.frame},
             "frame": first.frame,
             "stackDepth": depth,
             "instances": instances.collect::<Vec<_>>(),
-        })))
+        });
+        if !found.notes.is_empty() {
+            fields["notes"] = json!(found.notes);
+        }
+        Ok(Reply::json(fields))
     }
 }
 

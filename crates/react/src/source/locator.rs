@@ -18,6 +18,7 @@ use crate::metro::{Metro, Outcome, Symbol, local_port};
 const RETRY: Duration = Duration::from_secs(1);
 const EDITED_UNSEEN: &str =
     "Files were edited before the inspector attached. Reload the app to get their lines.";
+const CHANGED: &str = "Metro's bundle changed during the look-up.";
 const UNPLACED: &str = "Metro has no source for some positions in the bundle.";
 
 /// A position in the code as the app received it.
@@ -219,10 +220,17 @@ impl Locator {
             };
             let exact = match trust {
                 Trust::Carried { module, exact } => {
-                    // An edit during the request, or a restart, has changed Metro's bundle.
-                    if outdated.contains(&frame.file) || !is_in_module(&source, &module) {
+                    let is_astray = !is_in_module(&source, &module);
+                    let problem = self.places.get(&site).and_then(|it| it.problem.as_deref());
+                    // An edit during the request, or a restart, has changed Metro's bundle. If it
+                    // says the same of a fresh layout, the fault is in its map.
+                    if outdated.contains(&frame.file) || (is_astray && problem != Some(CHANGED)) {
                         self.bundles.get_mut(&frame.file).map(Bundle::distrust);
-                        self.fail(site, "Metro's bundle changed during the look-up.", true);
+                        self.fail(site, CHANGED, true);
+                        continue;
+                    }
+                    if is_astray && !source.library {
+                        self.fail(site, UNPLACED, false);
                         continue;
                     }
                     exact

@@ -63,7 +63,7 @@ pub fn made_at(
         place == Some((&source.file_name, source.line0_based))
     };
     let instances = nodes.into_iter().filter(is_instance).collect();
-    Ok(Highlight { source, instances })
+    Ok(Highlight { source, instances, notes: Vec::new() })
 }
 
 /// Never empty, and all in one file.

@@ -10,8 +10,6 @@ use crate::source::syntax::declaration;
 
 const STALE: &str = "A file changed after its lines were found, so those marked stale may have \
                      moved. Fast Refresh or a reload puts them right.";
-const UNRECORDED: &str = "React recorded no call site for some elements, as happens past 10,000 \
-                          in one render. Their owners' lines still hold.";
 
 pub fn of(answer: &Answer, placement: Placement, workspace: &Workspace) -> Inspection {
     let entry = |owner: &Owner| StackEntry {
@@ -23,10 +21,7 @@ pub fn of(answer: &Answer, placement: Placement, workspace: &Workspace) -> Inspe
         props: Some(owner.props.clone()),
     };
     let stack: Vec<StackEntry> = answer.owners.iter().map(entry).collect();
-    let mut notes: Vec<String> = answer.notes.iter().cloned().collect();
-    if notes.is_empty() && answer.owners.first().is_some_and(|owner| owner.stack.is_none()) {
-        notes.push(UNRECORDED.into());
-    }
+    let mut notes = answer.notes_on(answer.owners.iter().take(1).map(|owner| owner.stack));
     if stack.iter().filter_map(|entry| entry.source.as_ref()).any(|source| source.stale) {
         notes.push(STALE.into());
     }
