@@ -110,9 +110,9 @@ fn recorded_stacks_give_the_frames_that_metro_was_asked_about() {
         let recorded = read(format!("{platform}-debug-stacks.json"));
         let text = recorded["owners"][0]["stack"].as_str().expect("a stack");
         let asked = &read(format!("{platform}-symbolicate-request.json"))["stack"][0];
-        let call_site = serde_json::json!(parse_stack(text)[1]);
+        let parsed = serde_json::json!(parse_stack(text)[0]);
         for key in ["file", "lineNumber", "column"] {
-            assert_eq!(call_site[key], asked[key], "{platform}");
+            assert_eq!(parsed[key], asked[key], "{platform}");
         }
     }
 }
