@@ -1,80 +1,97 @@
-//! A running program. Dropping it kills its whole process group.
+//! A running program. Its whole process group is killed when it exits or is dropped, so that
+//! nothing it started keeps its pipes open.
 
 use std::io;
 use std::process::ExitStatus;
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
+use tokio::sync::watch;
 
 use crate::watchdog;
 
 pub struct Child {
-    inner: tokio::process::Child,
-    /// `None` once the group is gone, since its number may then be given to another.
-    group: Option<Pid>,
+    stdin: Option<ChildStdin>,
+    stdout: Option<ChildStdout>,
+    stderr: Option<ChildStderr>,
+    group: Arc<Group>,
+    status: watch::Receiver<Option<ExitStatus>>,
 }
 
 impl Child {
     pub(crate) fn spawn(command: &mut tokio::process::Command) -> io::Result<Self> {
-        let inner = command.spawn()?;
-        let group = inner.id().and_then(|id| Pid::from_raw(id.cast_signed()));
-        let child = Self { inner, group };
-        if let Some(group) = group {
-            watchdog::watch(group)?;
-        }
+        let mut inner = command.spawn()?;
+        let leader = inner.id().and_then(|id| Pid::from_raw(id.cast_signed()));
+        let (group, (exited, status)) = (Arc::new(Group(Mutex::new(leader))), watch::channel(None));
+        let (stdin, stdout, stderr) =
+            (inner.stdin.take(), inner.stdout.take(), inner.stderr.take());
+        let child = Self { stdin, stdout, stderr, group: group.clone(), status };
+        leader.map(watchdog::watch).transpose()?;
+        tokio::spawn(async move {
+            let status = inner.wait().await;
+            group.kill();
+            exited.send_replace(status.ok());
+        });
         Ok(child)
     }
 
-    /// `None` once it has been waited for.
+    /// `None` once it has exited.
     pub fn id(&self) -> Option<u32> {
-        self.inner.id()
+        self.group.0.lock().map(|leader| leader.as_raw_nonzero().get().cast_unsigned())
     }
 
     pub fn stdin(&mut self) -> Option<ChildStdin> {
-        self.inner.stdin.take()
+        self.stdin.take()
     }
 
     pub fn stdout(&mut self) -> Option<ChildStdout> {
-        self.inner.stdout.take()
+        self.stdout.take()
     }
 
     pub fn stderr(&mut self) -> Option<ChildStderr> {
-        self.inner.stderr.take()
+        self.stderr.take()
     }
 
-    /// Waits for it to exit, then kills whatever it left behind in its group.
+    /// Closes its stdin, unless that was taken, and waits for it to exit.
     pub async fn wait(&mut self) -> io::Result<ExitStatus> {
-        let status = self.inner.wait().await;
-        self.kill_group();
-        status
+        self.stdin = None;
+        let status = self.status.wait_for(Option::is_some).await.ok().and_then(|status| *status);
+        status.ok_or_else(|| io::Error::other("its exit status was lost"))
     }
 
     /// Interrupts it as Ctrl-C would, and kills it if it is still there after `grace`.
     pub async fn stop(&mut self, grace: Duration) -> io::Result<ExitStatus> {
-        self.signal(Signal::INT);
-        let _ = tokio::time::timeout(grace, self.inner.wait()).await;
-        self.kill_group();
-        self.inner.wait().await
-    }
-
-    fn signal(&self, signal: Signal) {
-        if let Some(group) = self.group {
-            // The only possible failure is that the group has already gone.
-            let _ = kill_process_group(group, signal);
+        if let Some(leader) = *self.group.0.lock() {
+            signal(leader, Signal::INT);
         }
-    }
-
-    fn kill_group(&mut self) {
-        self.signal(Signal::KILL);
-        if let Some(group) = self.group.take() {
-            watchdog::forget(group);
-        }
+        let _ = tokio::time::timeout(grace, self.wait()).await;
+        self.group.kill();
+        self.wait().await
     }
 }
 
 impl Drop for Child {
     fn drop(&mut self) {
-        self.kill_group();
+        self.group.kill();
     }
+}
+
+/// `None` once the group is gone, since its number may then be given to another.
+struct Group(Mutex<Option<Pid>>);
+
+impl Group {
+    fn kill(&self) {
+        if let Some(leader) = self.0.lock().take() {
+            signal(leader, Signal::KILL);
+            watchdog::forget(leader);
+        }
+    }
+}
+
+fn signal(group: Pid, signal: Signal) {
+    // The only possible failure is that the group has already gone.
+    let _ = kill_process_group(group, signal);
 }

@@ -60,6 +60,14 @@ async fn dropping_a_child_ends_what_it_started() {
 }
 
 #[tokio::test]
+async fn a_killed_childs_output_ends_although_nobody_waits_for_it() {
+    let mut child = shell("sleep 600 & echo $!; kill -9 $$").spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout().unwrap()).lines();
+    assert!(has_ended(&lines.next_line().await.unwrap().unwrap()).await);
+    assert_eq!(lines.next_line().await.unwrap(), None);
+}
+
+#[tokio::test]
 async fn children_do_not_outlive_a_killed_server() {
     if std::env::var_os(AS_SERVER).is_some() {
         let child = shell("sleep 600").spawn().unwrap();
