@@ -48,6 +48,10 @@ impl Axe {
         }
     }
 
+    pub async fn lift(&self, at: Point) -> Result<()> {
+        self.batch(&[touch(at, "--up")]).await
+    }
+
     pub async fn press_keys(&self, presses: &[KeyPress]) -> Result<()> {
         let list = |keys: &mut dyn Iterator<Item = Key>| {
             keys.map(|key| key.0.to_string()).collect::<Vec<_>>().join(",")
@@ -105,7 +109,7 @@ impl Axe {
         let outcome = self.script(&steps, hold + duration).await;
         if outcome.is_err() {
             // The first failure is the one to report, but the finger must not stay down.
-            let _ = self.batch(&[touch(at, "--up")]).await;
+            let _ = self.lift(at).await;
         }
         outcome
     }

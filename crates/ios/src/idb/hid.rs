@@ -30,6 +30,10 @@ impl Connection {
         self.send(self.presses(&touch(at), hold, times)).await
     }
 
+    pub async fn lift(&self, at: Point) -> Result<()> {
+        self.send(vec![pressed(touch(at), Direction::Up)]).await
+    }
+
     pub async fn press_button(&self, name: ButtonName, times: usize) -> Result<()> {
         let button = target::Kind::Button(press::Button { name: name.into() });
         // A refusal concerns this button alone, such as Apple Pay on Xcode 27.
@@ -120,7 +124,7 @@ impl Connection {
 
 /// A finger that is down. It is lifted even if this is dropped.
 pub(crate) struct Stroke {
-    connection: Arc<Connection>,
+    pub connection: Arc<Connection>,
     pub space: Space,
     began: Instant,
     events_sent: Arc<AtomicU32>,

@@ -8,7 +8,7 @@ use sim_model::{Button, Error, KeyPress, Ratio, Result, Screen};
 
 use super::Simulator;
 use crate::idb::{Ability, ButtonName, Stroke};
-use crate::layout::Space;
+use crate::layout::{Layout, Space};
 use crate::routes::Tool;
 
 /// A tap with no hold misses some SwiftUI controls.
@@ -23,6 +23,7 @@ impl Input for Simulator {
             self.supports_pinch()?;
         }
         let layout = self.monitor.layout().await?;
+        self.lift_stray_finger(&layout).await?;
         let connection = match self.routes.tool(Ability::Input).await? {
             Tool::Companion(connection) => connection,
             Tool::Axe(axe) => {
@@ -42,6 +43,13 @@ impl Input for Simulator {
                 connection.pinch(point(centre), radii, duration).await
             }
         };
+        if let Gesture::Tap { at } | Gesture::DoubleTap { at } | Gesture::LongPress { at, .. } =
+            gesture
+            && outcome.is_err()
+            && connection.is_broken()
+        {
+            *self.stray_finger.lock() = Some(*at);
+        }
         self.monitor.explain(outcome).await
     }
 
@@ -126,14 +134,35 @@ impl LiveTouch for Simulator {
             stroke.take_if(|stroke| touch.phase != TouchPhase::Move || stroke.has_failed())
         };
         if let Some(stroke) = ended {
-            self.monitor.explain(stroke.end().await).await?;
+            let connection = stroke.connection.clone();
+            let outcome = stroke.end().await;
+            if outcome.is_err() && connection.is_broken() {
+                *self.stray_finger.lock() = Some(touch.at);
+            }
+            self.monitor.explain(outcome).await?;
         }
         if touch.phase == TouchPhase::Down {
+            self.lift_stray_finger(&layout).await?;
             let connection = self.routes.connection(Ability::Input).await?;
             let space = connection.space(&layout.screen()).await;
             let stroke = Stroke::begin(connection, space, layout.touch_point(space, touch.at));
             *self.stroke.lock() = Some(stroke);
         }
+        Ok(())
+    }
+}
+
+impl Simulator {
+    async fn lift_stray_finger(&self, layout: &Layout) -> Result<()> {
+        let Some(at) = *self.stray_finger.lock() else { return Ok(()) };
+        let outcome = match self.routes.tool(Ability::Input).await? {
+            Tool::Companion(it) => {
+                it.lift(layout.touch_point(it.space(&layout.screen()).await, at)).await
+            }
+            Tool::Axe(axe) => axe.lift(layout.axe_point(at)).await,
+        };
+        self.monitor.explain(outcome).await?;
+        *self.stray_finger.lock() = None;
         Ok(())
     }
 }

@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 use sim_device::{
     Accessibility, Apps, Device, DeviceInfo, Display, Input, LiveTouch, Logs, Profile, Settings,
 };
-use sim_model::{Error, LogEntry, Result};
+use sim_model::{Error, LogEntry, Ratio, Result};
 use tokio::sync::OnceCell;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -31,6 +31,8 @@ pub(crate) struct Simulator {
     monitor: Monitor,
     routes: Routes,
     stroke: Mutex<Option<Stroke>>,
+    /// Where a companion that went away may have left a finger, which would make the next tap a drag.
+    stray_finger: Mutex<Option<Ratio>>,
     /// Whether Xcode can rotate it. Asking takes seconds, so connecting does not wait for that.
     xcode_turns: Arc<OnceCell<bool>>,
     asking_xcode: AbortOnDropHandle<()>,
@@ -46,7 +48,8 @@ impl Simulator {
                 answer.get_or_init(|| asked.can_turn()).await;
             }
         }));
-        Self { simctl, monitor, routes, stroke: Mutex::default(), xcode_turns, asking_xcode }
+        let (stroke, stray_finger) = Default::default();
+        Self { simctl, monitor, routes, stroke, stray_finger, xcode_turns, asking_xcode }
     }
 }
 

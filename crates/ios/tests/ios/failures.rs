@@ -1,10 +1,11 @@
 //! Tools that die or hang. Input is never sent twice, and no process is left behind.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::json;
-use sim_device::{Codec, Device, Route, Touch, TouchPhase};
-use sim_model::ErrorCode;
+use sim_device::{Codec, Device, Gesture, Route, Touch, TouchPhase};
+use sim_model::{ErrorCode, Ratio};
 use sim_stand_ins::StandIns;
 
 use crate::agent::{Agent, assert_says};
@@ -36,8 +37,25 @@ async fn a_companion_that_dies_is_restarted_once_and_then_axe_takes_over() {
     let profile = device.profile();
     assert_eq!([profile.screen_route, profile.input_route, profile.tree_route], [Route::Axe; 3]);
     assert_says(profile.advice.unwrap(), "again after a restart");
-    assert_eq!((launches(&mac), mac.calls("idb hid").len()), (2, 3));
+    assert_eq!((launches(&mac), mac.calls("idb hid").len()), (2, 4), "three taps and a lift");
     assert_eq!(mac.device().scene.count, 2, "only the taps that succeeded arrived");
+}
+
+#[tokio::test]
+async fn a_finger_that_a_dead_companion_left_down_does_not_spoil_the_next_tap() {
+    let mac = mac::with_companion();
+    let device = mac::connect(&mac).await;
+    let (at, hold) = (Ratio::clamped(0.5, 0.5), Duration::from_secs(60));
+    let press = Gesture::LongPress { at, hold };
+    let crash = async {
+        mac::until("the finger is down", || mac.device().is_pressed()).await;
+        let kill = format!("kill -9 {}", mac.calls("idb_companion --udid")[0].pid);
+        let shell = mac.toolbox().at("/bin/sh".as_ref()).unwrap();
+        shell.command(["-c", &kill]).run(hold).await.unwrap();
+    };
+    assert!(tokio::join!(device.input().perform(&press), crash).0.is_err());
+    mac::tap(&mac, &device, "increment").await.unwrap();
+    assert_eq!(mac.device().scene.count, 1);
 }
 
 #[tokio::test]

@@ -31,7 +31,9 @@ pub(super) fn power(call: &Invocation, command: &str, udid: &str, rest: &[&str])
     match (command, rest, device.booted) {
         ("boot", [], true) => Err(wrong_state("boot device", "Booted")),
         ("shutdown", [], false) => Err(wrong_state("shutdown device", "Shutdown")),
-        ("boot" | "shutdown", [], was) => change(call, &device, |device| device.booted = !was),
+        ("boot" | "shutdown", [], was) => change(call, &device, |device| {
+            (device.booted, device.fingers) = (!was, Default::default());
+        }),
         ("bootstatus", ["-b"], _) => {
             change(call, &device, |device| device.booted = true)?;
             call.print("Status=4294967295, isTerminal=YES, Elapsed=00:01.\n\tFinished\n")
