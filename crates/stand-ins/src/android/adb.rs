@@ -1,5 +1,6 @@
 //! `adb`. Like the real one, `shell` joins its words unquoted and hands them to `sh`.
 
+use std::io;
 use std::path::Path;
 use std::process::Command;
 use std::thread::sleep;
@@ -112,8 +113,8 @@ fn shell(call: &Invocation, serial: &str, script: &str) -> Outcome {
     if script.len() > LONGEST_COMMAND {
         return Err(Exit::new(1, "error: shell command too long"));
     }
-    // The real client forwards its stdin, and so swallows whatever it inherits.
-    call.stdin()?;
+    // The real client forwards its stdin, and so swallows whatever it inherits, but awaits no end.
+    std::thread::spawn(|| io::copy(&mut io::stdin(), &mut io::sink()));
     let mut functions = String::new();
     for name in programs::NAMES {
         functions += &format!("{name}() {{ \"$ADB\" {ON_DEVICE} \"$SERIAL\" {name} \"$@\"; }}\n");

@@ -66,6 +66,11 @@ pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
             change(id, &|app| (app.running, app.arguments) = (true, arguments.clone()));
             run.set("front", id)
         }
+        // How Expo's CLI wakes Expo Go.
+        ["am", "start", "-f", "0x20000000", "-n", component] => match component.split_once('/') {
+            Some((id, _)) if apps.contains_key(id) => run.set("front", id),
+            _ => call.print(format!("Error: Activity class {{{component}}} does not exist.\n")),
+        },
         ["am", "force-stop", id] => {
             change(id, &|app| app.running = false);
             Ok(())
