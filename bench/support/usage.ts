@@ -23,3 +23,11 @@ export function cpuSeconds(pid: number): number {
     .split(" ");
   return (Number(fields[11]) + Number(fields[12])) / 100;
 }
+
+/** The most that it has held. Where the system keeps no such figure, what it holds now. */
+export function peakMiB(pid: number): number {
+  if (process.platform !== "linux") return residentMiB(pid);
+  const status = readFileSync(`/proc/${pid}/status`, "utf8");
+  // A process that has exited, and is not yet reaped, has no such line.
+  return Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? 0) / 1024;
+}
