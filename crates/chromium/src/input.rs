@@ -70,7 +70,10 @@ fn keystroke(character: char) -> Option<KeyPress> {
 #[async_trait]
 impl Input for WebDevice {
     async fn perform(&self, gesture: &Gesture) -> Result<()> {
-        gesture.play(self, Duration::ZERO).await
+        match gesture {
+            Gesture::Tap { at } => self.tap(*at).await,
+            _ => gesture.play(self, Duration::ZERO).await,
+        }
     }
 
     fn supports_pinch(&self) -> Result<()> {

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use sim_device::{LiveTouch, Touch, TouchPhase};
-use sim_model::{Ratio, Result};
+use sim_model::{Error, Ratio, Result};
 use tokio::sync::Semaphore;
 
 use crate::camera::since_epoch;
@@ -50,7 +50,25 @@ impl Fingers {
 }
 
 impl WebDevice {
-    async fn dispatch(&self, kind: &str, fingers: &[Option<Ratio>], time: Duration) -> Result<()> {
+    /// Sends the lift without waiting for Chrome to confirm the press, which can take a frame.
+    pub async fn tap(&self, at: Ratio) -> Result<()> {
+        let now = since_epoch();
+        if self.fingers.stroke.lock().take().is_some() {
+            self.dispatch("touchCancel", &[], now).await?;
+        }
+        let _view = self.camera.hold_off().await;
+        let pressed = self.send_touch("touchStart", &[Some(at)], now);
+        let lifted = self.send_touch("touchEnd", &[], now);
+        pressed.await?;
+        lifted.await.map_err(Error::after_input)
+    }
+
+    fn send_touch(
+        &self,
+        kind: &str,
+        fingers: &[Option<Ratio>],
+        time: Duration,
+    ) -> impl Future<Output = Result<()>> + use<> {
         let (screen, zoom) = (self.current_screen(), *self.fingers.zoom.lock());
         let points = fingers.iter().flatten().enumerate().map(|(id, at)| {
             let point = screen.locate(*at);
@@ -58,9 +76,13 @@ impl WebDevice {
         });
         let points: Value = points.collect();
         let event = json!({ "type": kind, "touchPoints": points, "timestamp": time.as_secs_f64() });
+        self.tab.input("Input.dispatchTouchEvent", event)
+    }
+
+    async fn dispatch(&self, kind: &str, fingers: &[Option<Ratio>], time: Duration) -> Result<()> {
         let turn = Arc::clone(&self.fingers.moves).acquire_owned().await;
         let view = self.camera.hold_off().await;
-        let confirmed = self.tab.input("Input.dispatchTouchEvent", event);
+        let confirmed = self.send_touch(kind, fingers, time);
         if kind != "touchMove" || !self.is_running() {
             return confirmed.await;
         }
