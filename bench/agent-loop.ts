@@ -37,12 +37,14 @@ async function compareSteps(agent: Agent, url: string) {
   const { text } = await agent.call("sim_wait", { label: "+", timeoutMs: 60_000 });
   const ref = /\be\d+\b/.exec(text)?.[0];
   const playwright = await playwrightMcp(url);
-  const browser = await agentBrowser(url);
+  const browser = await agentBrowser(url, "command");
+  const native = await agentBrowser(url, "native");
   try {
     const took = await race({
       ours: async () => (await agent.call("sim_tap", { ref })).text,
       playwright: playwright.step,
       browser: browser.step,
+      native: native.step,
     });
     report("Tap to settled result", took.ours, "ms");
     for (const [{ name, version }, theirs, atLeast] of [
@@ -52,8 +54,10 @@ async function compareSteps(agent: Agent, url: string) {
       report(`Click and snapshot in ${name} ${version}`, theirs, "ms");
       report(`Speed beside ${name}`, theirs / took.ours, "times", { atLeast });
     }
+    report("Click and snapshot in agent-browser's bare executable", took.native, "ms");
+    report("Speed beside the bare executable", took.native / took.ours, "times");
   } finally {
-    await Promise.all([playwright.close(), browser.close()]);
+    await Promise.all([playwright.close(), browser.close(), native.close()]);
   }
 }
 

@@ -62,11 +62,12 @@ export async function playwrightMcp(url: string): Promise<Driver> {
   };
 }
 
-/** Runs its native executable, as a global install does, without the cost of starting Node. */
-export async function agentBrowser(url: string): Promise<Driver> {
-  const name = `agent-browser-${process.platform}-${process.arch}`;
-  const program = join(installed(AGENT_BROWSER), "bin", name);
-  chmodSync(program, 0o755);
+/** The package's command is a Node script that starts a native executable, which also runs alone. */
+export async function agentBrowser(url: string, form: "command" | "native"): Promise<Driver> {
+  const folder = join(installed(AGENT_BROWSER), "bin");
+  const native = join(folder, `agent-browser-${process.platform}-${process.arch}`);
+  chmodSync(native, 0o755);
+  const program = form === "native" ? native : join(folder, "agent-browser.js");
   const { executablePath, args } = browserLaunchOptions();
   const env = productEnvironment({
     AGENT_BROWSER_ARGS: [...args, "--no-sandbox"].join("\n"),
