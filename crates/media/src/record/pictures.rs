@@ -84,7 +84,9 @@ impl Decoder {
     ) -> Result<Self> {
         // With one tick a frame and the same rate out, no frame is dropped or repeated.
         let input = Input { fourcc: *b"H264", ticks_per_second: 30 };
-        let output = "-r 30 -threads 1 -q:v 3 -flush_packets 1 -f mpjpeg pipe:1";
+        // Devices encode in BT.709, and a JPEG is always read as BT.601.
+        let output = "-vf scale=out_color_matrix=bt601 -r 30 -threads 1 -q:v 3 -flush_packets 1 \
+                      -f mpjpeg pipe:1";
         let mut ffmpeg =
             Ffmpeg::spawn(program, input, output.split(' ').map(Into::into).collect())?;
         progress.last_past_frame.store(0, Relaxed);

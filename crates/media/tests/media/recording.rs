@@ -2,6 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::time::Instant;
 
 use serde_json::Value;
 use sim_device::{CheckStatus, Codec, Frame};
@@ -29,7 +30,8 @@ fn colours(path: &Path) -> Vec<[u8; 3]> {
 
 /// Waits until the unfinished file plays as far as this colour.
 async fn until_playable(path: &Path, colour: [u8; 3]) {
-    for _ in 0..200 {
+    let deadline = Instant::now() + ms(60_000);
+    while Instant::now() < deadline {
         sleep(ms(300)).await;
         if colours(path).last().is_some_and(|&last| is_near(last, colour)) {
             return;
@@ -83,7 +85,8 @@ async fn h264_is_recorded_from_the_present_picture_to_the_last_frame() {
     let hex = |[red, green, blue]: [u8; 3]| format!("0x{red:02x}{green:02x}{blue:02x}");
     let paint = |colour, from| format!("drawbox=t=fill:c={}:enable=gte(n\\,{from})", hex(colour));
     let source = format!("color=white:size=66x142,{},{}", paint(RED, 20), paint(GREEN, 21));
-    let frames = units(&encode(&source, 22, 99, ""));
+    let in_bt709 = format!("{source},format=rgb24,scale=out_color_matrix=bt709,format=yuv420p");
+    let frames = units(&encode(&in_bt709, 22, 99, "colormatrix=bt709"));
     let wide = units(&encode(&format!("color={}:size=142x66", hex(BLUE)), 1, 99, ""));
     let screen =
         FakeScreen::new().with(|state| (state.has_h264, state.refuses_screenshots) = (true, true));
