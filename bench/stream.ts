@@ -36,6 +36,10 @@ class Frames extends EventTarget {
     this.count++;
     this.dispatchEvent(new Event("frame"));
   };
+
+  next(): Promise<unknown> {
+    return once(this, "frame", { signal: AbortSignal.timeout(10_000) });
+  }
 }
 
 /** Frames a second for the worst off. */
@@ -46,84 +50,87 @@ async function rate(viewers: Frames[]): Promise<number> {
   return Math.min(...viewers.map(({ count }) => count)) / SECONDS;
 }
 
-async function touchToFrame(frames: Frames, touch: (down: boolean) => unknown): Promise<number> {
-  await sleep(1500);
-  const times = [];
-  for (let round = 0; round < TOUCHES; round++) {
-    const begun = performance.now();
-    const frame = once(frames, "frame", { signal: AbortSignal.timeout(10_000) });
-    const sent = touch(true);
-    await frame;
-    times.push(performance.now() - begun);
-    await sent;
-    await touch(false);
-    // Spreads the touches over the display's 16.7 ms cycle.
-    await sleep(100 + ((round * 7) % 17));
-  }
-  return median(times);
+interface Screen {
+  frames: Frames;
+  touch(down: boolean): unknown;
 }
 
-async function overRawCdp(): Promise<{ fps: number; touchMs: number }> {
-  const browser = await chromium.launch(browserLaunchOptions());
-  const phone = { viewport: SCREEN, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
-  const page = await browser.newPage(phone);
-  const cdp = await page.context().newCDPSession(page);
-  const frames = new Frames();
-  cdp.on("Page.screencastFrame", ({ data, sessionId }) => {
-    cdp.send("Page.screencastFrameAck", { sessionId }).catch(() => {});
-    frames.add(Buffer.from(data, "base64"));
-  });
-  await page.goto(scrollPage.url);
-  await cdp.send("Page.startScreencast", { format: "jpeg", quality: 70 });
-  const fps = await rate([frames]);
-  await page.goto(touchPage.url);
-  const touchMs = await touchToFrame(frames, (down) =>
+async function touchToFrame({ frames, touch }: Screen, round: number): Promise<number> {
+  const begun = performance.now();
+  const frame = frames.next();
+  const sent = touch(true);
+  await frame;
+  const took = performance.now() - begun;
+  await sent;
+  await touch(false);
+  // Spreads the touches over the display's 16.7 ms cycle.
+  await sleep(50 + ((round * 7) % 17));
+  return took;
+}
+
+const browser = await chromium.launch(browserLaunchOptions());
+const phone = { viewport: SCREEN, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
+const page = await browser.newPage(phone);
+const cdp = await page.context().newCDPSession(page);
+const raw: Screen = {
+  frames: new Frames(),
+  touch: (down) =>
     cdp.send("Input.dispatchTouchEvent", {
       type: down ? "touchStart" : "touchEnd",
       touchPoints: down ? [{ x: SCREEN.width / 2, y: SCREEN.height / 2 }] : [],
     }),
-  );
-  await browser.close();
-  return { fps, touchMs };
-}
+};
+cdp.on("Page.screencastFrame", ({ data, sessionId }) => {
+  // The browser may be closing.
+  cdp.send("Page.screencastFrameAck", { sessionId }).catch(() => {});
+  raw.frames.add(Buffer.from(data, "base64"));
+});
+await page.goto(scrollPage.url);
+await cdp.send("Page.startScreencast", { format: "jpeg", quality: 70 });
+const rawFps = await rate([raw.frames]);
+await page.goto(touchPage.url);
 
-const raw = await overRawCdp();
 const server = await startServer({ device: scrollPage.device });
+const socket = new WebSocket(server.socketUrl);
+await once(socket, "open");
+const served: Screen = {
+  frames: new Frames(),
+  touch: (down) =>
+    socket.send(JSON.stringify({ type: "touch", action: down ? "down" : "up", x: 0.5, y: 0.5 })),
+};
 const watch = (frames: Frames) => watchMjpeg(`${server.url}/stream.mjpeg`, frames.add);
-
-const first = new Frames();
-await watch(first);
-const alone = await rate([first]);
+await watch(served.frames);
+const alone = await rate([served.frames]);
 
 const crowd = Array.from({ length: VIEWERS - 2 }, () => new Frames());
 const viewers = await Promise.all([new Frames(), ...crowd].map(watch));
 viewers[0]?.pause();
-const crowded = await rate([first, ...crowd]);
+const crowded = await rate([served.frames, ...crowd]);
 for (const viewer of viewers) viewer.close();
 
 await server.act("app", { action: "open", url: touchPage.url });
-const socket = new WebSocket(server.socketUrl);
-await once(socket, "open");
-const touchMs = await touchToFrame(first, (down) =>
-  socket.send(JSON.stringify({ type: "touch", action: down ? "down" : "up", x: 0.5, y: 0.5 })),
-);
-socket.terminate();
+await sleep(1500);
+// In turn, so that whatever else the machine is doing slows both alike.
+const [rawTimes, servedTimes]: [number[], number[]] = [[], []];
+for (let round = 0; round < TOUCHES; round++) {
+  rawTimes.push(await touchToFrame(raw, round));
+  servedTimes.push(await touchToFrame(served, round));
+}
+const [rawMs, servedMs] = [median(rawTimes), median(servedTimes)];
 
 await sleep(1500);
 const captureMs = await timed(() =>
-  Promise.all([
-    once(first, "frame", { signal: AbortSignal.timeout(10_000) }),
-    setCapture(server, { scale: 0.25 }),
-  ]),
+  Promise.all([served.frames.next(), setCapture(server, { scale: 0.25 })]),
 );
-await server.stop();
+socket.terminate();
+await Promise.all([server.stop(), browser.close()]);
 
-report("Frames while scrolling, raw CDP", raw.fps, "fps");
-report("Share that one viewer gets", (100 * alone) / raw.fps, "%", { atLeast: 95 });
-report("Least share among 20 viewers, one not reading", (100 * crowded) / raw.fps, "%", {
+report("Frames while scrolling, raw CDP", rawFps, "fps");
+report("Share that one viewer gets", (100 * alone) / rawFps, "%", { atLeast: 95 });
+report("Least share among 20 viewers, one not reading", (100 * crowded) / rawFps, "%", {
   atLeast: 90,
 });
-report("Touch to changed frame, raw CDP (median)", raw.touchMs, "ms");
-report("Touch to changed frame, through the server (median)", touchMs, "ms");
-report("Touch to changed frame, server over raw CDP", touchMs / raw.touchMs, "x", { atMost: 1.2 });
+report("Touch to changed frame, raw CDP (median)", rawMs, "ms");
+report("Touch to changed frame, through the server (median)", servedMs, "ms");
+report("Touch to changed frame, server over raw CDP", servedMs / rawMs, "x", { atMost: 1.2 });
 report("setCapture to a new picture on the same URL", captureMs, "ms", { atMost: 500 });

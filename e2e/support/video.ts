@@ -69,7 +69,8 @@ const SIDE = 32;
 /** A picture, or each frame of a video file, as a small square of RGB. */
 export function thumbnails(file: Buffer | string): Buffer[] {
   const [source, input] = typeof file === "string" ? [file, undefined] : ["-", file];
-  const shrink = `-vf scale=${SIDE}:${SIDE}:flags=area -pix_fmt rgb24 -f rawvideo -`.split(" ");
+  // RGB first, or a JPEG's colours would be shrunk more coarsely than a PNG's.
+  const shrink = `-vf format=rgb24,scale=${SIDE}:${SIDE}:flags=area -f rawvideo -`.split(" ");
   const options = ["-v", "fatal", "-i", source, ...shrink];
   const all = execFileSync("ffmpeg", options, { input, maxBuffer: 2 ** 28 });
   const bytes = SIDE * SIDE * 3;
