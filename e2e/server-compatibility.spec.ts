@@ -1,8 +1,10 @@
 // What a client of the Node tool reads from its MCP tools, and the variables that it sets.
 
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
+import { WebSocket } from "ws";
 import { freePort, until } from "./support/process.ts";
 import { startProduct } from "./support/product.ts";
 import { simulatorWithout } from "./support/stand-ins.ts";
@@ -105,13 +107,18 @@ test("localhost reaches it over IPv6 too", async ({ serve }) => {
   expect(await (await fetch(`http://[::1]:${port}/health`)).text()).toBe("ok");
 });
 
-test("PORT is obeyed, and SP_TRACE logs requests without their token", async () => {
+test("PORT is obeyed, and SP_TRACE logs what comes in without its secrets", async () => {
   const port = await freePort();
   const env = { PORT: String(port), SP_TRACE: "1", AGENT_SIM_TOKEN: "kept-secret" };
   const server = startProduct(["dev", "--no-open"], { env });
   await until("the server", server.stdout);
   const health = await fetch(`http://localhost:${port}/health?token=kept-secret`);
   expect(await health.text()).toBe("ok");
+  const viewer = new WebSocket(`ws://localhost:${port}/?token=kept-secret`);
+  await once(viewer, "message");
+  viewer.send(JSON.stringify({ type: "type", text: "kept-secret" }));
+  await expect.poll(server.stderr).toContain('kind="type"');
+  viewer.close();
   expect(await server.stop()).toBe(0);
   expect(server.stderr()).toContain("/health");
   expect(server.stderr()).not.toContain("kept-secret");

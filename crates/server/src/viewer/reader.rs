@@ -52,6 +52,8 @@ impl Reader {
                     return self.viewer.outbox.send(ServerMessage::Error { error }).await;
                 }
             };
+            // Only its type, since the rest may be a password that is being typed.
+            tracing::debug!(kind = parse::<Envelope>(&text).unwrap_or_default().kind, "message");
             if let Err(error) = async { self.obey(parse(&text)?).await }.await {
                 self.viewer.outbox.send(refusal(parse(&text).unwrap_or_default(), error)).await;
             }
