@@ -128,7 +128,10 @@ impl Deed {
             Input::Text(text) | Input::Paste(text) => typed(text),
             Input::Keys(presses) => match presses.as_slice() {
                 [press] if press.character().is_none_or(char::is_control) => {
-                    format!("pressed HID {}", press.key.0)
+                    match press.key.name() {
+                        Some(name) => format!("pressed {name}"),
+                        None => format!("pressed HID {}", press.key.0),
+                    }
                 }
                 _ => match presses.iter().map(KeyPress::character).collect::<Option<String>>() {
                     Some(text) => typed(&text),

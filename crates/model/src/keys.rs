@@ -33,6 +33,26 @@ impl Key {
     pub fn moves_focus(self) -> bool {
         matches!(self, Self::RETURN | Self::TAB | Self::ESCAPE)
     }
+
+    /// What a person calls a key that types no visible character.
+    pub fn name(self) -> Option<&'static str> {
+        Some(match self {
+            Self::RETURN => "Return",
+            Self::ESCAPE => "Escape",
+            Self::BACKSPACE => "Backspace",
+            Self::TAB => "Tab",
+            Self::HOME => "Home",
+            Self::PAGE_UP => "Page Up",
+            Self::DELETE => "Delete",
+            Self::END => "End",
+            Self::PAGE_DOWN => "Page Down",
+            Self::RIGHT => "Right",
+            Self::LEFT => "Left",
+            Self::DOWN => "Down",
+            Self::UP => "Up",
+            _ => return None,
+        })
+    }
 }
 
 /// The characters of a US keyboard from usage 4 on, plain and shifted; NUL where there is none.
