@@ -66,7 +66,9 @@ export function followHost(): void {
   if (v.is(Theme, theme)) setHostTheme(theme);
   window.addEventListener("message", receive);
   useSelection.subscribe(({ pin }, before) => {
-    if (pin === before.pin || pin?.details === null) return;
+    // A pin is announced once, when it has been read, and not again as it is kept fresh.
+    const isNews = pin ? pin.details !== null && before.pin?.details === null : before.pin !== null;
+    if (!isNews) return;
     if (!pin) return tellHost({ type: "selection", selection: null });
     const entry = pinnedEntry(pin);
     const found = entry?.source ?? pin.layer.source;

@@ -79,16 +79,16 @@ function Caption({ name, source }: { name: string; source: Source }) {
   );
 }
 
-function Excerpt({ source: { fileName, line0Based } }: { source: Source }) {
+function Excerpt({ source }: { source: Source }) {
   const [read, setRead] = useState<SourceWindow | Error>();
   useEffect(() => {
-    const input = { file: fileName, line: line0Based + 1, context: CONTEXT_LINES };
+    const input = { file: source.fileName, line: source.line0Based + 1, context: CONTEXT_LINES };
     act<SourceWindow>("source", input).then(setRead, setRead);
-  }, [fileName, line0Based]);
+  }, [source]);
   if (read instanceof Error) {
     return <p className="wrap-anywhere p-3 text-muted">{sentence(read.message)}.</p>;
   }
   if (!read) return null;
-  const hasJsx = read.language.endsWith("script") && !fileName.endsWith(".ts");
+  const hasJsx = read.language.endsWith("script") && !read.file.endsWith(".ts");
   return <Code label="Code" {...read} language={hasJsx ? "tsx" : read.language} />;
 }

@@ -39,6 +39,8 @@ interface Selection {
   lastStackDepth: number | null;
 }
 
+let refreshes = 0;
+
 const NOTHING = { hovered: null, pin: null, highlights: [] };
 
 export const useSelection = create<Selection>(() => ({
@@ -131,6 +133,22 @@ export async function select(layer: Layer, at?: Ratio): Promise<void> {
   });
 }
 
+/** Props change with the screen, and lines with an edit. Only the newest answer is kept. */
+async function refreshPin(): Promise<void> {
+  const { layer, details } = useSelection.getState().pin ?? {};
+  const componentId = details?.inspection?.stack[0]?.componentId;
+  if (componentId === undefined) return;
+  const number = ++refreshes;
+  // A component that has gone keeps what was last known of it.
+  const inspection = await request<Inspection>({ kind: "reinspect", componentId }).catch(
+    () => null,
+  );
+  const { pin } = useSelection.getState();
+  if (!inspection || !pin || pin.layer !== layer || number !== refreshes) return;
+  if (JSON.stringify(inspection) === JSON.stringify(pin.details?.inspection)) return;
+  useSelection.setState({ pin: { ...pin, details: { inspection } } });
+}
+
 function nearestOwn(stack: StackEntry[]): StackEntry | undefined {
   return stack.find(({ source }) => source && !source.library) ?? stack[0];
 }
@@ -152,5 +170,6 @@ export function usePinnedLayer(): Layer | undefined {
 
 export function followSelection(): void {
   onMessage("highlight", ({ instances }) => useSelection.setState({ highlights: instances }));
+  onMessage("elements", refreshPin);
   onDeviceChange(() => useSelection.setState({ ...NOTHING, mode: "drive" }));
 }

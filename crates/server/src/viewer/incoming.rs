@@ -98,6 +98,10 @@ pub(super) enum Request {
         #[ts(optional)]
         at: Option<Ratio>,
     },
+    /// Gives a component's `Inspection` as it is now, and selects nothing.
+    Reinspect {
+        component_id: u32,
+    },
     /// Gives each instance of the JSX at a line, counted from 1.
     Locate {
         file: String,

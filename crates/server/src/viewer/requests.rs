@@ -34,6 +34,9 @@ pub(super) async fn answer(viewer: &Viewer, request: Request) -> Result<Value> {
         Request::Select { component_id, at } => {
             json!(react::select(viewer, component_id, at).await?)
         }
+        Request::Reinspect { component_id } => {
+            json!(client.session().await?.react().inspect_component(component_id).await?)
+        }
         Request::Locate { file, line } => {
             let session = client.session().await?;
             json!(session.react().made_at(&file, line.saturating_sub(1)).await?.instances)
