@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use sim_flow::Loader;
 use sim_flow::flow::Command;
+use sim_flow::{COMMANDS, Loader};
 
 use crate::{folder_of, parsed};
 
@@ -110,7 +110,9 @@ fn input_beyond_the_limits_is_refused() {
     assert!(problems(&"- ".repeat(100_000))[0].contains("levels deep"));
     assert!(problems(&"[".repeat(100_000))[0].contains("error"));
     assert!(problems("- &a [*a]")[0].contains("its own anchor"));
-    assert!(problems_in(&[("f.yaml", "- back\n".repeat(200_000))]).contains("larger than 1 MiB"));
+    let sized = |bytes: usize| [("f.yaml", format!("- back\n{}", "#".repeat(bytes - 7)))];
+    assert_eq!(problems_in(&sized(1 << 20)), "");
+    assert!(problems_in(&sized((1 << 20) + 1)).contains("larger than 1 MiB"));
     assert_eq!(problems(&"- nope\n".repeat(10_000)).len(), 50);
     let deep = format!("- evalScript: ${{{}1}}", "(".repeat(200_000));
     assert!(problems(&deep)[0].contains("not valid JavaScript"));
@@ -131,9 +133,41 @@ fn subflows_may_nest_32_deep_and_may_not_loop() {
 }
 
 #[test]
+fn blocks_and_subflows_may_nest_64_deep_in_all() {
+    let within = |blocks: usize, step: &str| {
+        format!("- {}{step}{}", "{retry: {commands: [".repeat(blocks), "]}}".repeat(blocks))
+    };
+    let chain = |first: &str, last: usize| {
+        let call =
+            |n: usize| (format!("{n}.yaml"), within(15, &format!("runFlow: {}.yaml", n + 1)));
+        let mut files = vec![call(0), call(1), call(2), ("3.yaml".into(), within(last, "back"))];
+        files[0].1.insert_str(0, first);
+        problems_in(&files)
+    };
+    // The second time, the deepest file has been read already, from higher up.
+    for first in ["", "- runFlow: 3.yaml\n"] {
+        assert_eq!(chain(first, 15), "");
+        assert!(chain(first, 16).contains("more than 64 deep"));
+    }
+}
+
+#[test]
+fn the_manual_lists_every_command() {
+    let manual = include_str!("../../../../docs/flows.md");
+    let table = manual.split("<!-- support -->").nth(1).unwrap();
+    let mut listed: Vec<_> = table.split('`').skip(1).step_by(2).collect();
+    let mut known: Vec<_> = COMMANDS.iter().map(|spec| spec.name).collect();
+    listed.sort_unstable();
+    known.sort_unstable();
+    assert_eq!(listed, known, "add it to e2e/flows/every-command.yaml, and regenerate the table");
+}
+
+#[test]
 fn files_that_a_flow_names_are_checked_but_not_run() {
     let typo = problems_in(&[("a.yaml", "- runFlow: logn.yaml"), ("login.yaml", "- back")]);
     assert!(typo.ends_with("Did you mean \"login.yaml\"?"), "{typo}");
+    let unlike = problems_in(&[("a.yaml", "- runFlow: setup.yaml"), ("reset-text.yaml", "- back")]);
+    assert!(!unlike.contains("Did you mean"), "{unlike}");
     assert_eq!(problems_in(&[("a.yaml", "- runScript: s.js"), ("s.js", "for (;;) {}")]), "");
     let broken = problems_in(&[("a.yaml", "- runScript: s.js"), ("s.js", "let a;\nlet = = 1")]);
     assert!(broken.contains("s.js:2 is not valid JavaScript"), "{broken}");

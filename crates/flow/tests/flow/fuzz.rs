@@ -13,39 +13,9 @@ const SEED_FLOW: &str = "appId: ${APP}\nenv: &env {A: é}\ntags: [a]\n---\n- lau
     permissions: {all: deny}\n- tapOn: &on\n    id: a\n    point: 50%, 5%\n    below: {text: b}\n\
     - repeat:\n    times: 2\n    while: {true: '${1 < 2}'}\n    commands:\n      - tapOn: *on\n\
     - runFlow: {env: *env, commands: [back, {swipe: {direction: up}}]}\n- inputText: |\n    hi\n";
-const PIECES: &[&str] = &[
-    "\n",
-    "  ",
-    "- ",
-    ": ",
-    "${",
-    "}",
-    "\\",
-    "'",
-    "\"",
-    "[",
-    "]",
-    "{",
-    "*on",
-    "&on ",
-    "<<: ",
-    "---\n",
-    "\t",
-    "\r",
-    "#",
-    "%",
-    "-1",
-    "1e999",
-    "NaN",
-    "👩‍💻",
-    "\u{feff}",
-    "\0",
-    "? ",
-    "!!",
-    "~",
-    "|",
-    ">",
-];
+/// Apart by commas.
+const PIECES: &str = "\n,  ,- ,: ,${,},\\,',\",[,],{,*on,&on ,<<: ,---\n,\t,\r,#,%,-1,1e999,NaN,👩‍💻,\
+    \u{feff},\0,? ,!!,~,|,>";
 
 fn pick<'a>(rng: &mut Rng, from: &[&'a str]) -> &'a str {
     from[rng.usize(..from.len())]
@@ -55,13 +25,14 @@ fn pick<'a>(rng: &mut Rng, from: &[&'a str]) -> &'a str {
 fn a_damaged_file_gives_a_flow_or_an_error_inside_the_file() {
     let mut rng = Rng::with_seed(1);
     let names: Vec<_> = COMMANDS.iter().map(|spec| spec.name).collect();
+    let pieces: Vec<_> = PIECES.split(',').collect();
     let mut survivors = 0;
     for _ in 0..3_000 {
         let mut text: Vec<char> = SEED_FLOW.chars().collect();
         for _ in 0..rng.usize(1..4) {
             let start = rng.usize(..text.len());
             let end = text.len().min(start + rng.usize(..6));
-            let source = if rng.u8(..5) == 0 { &names } else { PIECES };
+            let source = if rng.u8(..5) == 0 { &names } else { &pieces };
             text.splice(start..end, pick(&mut rng, source).chars());
         }
         let (text, mut loader) = (String::from_iter(text), Loader::default());

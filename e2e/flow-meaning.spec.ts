@@ -1,0 +1,125 @@
+// Hooks, subflows, conditions and loops have Maestro's meaning.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { projectOf, type Ran } from "./flows/project.ts";
+import { temporaryFolder } from "./support/paths.ts";
+import { type Server, startServer } from "./support/product.ts";
+import { installStandIns, type StandIns } from "./support/stand-ins.ts";
+import { expect, test } from "./support/test.ts";
+
+let project: string;
+let standIns: StandIns;
+let server: Server;
+
+test.beforeAll(async () => {
+  [project, standIns] = [temporaryFolder(), installStandIns("iphone")];
+  server = await startServer({ env: standIns.env, project });
+});
+test.afterAll(() => server.stop());
+
+const attempt = (input: object) => server.act<Ran>("flow", { action: "run", ...input });
+const opened = (): string[] =>
+  JSON.parse(readFileSync(join(standIns.folder, "state.json"), "utf8")).devices[0].openedUrls;
+
+async function statuses(yaml: string, env: string[] = []): Promise<string> {
+  const { steps } = (await attempt({ yaml, env })).data;
+  return steps.map(({ status }) => status).join(" ");
+}
+
+test("a header's env wins, a subflow's ends with it, and its hooks run", async () => {
+  const inner = `
+env: { B: inner }
+onFlowStart: [evalScript: "\${output.seen = [A, B, C]}"]
+onFlowComplete: [evalScript: "\${output.seen.push('end')}"]
+---
+- evalScript: \${output.seen.push('body')}`;
+  projectOf({ "sub/inner.yaml": inner }, project);
+  const yaml = `
+env: { A: header }
+---
+- runFlow: { file: sub/inner.yaml, env: { B: caller, C: caller } }
+- assertTrue: \${output.seen.join() == 'header,inner,caller,body,end'}
+- assertTrue: \${B == 'given' && C === undefined}`;
+  expect(await statuses(yaml, ["A=given", "B=given"])).toBe(Array(6).fill("passed").join(" "));
+});
+
+test("every key of a condition must hold", async () => {
+  const yaml = `
+- runFlow: { when: { platform: Android }, commands: [assertTrue: false] }
+- runFlow: { when: { platform: iOS, true: "\${UNSET}" }, commands: [assertTrue: false] }
+- runFlow: { when: { platform: ios, visible: Hold, notVisible: Nope }, commands: [sleep: 0] }`;
+  expect(await statuses(yaml)).toBe("skipped skipped passed passed");
+});
+
+test("repeat stops at its count or its condition, and retry after four attempts", async () => {
+  await attempt({
+    yaml: `
+- evalScript: \${output.n = 0}
+- repeat: { times: 9, while: { true: "\${output.n < 3}" }, commands: [evalScript: "\${output.n++}"] }
+- repeat: { times: "\${output.n}", commands: [evalScript: "\${output.n++}"] }
+- retry: { commands: [assertTrue: "\${++output.n == 8}"] }
+- retry: { maxRetries: 9, optional: true, commands: [assertTrue: "\${++output.n < 0}"] }
+- assertTrue: \${output.n == 12}`,
+  });
+  const once = `- retry: { commands: [assertTrue: '\${(output.n = (output.n ?? 0) + 1) == 3}'] }`;
+  await expect(attempt({ yaml: once })).rejects.toThrow("the condition is false");
+});
+
+test("optional forgives the app, but not a broken script", async () => {
+  const yaml = `
+- extendedWaitUntil: { visible: { text: Nope, optional: true }, timeout: 0 }
+- extendedWaitUntil: { notVisible: Hold, timeout: 0, optional: true }
+- sleep: 0`;
+  expect(await statuses(yaml)).toBe("warned warned passed");
+  const broken = `- evalScript: { script: '\${output.a.b}', optional: true }`;
+  await expect(attempt({ yaml: broken })).rejects.toThrow("threw");
+});
+
+test("onFlowComplete runs after a failure or a timeout, and later steps do not", async () => {
+  const flow = (header: string, step: string, name: string) =>
+    `${header}\nonFlowComplete: [openLink: "demo://${name}"]\n---\n- ${step}\n- openLink: demo://late`;
+  const failing = flow("", "assertTrue: false", "failed");
+  await expect(attempt({ yaml: failing })).rejects.toThrow("draft.yaml:4:3");
+  const slow = flow("timeout: 50", "sleep: 600000", "cut");
+  await expect(attempt({ yaml: slow })).rejects.toThrow("past its limit of 50 ms");
+  expect(opened()).toEqual(["demo://failed", "demo://cut"]);
+});
+
+test("the deepest flow that is allowed runs, and one level more is refused", async () => {
+  const files: Record<string, string> = { "deep/32.yaml": "- assertTrue: true" };
+  files["deep/31.yaml"] = "- runFlow: 32.yaml";
+  for (let n = 0; n < 31; n++) {
+    files[`deep/${n}.yaml`] = `- retry: { commands: [runFlow: ${n + 1}.yaml] }`;
+  }
+  projectOf(files, project);
+  expect((await attempt({ path: "deep/0.yaml" })).data.steps).toHaveLength(64);
+  await expect(attempt({ yaml: "- runFlow: deep/0.yaml" })).rejects.toThrow(/more than \d+ deep/);
+});
+
+test("a secret stays hidden even where the flow repeats it", async () => {
+  const yaml = `
+- tapOn: { id: password }
+- inputText: \${SECRET}
+- extendedWaitUntil: { visible: "Welcome, \${SECRET}", timeout: 0 }`;
+  const failure = await attempt({ yaml, env: ["SECRET=hunter2"] }).catch(String);
+  expect(failure).toContain("Welcome, ••••");
+  expect(failure).not.toContain("hunter2");
+});
+
+test("text beyond the limit is refused before any of it is typed", async () => {
+  const yaml = `- inputText: ${"a".repeat(10_001)}`;
+  await expect(attempt({ yaml })).rejects.toThrow(/10,?000.*"inputSent":false/);
+});
+
+test("a caller reaches only the project's files", async () => {
+  const outside = join(projectOf({ "other.yaml": "- sleep: 0" }), "other.yaml");
+  for (const input of [
+    { path: outside },
+    { yaml: `- runFlow: ${outside}` },
+    { yaml: "- takeScreenshot: ../shot" },
+    { action: "save", path: "../new.yaml", yaml: "- sleep: 0" },
+  ]) {
+    await expect(attempt(input)).rejects.toThrow("outside the project");
+  }
+});

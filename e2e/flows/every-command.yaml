@@ -1,0 +1,55 @@
+# Every command once, on what the example app and the stand-ins' scene have in common. Each is
+# optional, so that one run tells all that a device lacks.
+appId: dev.agentsimulator.demo
+---
+- clearKeychain: { optional: true }
+- killApp: { optional: true }
+- stopApp: { optional: true }
+- clearState: { optional: true }
+- setPermissions: { permissions: { location: allow }, optional: true }
+- openLink: { link: "${LINK}", optional: true }
+- openBrowser: { link: "${LINK}", optional: true }
+- launchApp: { optional: true }
+- tapOn: { id: increment, optional: true }
+- doubleTapOn: { id: increment, optional: true }
+- assertVisible: { text: "Count: 3", optional: true }
+- assertNotVisible: { text: "Count: 0", optional: true }
+- extendedWaitUntil: { visible: Hello!, optional: true }
+- copyTextFrom: { id: count, optional: true }
+- assertTrue: { condition: "${maestro.copiedText == 'Count: 3'}", optional: true }
+- waitForAnimationToEnd: { optional: true }
+- takeScreenshot: { path: count, cropOn: { id: count }, optional: true }
+- assertScreenshot: { path: count, cropOn: { id: count }, optional: true }
+- tapOn: Your name
+- runScript: { file: name.js, optional: true }
+- evalScript: { script: "${output.name += 'i'}", optional: true }
+- inputText: { text: "${output.name}", optional: true }
+- setClipboard: { text: mm, optional: true }
+- pasteText: { optional: true }
+- eraseText: { charactersToErase: 1, optional: true }
+- pressKey: { key: Enter, optional: true }
+- runFlow: { commands: [assertVisible: "Hello, Kim!"] }
+- tapOn: { id: name }
+- inputRandomText: { length: 1, optional: true }
+- inputRandomNumber: { length: 1, optional: true }
+- inputRandomEmail: { optional: true }
+- inputRandomPersonName: { optional: true }
+- inputRandomCityName: { optional: true }
+- inputRandomCountryName: { optional: true }
+- inputRandomColorName: { optional: true }
+- hideKeyboard: { optional: true }
+- longPressOn: { id: count, optional: true }
+- scrollUntilVisible: { element: Row 16, optional: true }
+- scroll: { optional: true }
+- swipe: { start: "50%, 60%", end: "50%, 50%", duration: 100, optional: true }
+- retry: { commands: [assertNotVisible: Row 1] }
+- pinch: { scale: 0.5, duration: 100, optional: true }
+- repeat: { times: 1, commands: [sleep: 1] }
+- setDarkMode: { value: disabled, optional: true }
+- setLocation: { latitude: 52.52, longitude: 13.4, optional: true }
+- travel: { points: ["52.52, 13.4", "52.521, 13.4"], speed: 1000, optional: true }
+- setAirplaneMode: { value: enabled, optional: true }
+- toggleAirplaneMode: { optional: true }
+- addMedia: { files: [photo.png], optional: true }
+- setOrientation: { orientation: PORTRAIT, optional: true }
+- back: { optional: true }
