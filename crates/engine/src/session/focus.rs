@@ -1,10 +1,20 @@
 //! Works out which element a piece of input reaches, without reading the device.
 
+use std::sync::{Arc, Weak};
+
 use sim_device::Gesture;
-use sim_model::{Item, Observation};
+use sim_model::{Item, Observation, Ref};
 
 use super::Session;
 use crate::{Deed, Hit, Input};
+
+/// The latest input that may have moved the keyboard to another field.
+#[derive(Clone, Default)]
+pub(super) struct FocusMove {
+    tapped_field: Option<Ref>,
+    /// The reading from before it, whose word on the focus no longer holds.
+    outdated: Weak<Observation>,
+}
 
 impl Session {
     /// What the input would reach, going by the latest reading.
@@ -13,14 +23,26 @@ impl Session {
         let item = match (input.touch(), input) {
             (Some(at), _) => observation.item_at(observation.screen.locate(at)),
             (None, Input::Button(_) | Input::HideKeyboard) => None,
-            (None, _) => self.focused_field(&observation),
+            (None, _) => self.field_with_keyboard(&observation),
         };
         Some(Hit::new(&observation, item?))
     }
 
+    /// A person types sooner than the tree is read again. Naming the field that they have just left
+    /// would show a password in the timeline.
+    fn field_with_keyboard<'a>(&self, latest: &'a Observation) -> Option<&'a Item> {
+        let FocusMove { tapped_field, outdated } = self.focus_move.lock().clone();
+        let tapped = tapped_field.and_then(|reference| latest.item(reference));
+        let is_secure = tapped.is_some_and(|item| latest.element(item).secure);
+        if is_secure || std::ptr::eq(outdated.as_ptr(), latest) {
+            return tapped;
+        }
+        self.focused_field(latest)
+    }
+
     pub(crate) fn focused_field<'a>(&self, seen: &'a Observation) -> Option<&'a Item> {
         let mut fields = seen.items().iter().filter(|item| seen.element(item).is_text_input());
-        let guess = || seen.item((*self.last_tapped_field.lock())?);
+        let guess = || seen.item(self.focus_move.lock().tapped_field?);
         let reported = fields.find(|item| seen.element(item).focused == Some(true));
         reported.or_else(|| guess().filter(|item| seen.element(item).focused.is_none()))
     }
@@ -29,13 +51,14 @@ impl Session {
     pub(crate) fn note_deed(&self, deed: &Deed) {
         let moves_on = |character: char| matches!(character, '\n' | '\t');
         let field = deed.hit.as_ref().filter(|hit| hit.element().is_text_input());
-        let guess = match &deed.input {
+        let tapped_field = match &deed.input {
             Input::Gesture(Gesture::Tap { .. }) => field.map(|hit| hit.item.reference),
             Input::Text(text) if text.contains(moves_on) => None,
             Input::Keys(presses) if presses.iter().any(|press| press.key.moves_focus()) => None,
             Input::Button(_) | Input::HideKeyboard => None,
             _ => return,
         };
-        *self.last_tapped_field.lock() = guess;
+        let outdated = self.latest().as_ref().map(Arc::downgrade).unwrap_or_default();
+        *self.focus_move.lock() = FocusMove { tapped_field, outdated };
     }
 }

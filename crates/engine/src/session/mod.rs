@@ -23,7 +23,7 @@ use parking_lot::Mutex;
 pub use sight::Reading;
 use sim_device::{Device, DeviceInfo};
 use sim_media::{Capture, Feed};
-use sim_model::{Error, Ref, Result};
+use sim_model::{Error, Result};
 pub use status::Status;
 pub use stream_config::{Simulator, StreamConfig};
 use tokio::sync::watch;
@@ -42,8 +42,7 @@ pub struct Session {
     sight: sight::Sight,
     pub(crate) turns: turns::Turns,
     pub(crate) shared: Arc<Shared>,
-    /// Where the platform does not report focus, this is the best guess at it.
-    last_tapped_field: Mutex<Option<Ref>>,
+    focus_move: Mutex<focus::FocusMove>,
     /// How many steps in a row changed nothing.
     pub(crate) futile_steps: AtomicU32,
     closed: CancellationToken,
@@ -70,7 +69,7 @@ impl Session {
             queue: queue::Queue::default(),
             sight: sight::Sight::default(),
             turns: turns::Turns::default(),
-            last_tapped_field: Mutex::default(),
+            focus_move: Mutex::default(),
             futile_steps: AtomicU32::default(),
             closed: shared.closed.child_token(),
             device,

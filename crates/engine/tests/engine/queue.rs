@@ -4,10 +4,10 @@ use futures::future::join_all;
 use serde_json::json;
 use sim_device::{Gesture, Pending, TouchPhase};
 use sim_engine::{Actor, ActorKind, Client, Hand, Input, LiveInput};
-use sim_model::{Key, Ratio, limits};
+use sim_model::{Element, Key, Ratio, limits};
 use tokio::time::sleep;
 
-use crate::scripted::{Got, Script, Scripted, agent_on, say};
+use crate::scripted::{Got, Script, Scripted, agent_on, row, say};
 
 const SLOW: Duration = Duration::from_millis(200);
 const LONG_ENOUGH: Duration = Duration::from_secs(120);
@@ -141,4 +141,30 @@ async fn calls_beyond_the_limit_are_refused_and_the_rest_all_arrive() {
     let calls = (0..=limits::QUEUED_ACTIONS).map(|_| client.call("key", json!({"keycode": 4})));
     let refused = join_all(calls).await.into_iter().filter(Result::is_err).count();
     assert_eq!((refused, device.got().len()), (1, limits::QUEUED_ACTIONS));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_password_typed_before_the_tree_is_read_again_stays_out_of_the_timeline() {
+    let form = |_: &[Got]| {
+        let password = Element { secure: true, ..row(1, "SecureTextField", "Password") };
+        vec![
+            Element { focused: Some(true), ..row(0, "TextField", "Email") },
+            Element { focused: Some(false), ..password },
+        ]
+    };
+    let by_tap = vec![touch(TouchPhase::Down, 0.2), touch(TouchPhase::Up, 0.2)];
+    let by_tab = vec![LiveInput::Whole(Input::Keys(vec![Key::TAB.into()]))];
+    for moving_on in [by_tap, by_tab] {
+        let (client, _) = agent_on(Script { draw: Box::new(form), ..Script::default() });
+        say(&client, "snapshot", json!({})).await;
+        let hand = hand(&client).await;
+        let typing = |text: &str| vec![LiveInput::Whole(Input::Text(text.into()))];
+        for input in [typing("kim"), moving_on, typing("hunter2")].concat() {
+            hand.submit(input).unwrap();
+            sleep(SLOW).await;
+        }
+        let told: Vec<_> = client.engine().history().into_iter().map(|it| it.summary).collect();
+        assert!(told.contains(&r#"typed "kim""#.to_owned()), "{told:?}");
+        assert_eq!(told.last().unwrap(), "typed 7 char(s)");
+    }
 }
