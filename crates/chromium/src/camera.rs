@@ -12,15 +12,20 @@ use bytes::Bytes;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::Value;
-use sim_model::Result;
+use sim_model::{Error, Orientation, Result};
 use tokio::sync::{OwnedRwLockReadGuard, RwLock};
 use tokio::time::{Instant, sleep_until};
 
+use crate::phone;
 use crate::tab::{Tab, unreadable};
+
+/// Each may be cut short by a new document.
+const ATTEMPTS: usize = 4;
 
 pub(crate) struct Camera {
     tab: Tab,
     view: Arc<RwLock<()>>,
+    orientation: Mutex<Orientation>,
     last_input: Mutex<Instant>,
     /// In seconds since the Unix epoch, as Chrome stamps its frames.
     last_capture: Mutex<Range<f64>>,
@@ -40,9 +45,21 @@ impl Camera {
         Arc::new(Self {
             tab: tab.clone(),
             view: Arc::default(),
+            orientation: Mutex::default(),
             last_input: Mutex::new(Instant::now()),
             last_capture: Mutex::default(),
         })
+    }
+
+    pub fn orientation(&self) -> Orientation {
+        *self.orientation.lock()
+    }
+
+    pub async fn turn(&self, orientation: Orientation) -> Result<()> {
+        let _view = self.hold_off().await;
+        phone::turn(&self.tab, orientation).await?;
+        *self.orientation.lock() = orientation;
+        Ok(())
     }
 
     /// Waits for a capture in progress, and holds off the next one until the guard is dropped.
@@ -69,17 +86,35 @@ impl Camera {
     }
 
     pub async fn capture(self: &Arc<Self>, params: Value) -> Result<Bytes> {
-        let camera = Arc::clone(self);
-        // On a task of its own, so that the view stays locked even if the caller gives up.
-        let capturing = tokio::spawn(async move {
-            let _view = camera.view.write().await;
-            camera.tab.query::<()>("__agentSimulatorActivity.tapDelivered()").await?;
-            *camera.last_capture.lock() = since_epoch().as_secs_f64()..f64::INFINITY;
-            let taken = camera.tab.ask::<Screenshot>("Page.captureScreenshot", params).await;
-            camera.last_capture.lock().end = since_epoch().as_secs_f64();
-            taken
-        });
-        let Screenshot { data } = capturing.await.map_err(unreadable)??;
-        BASE64_STANDARD.decode(data).map(Bytes::from).map_err(unreadable)
+        for _ in 0..ATTEMPTS {
+            let (camera, params) = (Arc::clone(self), params.clone());
+            // On a task of its own, so that the view is put back even if the caller gives up.
+            let attempt = tokio::spawn(async move { camera.attempt(params).await });
+            if let Some(Screenshot { data }) = attempt.await.map_err(unreadable)?? {
+                return BASE64_STANDARD.decode(data).map(Bytes::from).map_err(unreadable);
+            }
+        }
+        Err(Error::failed(
+            "the page navigated during every attempt at a screenshot",
+            "Wait for it to load, and try again.",
+        ))
+    }
+
+    /// Chrome never answers a capture that a new document interrupts, and leaves the view enlarged.
+    async fn attempt(&self, params: Value) -> Result<Option<Screenshot>> {
+        let _view = self.view.write().await;
+        self.tab.query::<()>("__agentSimulatorActivity.tapDelivered()").await?;
+        *self.last_capture.lock() = since_epoch().as_secs_f64()..f64::INFINITY;
+        let taken = tokio::select! {
+            biased;
+            () = self.tab.next_document() => Ok(None),
+            taken = self.tab.ask("Page.captureScreenshot", params) => taken.map(Some),
+        };
+        let restored = match taken {
+            Ok(Some(_)) => Ok(()),
+            _ => phone::turn(&self.tab, self.orientation()).await,
+        };
+        self.last_capture.lock().end = since_epoch().as_secs_f64();
+        taken.and_then(|taken| restored.map(|()| taken))
     }
 }

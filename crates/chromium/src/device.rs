@@ -10,7 +10,7 @@ use sim_device::{
     Accessibility, Activity, Apps, Device, DeviceInfo, Display, Input, LiveTouch, Logs, Page,
     Profile, Route, Settings,
 };
-use sim_model::{Error, Orientation, Result, Screen};
+use sim_model::{Error, Result, Screen};
 use sim_process::Program;
 use url::Url;
 
@@ -31,7 +31,6 @@ pub(crate) struct WebDevice {
     /// The app that the device was opened on.
     pub home: Url,
     pub tab: Tab,
-    pub orientation: Mutex<Orientation>,
     pub camera: Arc<Camera>,
     pub screencast: Arc<Screencast>,
     pub fingers: Fingers,
@@ -51,7 +50,6 @@ impl WebDevice {
             info,
             browser: Mutex::new(Some(browser)),
             home,
-            orientation: Mutex::default(),
             screencast: Screencast::of(&tab, &camera),
             camera,
             fingers: Fingers::on(&tab),
@@ -89,7 +87,7 @@ impl WebDevice {
     }
 
     pub fn current_screen(&self) -> Screen {
-        phone::screen(*self.orientation.lock())
+        phone::screen(self.camera.orientation())
     }
 
     pub fn is_running(&self) -> bool {

@@ -21,10 +21,7 @@ const PERMISSIONS: [(&str, &str); 4] = [
 
 impl WebDevice {
     async fn rotate(&self, orientation: Orientation) -> Result<()> {
-        let view = self.camera.hold_off().await;
-        phone::turn(&self.tab, orientation).await?;
-        *self.orientation.lock() = orientation;
-        drop(view);
+        self.camera.turn(orientation).await?;
         self.draw_a_frame().await
     }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 use sim_model::{Error, ErrorCode, Result};
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::cdp::{Connection, DEADLINE};
@@ -24,6 +24,7 @@ pub(crate) struct Tab {
     pub target: Arc<str>,
     session: Arc<str>,
     loading: watch::Sender<bool>,
+    new_document: Arc<Notify>,
 }
 
 #[derive(Deserialize)]
@@ -58,6 +59,7 @@ impl Tab {
             target: text(&created["targetId"]),
             session: text(&attached["sessionId"]),
             loading: watch::Sender::new(false),
+            new_document: Arc::default(),
             connection,
         };
         tab.watch_life();
@@ -80,6 +82,11 @@ impl Tab {
                 }
             });
         }
+        self.on("Page.frameNavigated", |tab, event: Value| {
+            if event["frame"]["id"] == *tab.target {
+                tab.new_document.notify_waiters();
+            }
+        });
         // The app's scripts have run by now, and one slow image should not hold everything up.
         self.on("Page.domContentEventFired", |tab, _: IgnoredAny| {
             tab.loading.send_replace(false);
@@ -163,6 +170,10 @@ impl Tab {
     pub async fn preload(&self, script: &str) -> Result<()> {
         let params = json!({ "source": script, "runImmediately": true });
         self.run("Page.addScriptToEvaluateOnNewDocument", params).await
+    }
+
+    pub async fn next_document(&self) {
+        self.new_document.notified().await;
     }
 
     pub fn is_loading(&self) -> bool {

@@ -1,6 +1,8 @@
+use std::io::Cursor;
 use std::time::Duration;
 
 use futures::StreamExt;
+use image::ImageFormat;
 use sim_device::{Codec, FrameData, StreamRequest, VideoStream};
 use tokio::time::timeout;
 
@@ -62,5 +64,27 @@ async fn taps_land_while_screenshots_are_being_taken() {
     tokio::select! { () = shoot => {}, () = tap => {} }
     assert_eq!(rig.out().await, "8");
     assert_eq!(rig.evaluate("resizes").await, 0);
+    rig.close().await;
+}
+
+#[tokio::test]
+async fn a_reload_during_a_screenshot_spoils_neither_it_nor_the_next_tap() {
+    let rig =
+        Rig::with_body("<button style='margin: 600px 0 0 300px' onclick='say(`hit`)'>+</button>")
+            .await;
+    for delay in [0, 15, 40, 80] {
+        rig.evaluate(&format!("setTimeout(() => location.reload(), {delay}); say('old')")).await;
+        loop {
+            let frame = rig.device.display().screenshot(1.0).await.unwrap();
+            let FrameData::Png(png) = frame.data else { panic!("full size is PNG") };
+            let picture = image::ImageReader::with_format(Cursor::new(png), ImageFormat::Png);
+            assert_eq!(picture.into_dimensions().unwrap(), (1206, 2622));
+            if rig.out().await == "ready" {
+                break;
+            }
+        }
+        rig.tap("+").await;
+        assert_eq!(rig.out().await, "hit");
+    }
     rig.close().await;
 }
