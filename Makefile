@@ -7,6 +7,8 @@ EXAMPLE := examples/expo-demo
 # The example is named, so that `make demo` also works in a download that has no .git.
 LOCKFILES := $(sort $(EXAMPLE)/package-lock.json $(call tracked,'*package-lock.json'))
 INSTALLED := $(LOCKFILES:package-lock.json=node_modules/.package-lock.json)
+# Not --all-targets, which compiles every library once more as an empty benchmark.
+TARGETS := --workspace --bins --tests --examples
 BENCHES ?= $(wildcard bench/*.ts)
 step = @printf '\n\033[1m==> %s\033[0m\n' $(1)
 
@@ -43,7 +45,7 @@ lint: lint-js lint-rust ## Check formatting, lints and types.
 lint-rust:
 	$(call step,'rustfmt and clippy')
 	cargo fmt --all --check
-	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked $(TARGETS) -- -D warnings
 
 lint-js: packages
 	$(call step,'Biome and tsc')
@@ -75,7 +77,7 @@ reference: ## Regenerate docs/reference.md.
 # With the tests' features, so that `cargo test` has nothing left to compile.
 build:
 	$(call step,'Building')
-	cargo build --locked --workspace --all-targets
+	cargo build --locked $(TARGETS)
 
 packages: $(INSTALLED)
 
