@@ -18,8 +18,9 @@ export PATH := $(TARGET_DIR)/fb-idb/bin:$(PATH)
 .PHONY: test-rust test-js test-e2e lint-rust lint-js
 
 demo: ## Show the example app in the browser. Pass flags as ARGS='--no-open'.
-	$(call step,'Checking for Node and a browser')
+	$(call step,'Checking for tools')
 	@scripts/install-tools node chromium
+	@$(if $(filter web --device=web,$(ARGS)),true,scripts/install-ios-tools)
 	@$(MAKE) --no-print-directory $(EXAMPLE)/node_modules/.package-lock.json
 	$(call step,'Building (some minutes the first time)')
 	cargo build --locked
