@@ -3,7 +3,6 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { lineOfTag } from "../editors/vscode/src/jsx.ts";
 import { Editor, type WindowOptions } from "../editors/vscode/test/editor.ts";
 import { type Installed, packAndInstall } from "../editors/vscode/test/package.ts";
 import { type WebviewHost, webviewHost } from "../editors/vscode/test/webview.ts";
@@ -63,20 +62,16 @@ test("it starts a server, opens what is selected, and outlines the cursor's JSX"
   editor.chooseTheme("HighContrastLight");
   await expect(studio.locator("html")).toHaveAttribute("data-theme", "light");
 
-  await expect(studio.getByRole("button", { name: "Bridge: connected" })).toBeVisible();
   await studio.getByRole("treeitem", { name: "#increment" }).click();
-  const pressable = placeOf(join(folder, "src/ui/Button.tsx"), "<Pressable");
-  await expect.poll(() => editor.opened.at(-1)).toEqual({ ...pressable, preserveFocus: true });
+  const button = placeOf(join(folder, "src/home/Counter.tsx"), "<Button");
+  await expect.poll(() => editor.opened.at(-1)).toEqual({ ...button, preserveFocus: true });
 
   editor.set("openOnSelect", false);
   editor.opened.length = 0;
-  const button = placeOf(join(folder, "src/home/Counter.tsx"), "<Button");
-  await studio
-    .getByRole("button", { name: /Counter\.tsx/ })
-    .first()
-    .click();
+  const pressable = placeOf(join(folder, "src/ui/Button.tsx"), "<Pressable");
+  await studio.getByRole("button", { name: /^Pressable Button\.tsx/ }).click();
   await studio.getByRole("link", { name: "Open in editor" }).click();
-  await expect.poll(() => editor.opened).toEqual([{ ...button, preserveFocus: false }]);
+  await expect.poll(() => editor.opened).toEqual([{ ...pressable, preserveFocus: false }]);
 
   const outlines = studio.locator("[data-outline=highlight]");
   const prop = placeOf(join(folder, "src/home/Greeter.tsx"), "onChangeText");
@@ -145,25 +140,4 @@ test("the package holds the bundles and no source", ({ installed }) => {
   const own = installed.files.filter((name) => name.startsWith("extension/")).toSorted();
   const names = ["dist/extension.cjs", "dist/relay.js", "package.json", "readme.md"];
   expect(own).toEqual(names.map((name) => `extension/${name}`));
-});
-
-test("each line of JSX belongs to its innermost tag", () => {
-  const lines: [string, number | undefined][] = [
-    ["function Row() {", undefined],
-    ["  const [item] = useState<Item>();", undefined],
-    ["  return (", undefined],
-    ["    <View>", 3],
-    ["      <Button", 4],
-    ["        onPress={() => {", 4],
-    ["          if (a < b) buy();", 4],
-    ["        }}", 4],
-    ["      />", 4],
-    ["", 4],
-    ["      {item && <Price />}", 10],
-    ["      some text", 3],
-    ["    </View>", 3],
-    ["  );", undefined],
-  ];
-  const found = lines.map((_, line) => lineOfTag((at) => `${lines[at]?.[0]}`, line));
-  expect(found).toEqual(lines.map(([, tag]) => tag));
 });

@@ -181,9 +181,12 @@ test("an agent hears what the person selects", async ({ connect }) => {
 });
 
 test("lines follow Fast Refresh, and are never wrong on the way", async ({ project }) => {
+  const rootId = async () => (await inspect(server, { id: "increment" })).stack.at(-1)?.componentId;
+  const earlierId = await rootId();
   await server.act("app", { action: "reload" });
   await server.act("tap", { id: "increment" });
   await expect.poll(() => snapshotLine(server, "#increment")).toContain("Button.tsx:");
+  expect(await rootId(), "ids are unique to a run").not.toBe(earlierId);
 
   for (const round of [1, 2]) {
     const code = `const a${round} = {\n  round: ${round},\n};\n`;
@@ -209,6 +212,20 @@ test("lines follow Fast Refresh, and are never wrong on the way", async ({ proje
   await server.act("tap", { id: "open-modal" });
   const close = at("src/home/About.tsx", '<Button primary title="Close"');
   await expect.poll(() => callSite(server, "close-modal", "Button")).toEqual(close);
+
+  // A component with no name of its own goes by its tag.
+  await server.act("tap", { id: "close-modal" });
+  project.edit("src/ui/Label.tsx", (text) =>
+    `import { memo } from "react";\n${text}`.replace(
+      /function Label(\(.*?\)) (.*?\n})/s,
+      "const Label = memo($1 => $2);",
+    ),
+  );
+  const owners = async () => (await inspect(server, { id: "count" })).stack;
+  const definition = at("src/ui/Label.tsx", "Label = memo");
+  await expect
+    .poll(() => owners().catch(() => []))
+    .toContainEqual(expect.objectContaining({ componentName: "Label", definition }));
 });
 
 test("past React's 10,000 recorded elements, an owner's line stands in", async ({ project }) => {

@@ -44,6 +44,18 @@ test("a host and the studio exchange selections, source and the theme", async ({
     project: exampleApp,
     args: ["--allow-origin", origin],
   });
+  // As on a slow machine, the element is picked before the trees are joined.
+  let sendJoined = () => {};
+  let isJoined = false;
+  await page.routeWebSocket(/\?device=/, (socket) =>
+    socket.connectToServer().onMessage((message) => {
+      if (isJoined || !`${message}`.startsWith('{"type":"elements"')) return socket.send(message);
+      sendJoined = () => socket.send(message);
+      const withoutOrigins = (key: string, value: unknown) =>
+        key === "origin" ? undefined : value;
+      socket.send(JSON.stringify(JSON.parse(`${message}`), withoutOrigins));
+    }),
+  );
   const { studio, received, post } = await host(page, origin, `${server.url}/?embed=${origin}`);
   const expectLast = (message: Record<string, unknown>) =>
     expect.poll(async () => (await received()).at(-1)).toMatchObject(message);
@@ -53,16 +65,15 @@ test("a host and the studio exchange selections, source and the theme", async ({
   await expect(studio.locator("html")).toHaveAttribute("data-theme", "dark");
 
   await studio.getByRole("treeitem", { name: "#increment" }).click();
-  const file = expect.stringMatching(/src\/.*\.tsx$/);
+  await expectLast({ type: "selection", selection: { source: null } });
+  isJoined = true;
+  sendJoined();
+  const file = join(exampleApp, "src/home/Counter.tsx");
   await expectLast({ type: "selection", selection: { source: { file, library: false } } });
-  await studio
-    .getByRole("button", { name: /Counter\.tsx/ })
-    .first()
-    .click();
   await studio.getByRole("link", { name: "Open in editor" }).click();
   await expectLast({
     type: "openSource",
-    file: join(exampleApp, "src/home/Counter.tsx"),
+    file,
     column: 9,
   });
   await studio.getByRole("button", { name: "Unpin" }).click();

@@ -76,13 +76,14 @@ test("Inspect leads from a pixel to its line, owners and props", async ({
   await expectAround(app.outline("pin"), await app.centreOf("increment"));
 
   const section = (name: string) => app.properties.getByRole("region", { name });
+  type Heard = { selection: { stack: { componentName: string }[] } | null };
+  const selected = async () =>
+    (await demo.act<Heard>("selection")).data.selection?.stack[0]?.componentName;
   const markedLine = section("Code").locator("[aria-current]");
   await expect(section("Accessibility")).toContainText("Test idincrement");
   await expect(section("Frame")).toContainText("H44");
   await expect(app.statusBar).toContainText(/[1-9]\d* frames inspected/);
-  await section("Owners")
-    .getByRole("button", { name: `Counter.tsx:${PLUS_LINE}` })
-    .click();
+  await expect(app.row("#increment")).toContainText(`Counter.tsx:${PLUS_LINE}`);
   await expect(section("Props")).toContainText('title"+"');
   await expect(markedLine).toContainText('<Button primary title="+"');
   await expect(markedLine).toBeInViewport();
@@ -110,6 +111,24 @@ test("Inspect leads from a pixel to its line, owners and props", async ({
     await app.button("Copy for agent").click();
     await expect.poll(clipboard).toContain(`<Button> at ${COUNTER}:${PLUS_LINE}:9`);
     expect((await demo.act("selection")).text).toContain("Counter.tsx");
+
+    await section("Owners")
+      .getByRole("button", { name: /^Counter / })
+      .click();
+    await expect.poll(selected).toBe("Counter");
+    await app.button("Copy for agent").click();
+    await expect.poll(clipboard).toContain("drawn by <Counter>");
+  });
+
+  await test.step("a view that accessibility leaves out can be picked", async () => {
+    await app.point("Row 1");
+    await expectAround(app.outline("hover"), await app.centreOf("Row 1"));
+    const text = await boxOf(app.outline("hover"));
+    await expect(async () => {
+      await page.mouse.click(text.x - 5, text.y + text.height / 2);
+      await expect(markedLine).toContainText("styles.row", { timeout: 3000 });
+    }).toPass();
+    await expect(section("Props").getByText("[element]", { exact: true })).toBeVisible();
   });
 
   await page.keyboard.press("Escape");
@@ -138,6 +157,16 @@ test("Inspect leads from a pixel to its line, owners and props", async ({
       .poll(async () => (await boxOf(app.outline("highlight"))).y)
       .toBeLessThan(before.y - 20);
   });
+
+  await test.step("so does a hover", async () => {
+    await app.row("#increment").hover();
+    await demo.act("scroll", { direction: "up" });
+    await expectAround(app.outline("hover"), await app.centreOf("increment"));
+  });
+
+  expect(await selected()).toBeDefined();
+  await page.reload();
+  await expect.poll(selected, "a pin goes with its tab").toBeUndefined();
 });
 
 test("Activity shows who did what, and the app's logs", async ({ app, demo }) => {
@@ -176,6 +205,7 @@ test("an app without React works, and its text stays text", async ({ studio, pag
 
   await page.getByRole("radio", { name: "React" }).click();
   await expect(studio.layers.getByRole("status")).toContainText(/No React app.{20}/);
+  await expect(studio.layers.locator("code")).toContainText("--device");
 });
 
 test("both themes pass axe-core, wide and at 400 px", async ({ app, page }) => {
@@ -194,7 +224,7 @@ test("both themes pass axe-core, wide and at 400 px", async ({ app, page }) => {
   await app.expectAccessible();
   await page.keyboard.press("Escape");
 
-  await page.setViewportSize({ width: 400, height: 800 });
+  await page.setViewportSize({ width: 400, height: 700 });
   await expect(page.getByRole("tab", { name: "Layers" })).toBeVisible();
   await app.expectAccessible();
   for (const control of await page.getByRole("banner").getByRole("button").all()) {
@@ -205,6 +235,7 @@ test("both themes pass axe-core, wide and at 400 px", async ({ app, page }) => {
   await app.button("Inspect").click();
   await app.click("name");
   await expect(app.properties).toContainText("Your name");
+  await expect(app.properties.locator("pre [aria-current]")).toBeInViewport();
 });
 
 test("panels and settings are remembered, and bad ones do no harm", async ({

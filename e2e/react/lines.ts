@@ -20,6 +20,7 @@ export interface Frame {
 }
 
 export interface Entry {
+  componentId: number;
   componentName: string;
   source?: Source;
   definition?: Source;

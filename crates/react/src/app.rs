@@ -14,10 +14,13 @@ use tokio::task::JoinHandle;
 use crate::link::Link;
 use crate::protocol::{Owner, Query, Reply, Request, Row, Work};
 use crate::source::locator::{Locator, Site};
+use crate::source::syntax::tag_at;
 use crate::{Workspace, parse_stack};
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(6);
 const CANDIDATE_FRAMES: usize = 12;
+/// What the inspector calls a component that has no name.
+const ANONYMOUS: &str = "Anonymous";
 const UNRECORDED: &str = "React recorded no call site for some elements, as happens past 10,000 \
                           in one render. Their owners' lines still hold.";
 
@@ -91,6 +94,23 @@ impl Answer {
         let nearest = own.next()?;
         own.last().filter(|outermost| outermost.brief() != nearest.brief()).cloned()
     }
+
+    /// A component such as `memo(() => …)` has no name while it runs, so it takes that of its tag.
+    fn with_names_from_tags(mut self, workspace: &Workspace) -> Self {
+        let rows = self.rows.iter_mut().map(|row| (&mut row.name, row.stack));
+        let owners = self.owners.iter_mut().map(|owner| (&mut owner.name, owner.stack));
+        let mut files = HashMap::new();
+        for (name, stack) in rows.chain(owners).filter(|(name, _)| name.as_str() == ANONYMOUS) {
+            let site = stack.and_then(|stack| self.traces.get(&stack)?.call_site.as_ref());
+            let Some(site) = site.filter(|site| !site.library && !site.stale) else { continue };
+            let read = || workspace.lines(&site.file_name).unwrap_or_default();
+            let lines = files.entry(&site.file_name).or_insert_with(read);
+            if let Some(tag) = tag_at(lines, site.line0_based, site.column0_based) {
+                *name = tag;
+            }
+        }
+        self
+    }
 }
 
 impl App {
@@ -130,7 +150,7 @@ impl App {
                 Err(error) => return Err(error),
             };
             app.silent.store(false, Ordering::Relaxed);
-            answer
+            answer.map(|answer| answer.with_names_from_tags(&app.workspace))
         })
     }
 

@@ -18,8 +18,9 @@ use crate::link::page::PageLink;
 use crate::link::proxy::ProxyLink;
 use crate::metro::{Metro, Target};
 
-const ADD_THE_PLUGIN: &str = "install the agent-simulator package and wrap metro.config.js in \
-                              withAgentSimulator from \"agent-simulator/runtime/metro-plugin\"";
+const ADD_THE_PLUGIN: &str = "install the agent-simulator package (see docs/install.md) and wrap \
+                              metro.config.js in withAgentSimulator from \
+                              \"agent-simulator/runtime/metro-plugin\"";
 
 pub struct Finder {
     hub: Arc<Hub>,
@@ -119,7 +120,7 @@ impl Finder {
             return Error::unsupported(
                 format!("the app's bridge speaks version {version} of the protocol"),
                 format!(
-                    "Run `npm install agent-simulator@{}` in the app.",
+                    "Install version {} of the agent-simulator package in the app; see docs/install.md.",
                     env!("CARGO_PKG_VERSION")
                 ),
             );

@@ -21,4 +21,5 @@ pub use hub::{DEFAULT_METRO_PORTS, Hub};
 pub use react::React;
 pub use selections::Selections;
 pub use source::stack::parse_stack;
+pub use source::syntax::{line_of_tag, tag_at};
 pub use source::workspace::Workspace;

@@ -87,9 +87,9 @@ impl React {
         self.highlights.subscribe()
     }
 
-    /// For what the person picks, and never for a hover or an agent's own look.
-    pub fn select(&self, inspection: Option<Inspection>) {
-        self.selections.set(inspection);
+    /// For what the person picks, and never for a hover or an agent's own look. Gives its number.
+    pub fn select(&self, inspection: Option<Inspection>) -> Option<u64> {
+        self.selections.set(inspection)
     }
 
     pub fn selections(&self) -> broadcast::Receiver<Selection> {
@@ -104,12 +104,8 @@ impl React {
     pub async fn current_selection(&self) -> Option<Selection> {
         let mut selection = self.selections.current()?;
         let stack = &selection.inspection.stack;
-        let names = |it: &Inspection| {
-            it.stack.iter().map(|it| it.component_name.clone()).collect::<Vec<_>>()
-        };
         if stack.iter().filter_map(|entry| entry.source.as_ref()).any(|source| source.stale)
             && let Ok(fresh) = self.inspect_component(stack[0].component_id).await
-            && names(&fresh) == names(&selection.inspection)
         {
             selection.inspection = fresh;
         }

@@ -30,10 +30,10 @@ impl Default for Selections {
 
 impl Selections {
     /// `None` when the person lets go of the selection.
-    pub fn set(&self, inspection: Option<Inspection>) {
+    pub fn set(&self, inspection: Option<Inspection>) -> Option<u64> {
         let mut log = self.log.lock();
         log.is_cleared = inspection.is_none();
-        let Some(inspection) = inspection else { return };
+        let inspection = inspection?;
         let number = log.recent.back().map_or(0, |(last, _)| last.number) + 1;
         let selection = Selection { number, inspection };
         if log.recent.len() == KEPT {
@@ -41,6 +41,15 @@ impl Selections {
         }
         log.recent.push_back((selection.clone(), SystemTime::now()));
         let _ = self.made.send(selection);
+        Some(number)
+    }
+
+    /// Lets go of one selection, unless another has been made since.
+    pub fn withdraw(&self, number: u64) {
+        let mut log = self.log.lock();
+        if log.recent.back().is_some_and(|(last, _)| last.number == number) {
+            log.is_cleared = true;
+        }
     }
 
     pub fn subscribe(&self) -> broadcast::Receiver<Selection> {

@@ -1,8 +1,7 @@
-// Tells the studio which JSX the cursor is in.
+// Tells the studio which line the cursor is on. The server finds the JSX around it.
 
 import * as vscode from "vscode";
 import type { HostMessage } from "../../../web/src/embed/messages.ts";
-import { lineOfTag } from "./jsx.ts";
 import { realPath, setting } from "./workspace.ts";
 
 const PAUSE_MS = 120;
@@ -30,9 +29,10 @@ function highlightFor({ document, selection }: vscode.TextEditor): HostMessage {
   // The lines of an unsaved file are not those that the app was built from.
   const applies =
     setting("highlightCursor") && LANGUAGES.includes(document.languageId) && !document.isDirty;
-  const tag = applies
-    ? lineOfTag((line) => document.lineAt(line).text, selection.active.line)
-    : undefined;
-  if (tag === undefined) return { type: "clearHighlight" };
-  return { type: "highlight", file: realPath(document.uri.fsPath), line: tag + 1 };
+  if (!applies) return { type: "clearHighlight" };
+  return {
+    type: "highlight",
+    file: realPath(document.uri.fsPath),
+    line: selection.active.line + 1,
+  };
 }

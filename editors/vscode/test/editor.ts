@@ -62,15 +62,10 @@ export class Editor {
   }
 
   putCursor(file: string, line: number, { isDirty = false } = {}): void {
-    const lines = readFileSync(file, "utf8").split("\n");
     const document = strict("TextDocument", {
       uri: Uri.file(file),
       languageId: "typescriptreact",
       isDirty,
-      lineAt(index: number) {
-        if (lines[index] === undefined) throw new Error("Illegal value for `line`");
-        return { text: lines[index] };
-      },
     });
     const selection = strict("Selection", { active: new Position(line - 1, 0) });
     this.#active = strict("TextEditor", { document, selection });

@@ -65,16 +65,20 @@ export function nameOf(fiber: Fiber): string {
   return typeName(elementFiber(fiber).type) || typeName(fiber.type) || "Anonymous";
 }
 
+/** Fast Refresh's variable, which lends its name to the function in `memo(() => …)`. */
+const TEMPORARY = /^_c\d*$/;
+
 function typeName(type: unknown): string {
   if (typeof type === "string") return type;
   if (!type) return "";
   const { displayName, name, render } = type as Props;
   const own = displayName || name;
-  return typeof own === "string" && own ? own : typeName(render);
+  return typeof own === "string" && own && !TEMPORARY.test(own) ? own : typeName(render);
 }
 
 const ids = new WeakMap<Fiber, number>();
-let lastId = 0;
+// From a random start, so that an id kept across a reload names nothing. Ids must fit in 32 bits.
+let lastId = Math.floor(Math.random() * 1e9);
 
 /** React alternates between two fibers for each component; both get the same id. */
 export function idOf(fiber: Fiber): number {

@@ -3,7 +3,7 @@
 import * as v from "valibot";
 import type { ComponentNode, Source } from "@/generated/protocol";
 import { request } from "@/link/socket";
-import { pinnedEntry, useSelection } from "@/state/selection";
+import { type Pin, pinnedEntry, useSelection } from "@/state/selection";
 import { setHostTheme } from "@/state/theme";
 import { type HostMessage, type Place, PROTOCOL, type StudioMessage, VERSION } from "./messages";
 
@@ -60,21 +60,31 @@ function receive({ source, origin, data }: MessageEvent<unknown>): void {
   else tellHost({ type: "error", message: v.summarize(parsed.issues) });
 }
 
+let announced: { pick: number; hasSource: boolean } | undefined;
+
+/** A pin is announced once it has been read, and again only if its source comes late. */
+function announce(pin: Pin | null): void {
+  if (!pin) {
+    if (announced) tellHost({ type: "selection", selection: null });
+    announced = undefined;
+    return;
+  }
+  if (!pin.details) return;
+  const entry = pinnedEntry(pin);
+  const found = entry?.source ?? pin.layer.source;
+  const isSame = announced?.pick === pin.pick;
+  if (isSame && (announced?.hasSource || !found)) return;
+  announced = { pick: pin.pick, hasSource: found !== null };
+  const source = found && { ...placeOf(found), library: found.library, stale: found.stale };
+  const name = entry?.componentName ?? pin.layer.kind;
+  tellHost({ type: "selection", selection: { name, source } });
+}
+
 export function followHost(): void {
   if (!isEmbedded) return;
   const theme = parameters.get("theme");
   if (v.is(Theme, theme)) setHostTheme(theme);
   window.addEventListener("message", receive);
-  useSelection.subscribe(({ pin }, before) => {
-    // A pin is announced once, when it has been read, and not again as it is kept fresh.
-    const isNews = pin ? pin.details !== null && before.pin?.details === null : before.pin !== null;
-    if (!isNews) return;
-    if (!pin) return tellHost({ type: "selection", selection: null });
-    const entry = pinnedEntry(pin);
-    const found = entry?.source ?? pin.layer.source;
-    const source = found && { ...placeOf(found), library: found.library, stale: found.stale };
-    const name = entry?.componentName ?? pin.layer.kind;
-    tellHost({ type: "selection", selection: { name, source } });
-  });
+  useSelection.subscribe(({ pin }) => announce(pin));
   tellHost({ type: "ready" });
 }

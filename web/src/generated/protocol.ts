@@ -215,7 +215,7 @@ canAttach: boolean, };
  */
 export type Rect = { x: number, y: number, width: number, height: number, };
 
-export type Request = { "kind": "action", action: string, input: JsonValue, } | { "kind": "devices" } | { "kind": "capture", capture: CapturePatch, } | { "kind": "screenshot" } | { "kind": "select", componentId?: number, at?: Ratio, } | { "kind": "locate", file: string, line: number, } | { "kind": "attachReact" };
+export type Request = { "kind": "action", action: string, input: JsonValue, } | { "kind": "devices" } | { "kind": "capture", capture: CapturePatch, } | { "kind": "screenshot" } | { "kind": "select", componentId?: number, at?: Ratio, } | { "kind": "reinspect", componentId: number, } | { "kind": "locate", file: string, line: number, } | { "kind": "attachReact" };
 
 /**
  * One way of reaching a device, which `--backend` can force.

@@ -1,4 +1,5 @@
 // Every device that can be shown or booted, kept fresh while it is on show, and a URL to open.
+
 import { Check, Globe, Smartphone } from "lucide-react";
 import { type FormEvent, useEffect, useState } from "react";
 import type { DeviceInfo } from "@/generated/protocol";
@@ -6,6 +7,7 @@ import { request } from "@/link/socket";
 import { openDevice, useDevice } from "@/state/device";
 import { Button } from "@/ui/button";
 import { Input } from "@/ui/input";
+import { Prose } from "@/ui/prose";
 
 const REFRESH_MS = 3000;
 const VERBS = { booted: "Show", booting: "Booting…", shutdown: "Boot", unavailable: "Unavailable" };
@@ -91,7 +93,11 @@ function DeviceRow({ device, onChoose }: { device: DeviceInfo; onChoose: () => v
         <span className="block truncate text-2xs text-muted">
           {[device.os, device.id].filter(Boolean).join(" · ")}
         </span>
-        {device.problem && <span className="block text-2xs text-warn">{device.problem}</span>}
+        {device.problem && (
+          <span className="block text-2xs text-warn">
+            <Prose>{device.problem}</Prose>
+          </span>
+        )}
       </span>
       {current ? (
         <Check className="text-accent" />

@@ -2,7 +2,7 @@
 import { useLink } from "@/link/socket";
 import { usePicture } from "@/screen/picture";
 import { useDevice } from "@/state/device";
-import { explain, sentence } from "@/state/notice";
+import { explainNoReact, sentence } from "@/state/notice";
 import { Button } from "@/ui/button";
 
 const DOTS = { good: "bg-good", warn: "bg-warn", bad: "bg-bad", off: "border border-muted" };
@@ -52,7 +52,6 @@ export function BridgePill() {
     const detail = `React is connected through the ${react.via}.`;
     return <Pill name="Bridge" state="connected" tone="good" detail={detail} />;
   }
-  const problem = react?.problem;
-  const detail = problem ? explain(problem) : "No React app.";
+  const detail = react ? explainNoReact(react) : "No React app.";
   return <Pill name="Bridge" state="not connected" tone="off" detail={detail} />;
 }

@@ -6,6 +6,10 @@ function contains(frame: RatioRect, { x, y }: Ratio): boolean {
   return x >= frame.x && x <= frame.x + frame.width && y >= frame.y && y <= frame.y + frame.height;
 }
 
+export function areaOf({ frame }: Layer): number {
+  return frame ? frame.width * frame.height : 0;
+}
+
 /** The index of the smallest layer at `at` that `accept` allows, the innermost of equals; or -1. */
 export function layerAt(
   layers: Layer[],
@@ -17,7 +21,7 @@ export function layerAt(
   layers.forEach((layer, index) => {
     if (!layer.pickable || !layer.frame) return;
     if (!contains(layer.frame, at) || !accept(layer, index)) return;
-    const area = layer.frame.width * layer.frame.height;
+    const area = areaOf(layer);
     if (area <= bestArea) [best, bestArea] = [index, area];
   });
   return best;

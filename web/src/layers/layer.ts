@@ -37,7 +37,7 @@ function searchText(source: Source | null, ...words: (string | null | undefined)
 export function elementLayers(elements: ElementView[]): Layer[] {
   return elements.map((element) => {
     const { kind, label, value, id, origin } = element;
-    const source = origin?.source ?? null;
+    const source = origin?.usedAt ?? origin?.source ?? null;
     const text = label || origin?.text || value || element.placeholder || null;
     return {
       key: element.key,
@@ -56,7 +56,7 @@ export function elementLayers(elements: ElementView[]): Layer[] {
         value,
         id && `#${id}`,
         origin?.componentName,
-        origin?.usedAt && briefSource(origin.usedAt),
+        origin?.usedAt && origin.source && briefSource(origin.source),
       ),
     };
   });

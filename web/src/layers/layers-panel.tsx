@@ -11,6 +11,7 @@ import { type Tree, useTrees } from "@/state/trees";
 import { IconButton } from "@/ui/button";
 import { Empty } from "@/ui/empty";
 import { Input } from "@/ui/input";
+import { Prose } from "@/ui/prose";
 import { Segmented } from "@/ui/segmented";
 import { ancestorKeys, componentKey } from "./layer";
 import { LayerTree } from "./layer-tree";
@@ -38,7 +39,7 @@ export function LayersPanel() {
     if (tree.problem) {
       return (
         <Empty icon={ScanEye} title={sentence(tree.problem.message)}>
-          {tree.problem.nextStep}
+          <Prose>{tree.problem.nextStep}</Prose>
         </Empty>
       );
     }

@@ -37,7 +37,7 @@ export function Split({ orientation, before, after, children }: SplitProps) {
     >
       {before && <SidePanel side={before} minSize={minSize} />}
       {before && <Handle name={before.name} />}
-      <Panel id={`${orientation}-centre`} minSize={minSize + 40}>
+      <Panel id={`${orientation}-centre`} minSize={horizontal ? 360 : 150}>
         {children}
       </Panel>
       {after && <Handle name={after.name} />}

@@ -1,10 +1,12 @@
 // What React adds to a selection: its chain of owners and their props.
 import { Component } from "lucide-react";
+import { Fragment } from "react";
 import type { StackEntry } from "@/generated/protocol";
 import { briefSource } from "@/layers/layer";
 import { explain } from "@/state/notice";
 import type { Pin } from "@/state/selection";
 import { useSettings } from "@/state/settings";
+import { Prose } from "@/ui/prose";
 import { Attributes, Section } from "./section";
 
 interface OwnersProps {
@@ -48,14 +50,32 @@ const VALUE_COLOURS: Record<string, string | undefined> = {
   boolean: "text-agent",
 };
 
+/** What the app sends in place of a value that it does not copy. */
+const PLACEHOLDER = /^\[(element|object|secure|\d+ (items|more)|[A-Z]\w*)\]$/;
+
 function Value({ value }: { value: unknown }) {
   // JSON has no functions, so the app sends their names in this form.
   const called = typeof value === "string" && /^\[function ?(.*)\]$/.exec(value);
   if (called) return <span className="text-accent italic">ƒ {called[1]}()</span>;
+  if (typeof value === "string" && PLACEHOLDER.test(value)) {
+    return <span className="text-muted italic">{value}</span>;
+  }
+  if (typeof value !== "object" || value === null) {
+    return <span className={VALUE_COLOURS[typeof value]}>{JSON.stringify(value)}</span>;
+  }
+  const isList = Array.isArray(value);
   return (
-    <span className={VALUE_COLOURS[typeof value]}>
-      {JSON.stringify(value, null, 1).replace(/\n\s*/g, " ")}
-    </span>
+    <>
+      {isList ? "[" : "{"}
+      {Object.entries(value).map(([name, inner], index) => (
+        <Fragment key={name}>
+          {index > 0 && ", "}
+          {!isList && `${name}: `}
+          <Value value={inner} />
+        </Fragment>
+      ))}
+      {isList ? "]" : "}"}
+    </>
   );
 }
 
@@ -82,7 +102,7 @@ export function SourceNotes({ details }: Pick<Pin, "details">) {
     <Section title={problem ? "No source" : "Notes"}>
       {notes.map((note) => (
         <p key={note} className="wrap-anywhere text-muted leading-relaxed">
-          {note}
+          <Prose>{note}</Prose>
         </p>
       ))}
     </Section>

@@ -1,10 +1,17 @@
 // Everything known about the pinned layer.
 import { Bot, Crosshair, SquareDashedMousePointer, X } from "lucide-react";
-import { useState } from "react";
 import type { ElementView, Rect } from "@/generated/protocol";
 import { LayerIcon } from "@/layers/layer-icon";
+import { useNarrow } from "@/layout/narrow";
 import { useDevice } from "@/state/device";
-import { type Pin, pinnedEntry, unpin, usePinnedLayer, useSelection } from "@/state/selection";
+import {
+  chooseOwner,
+  type Pin,
+  pinnedEntry,
+  unpin,
+  usePinnedLayer,
+  useSelection,
+} from "@/state/selection";
 import { useTrees } from "@/state/trees";
 import { IconButton } from "@/ui/button";
 import { CopyButton } from "@/ui/copy-button";
@@ -40,8 +47,8 @@ function Details({ pin }: { pin: Pin }) {
   const element = elements.find(({ key }) => key === pin.element?.key) ?? pin.element;
   const isComponent = layer.key !== element?.key;
   const stack = pin.details?.inspection?.stack ?? [];
-  const [ownerId, setOwnerId] = useState<number>();
-  const entry = stack.find(({ componentId }) => componentId === ownerId) ?? pinnedEntry(pin);
+  const entry = pinnedEntry(pin);
+  const narrow = useNarrow();
 
   const size = useDevice()?.status.screen.size;
   const scaled = layer.frame &&
@@ -52,6 +59,26 @@ function Details({ pin }: { pin: Pin }) {
       height: layer.frame.height * size.height,
     };
   const frame = isComponent ? scaled : element.frame;
+  const copyButtons = (
+    <div className="flex gap-1.5">
+      <CopyButton
+        icon={Bot}
+        hint="Copy the element, with its source"
+        text={() => describeForAgent(pin, element)}
+      >
+        Copy for agent
+      </CopyButton>
+      {element && (
+        <CopyButton
+          icon={Crosshair}
+          hint="Copy a selector for flows"
+          text={() => selectorFor(element, elements)}
+        >
+          Copy selector
+        </CopyButton>
+      )}
+    </div>
+  );
 
   return (
     <>
@@ -64,30 +91,15 @@ function Details({ pin }: { pin: Pin }) {
           <IconButton icon={X} label="Unpin" shortcut="Esc" className="-mr-1.5" onClick={unpin} />
         </div>
         {!live && <p className="text-warn">No longer on the screen.</p>}
-        <div className="flex gap-1.5">
-          <CopyButton
-            icon={Bot}
-            hint="Copy the element, with its source"
-            text={() => describeForAgent(pin, element)}
-          >
-            Copy for agent
-          </CopyButton>
-          {element && (
-            <CopyButton
-              icon={Crosshair}
-              hint="Copy a selector for flows"
-              text={() => selectorFor(element, elements)}
-            >
-              Copy selector
-            </CopyButton>
-          )}
-        </div>
+        {!narrow && copyButtons}
       </header>
       {entry && <SourceSection key={entry.componentId} entry={entry} />}
+      {/* The dock is short, and the line matters most. */}
+      {narrow && <div className="border-b px-3 py-2.5">{copyButtons}</div>}
       <SourceNotes details={pin.details} />
       {element && <Accessibility element={element} />}
       {frame && <FrameSection frame={frame} />}
-      {entry && <Owners stack={stack} chosen={entry} onChoose={setOwnerId} />}
+      {entry && <Owners stack={stack} chosen={entry} onChoose={chooseOwner} />}
       {entry && <Props entry={entry} />}
     </>
   );

@@ -15,6 +15,8 @@ import { Segmented } from "@/ui/segmented";
 import { Section } from "./section";
 
 const CONTEXT_LINES = 80;
+/** An edit need not change anything that the app reports, so the file is read again. */
+const REREAD_MS = 1500;
 const PLACES = [
   { value: "source", label: "Call site" },
   { value: "definition", label: "Definition" },
@@ -32,7 +34,7 @@ export function SourceSection({ entry }: { entry: StackEntry }) {
     >
       <div className="overflow-hidden rounded-lg border">
         <Caption name={entry.componentName} source={source} />
-        <div className="h-48 bg-stage">
+        <div className="h-28 bg-stage min-[56rem]:h-48">
           <Excerpt key={`${source.fileName}:${source.line0Based}`} source={source} />
         </div>
       </div>
@@ -83,7 +85,12 @@ function Excerpt({ source }: { source: Source }) {
   const [read, setRead] = useState<SourceWindow | Error>();
   useEffect(() => {
     const input = { file: source.fileName, line: source.line0Based + 1, context: CONTEXT_LINES };
-    act<SourceWindow>("source", input).then(setRead, setRead);
+    const keep = (now: SourceWindow | Error) =>
+      setRead((before) => (JSON.stringify(before) === JSON.stringify(now) ? before : now));
+    const load = () => act<SourceWindow>("source", input).then(keep, keep);
+    void load();
+    const timer = setInterval(() => document.hidden || load(), REREAD_MS);
+    return () => clearInterval(timer);
   }, [source]);
   if (read instanceof Error) {
     return <p className="wrap-anywhere p-3 text-muted">{sentence(read.message)}.</p>;

@@ -1,7 +1,7 @@
 // Outlines the hovered layer, the pinned one, and the instances of a source line.
 import type { ComponentNode, RatioRect } from "@/generated/protocol";
 import { useTopic } from "@/link/watch";
-import { usePinnedLayer, useSelection } from "@/state/selection";
+import { useHoveredLayer, usePinnedLayer, useSelection } from "@/state/selection";
 import { useTrees } from "@/state/trees";
 
 const STYLES = {
@@ -44,7 +44,7 @@ function Highlights({ instances }: { instances: ComponentNode[] }) {
 }
 
 export function Outlines() {
-  const hovered = useSelection((selection) => selection.hovered);
+  const hovered = useHoveredLayer();
   const highlights = useSelection((selection) => selection.highlights);
   const pinned = usePinnedLayer();
   return (

@@ -28,7 +28,8 @@ export function Screen({ device }: { device: DeviceView }) {
 
   const picking = mode !== "drive" || pinned;
   useTopic("elements", picking);
-  useTopic("components", (picking && reactTree) || componentPinned);
+  const inspectingReact = mode === "inspect" && device.react.connected;
+  useTopic("components", (picking && reactTree) || inspectingReact || componentPinned);
   useEffect(() => {
     if (!screen.current) return;
     screen.current.prepend(canvas);

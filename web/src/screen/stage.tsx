@@ -5,9 +5,10 @@ import type { ErrorCode, Failure } from "@/generated/protocol";
 import { DeviceList } from "@/header/device-list";
 import { useLink } from "@/link/socket";
 import { usePresence } from "@/state/device";
-import { dismissNotice, sentence, useNotice } from "@/state/notice";
+import { dismissNotice, explain, useNotice } from "@/state/notice";
 import { IconButton } from "@/ui/button";
 import { Empty } from "@/ui/empty";
+import { Prose } from "@/ui/prose";
 import { Screen } from "./screen";
 
 const NOTICE_MS = 12_000;
@@ -68,8 +69,11 @@ function Choices({ problem, advice }: { problem: Failure; advice: string }) {
   return (
     <>
       <p>
-        {sentence(problem.message)}.{" "}
-        {MENDED_BY_CHOOSING.includes(problem.code) ? advice : problem.nextStep}
+        <Prose>
+          {explain(
+            MENDED_BY_CHOOSING.includes(problem.code) ? { ...problem, nextStep: advice } : problem,
+          )}
+        </Prose>
       </p>
       <div className="mt-4 w-80 max-w-[calc(100vw-56px)] rounded-xl border bg-panel p-1.5 text-left text-ink shadow-sm">
         <DeviceList />
@@ -94,8 +98,12 @@ function NoticeBar() {
         <CircleCheck className="text-good" />
       )}
       <p className="wrap-anywhere line-clamp-4 flex-1">
-        <span className="mr-2 font-medium">{notice.message}</span>{" "}
-        <span className="text-muted">{notice.detail}</span>
+        <span className="mr-2 font-medium">
+          <Prose>{notice.message}</Prose>
+        </span>{" "}
+        <span className="text-muted">
+          <Prose>{notice.detail}</Prose>
+        </span>
       </p>
       <IconButton icon={X} label="Dismiss" onClick={dismissNotice} />
     </div>

@@ -1,6 +1,6 @@
 // The one message under the device. Whatever a person asked for and did not get ends up here.
 import { create } from "zustand";
-import type { Failure } from "@/generated/protocol";
+import type { Failure, ReactStatus } from "@/generated/protocol";
 
 interface Notice {
   tone: "good" | "bad";
@@ -24,6 +24,13 @@ export function sentence(message: string): string {
 
 export function explain({ message, nextStep }: Failure): string {
   return `${sentence(message)}. ${nextStep}`;
+}
+
+/** Where attaching would help, the server's next step names a tool, whereas a person has a button. */
+export function explainNoReact({ problem, canAttach }: ReactStatus): string {
+  if (!problem) return "No React app.";
+  const nextStep = "Attach in the React tree of Layers, or keep both with the Metro plugin.";
+  return explain(canAttach ? { ...problem, nextStep } : problem);
 }
 
 export function announce(message: string, detail?: string): void {

@@ -9,7 +9,7 @@ import type {
   Ratio,
   StackEntry,
 } from "@/generated/protocol";
-import { layerAt, subtreeEnd } from "@/layers/hit";
+import { areaOf, layerAt, subtreeEnd } from "@/layers/hit";
 import { componentKey, type Layer } from "@/layers/layer";
 import { onMessage, request } from "@/link/socket";
 import { onDeviceChange } from "./device";
@@ -21,10 +21,14 @@ import { useTrees } from "./trees";
 export type Mode = "drive" | "inspect" | "assert";
 
 export interface Pin {
+  /** Rises with each choice that the person makes, and not as the pin is kept fresh. */
+  pick: number;
   /** The layer as it was when picked. */
   layer: Layer;
   element?: ElementView;
   componentId?: number;
+  /** The owner that the person chose instead. */
+  ownerId?: number;
   /** Null while it is being read. */
   details: { inspection?: Inspection | null; problem?: Failure } | null;
 }
@@ -39,6 +43,7 @@ interface Selection {
   lastStackDepth: number | null;
 }
 
+let picks = 0;
 let refreshes = 0;
 
 const NOTHING = { hovered: null, pin: null, highlights: [] };
@@ -76,22 +81,40 @@ export function cancel(): boolean {
   return true;
 }
 
-/** The layer at a point, from the tree that the Layers panel shows. */
+/**
+ * The layer at a point, from the tree that the Layers panel shows. Accessibility has no element
+ * for a plain view, so where it has only a container, React's tree is asked for something smaller.
+ */
 export function layerUnder(at: Ratio): Layer | null {
-  const { elements, components } = useTrees.getState();
-  const { tree, showLibrary } = useSettings.getState();
-  const hit = layerAt(elements?.layers ?? [], at);
-  const element = elements?.layers[hit] ?? null;
-  if (tree !== "react" || !components || useSelection.getState().mode === "assert") return element;
+  const { elements } = useTrees.getState();
+  const layers = elements?.layers ?? [];
+  const hit = layerAt(layers, at);
+  const element = layers[hit] ?? null;
+  if (useSelection.getState().mode === "assert") return element;
 
+  const node = elements?.nodes[hit];
+  const component = componentUnder(at, node?.origin?.componentId);
+  if (useSettings.getState().tree === "react" || !element) return component ?? element;
+  const isContainer =
+    node?.states.includes("scrollable") ||
+    layers.slice(hit + 1, subtreeEnd(layers, hit)).some(({ pickable }) => pickable);
+  // The two trees round their frames differently.
+  return isContainer && component && areaOf(component) < areaOf(element) * 0.95
+    ? component
+    : element;
+}
+
+function componentUnder(at: Ratio, originId: number | undefined): Layer | undefined {
+  const { components } = useTrees.getState();
+  if (!components) return undefined;
+  const { showLibrary } = useSettings.getState();
   // React's frames say nothing of what covers what, so the element's own component comes first.
   const { layers, nodes } = components;
-  const originId = elements?.nodes[hit]?.origin?.componentId;
   const origin = nodes.findIndex(({ id }) => id === originId);
   const end = origin < 0 ? 0 : subtreeEnd(layers, origin);
   const listed = (layer: Layer) => showLibrary || !layer.library;
   const within = layerAt(layers, at, (it, index) => index >= origin && index < end && listed(it));
-  return layers[within] ?? layers[layerAt(layers, at, listed)] ?? element;
+  return layers[within] ?? layers[layerAt(layers, at, listed)];
 }
 
 /** The accessibility element that a component draws, if it draws exactly one at its top. */
@@ -109,14 +132,14 @@ function elementOf(componentId: number): ElementView | undefined {
 }
 
 /** Pins a layer of either tree. `at` finds its component where the trees are not joined. */
-export async function select(layer: Layer, at?: Ratio): Promise<void> {
+export async function select(layer: Layer, at?: Ratio, pick = ++picks): Promise<void> {
   const { elements, components } = useTrees.getState();
   const component = components?.nodes.find(({ id }) => componentKey(id) === layer.key);
   const element = component
     ? elementOf(component.id)
     : elements?.nodes.find(({ key }) => key === layer.key);
   const componentId = component?.id ?? element?.origin?.componentId;
-  const pin: Pin = { layer, element, componentId, details: null };
+  const pin: Pin = { pick, layer, element, componentId, details: null };
   useSelection.setState({ pin, highlights: [] });
 
   let details: NonNullable<Pin["details"]>;
@@ -131,6 +154,25 @@ export async function select(layer: Layer, at?: Ratio): Promise<void> {
     pin: { ...pin, details, componentId: componentId ?? nearestOwn(stack)?.componentId },
     lastStackDepth: stack.length,
   });
+  // The trees may have moved on during the wait.
+  if (useTrees.getState().elements === elements) return;
+  completePin();
+  await refreshPin();
+}
+
+/** Leads with one of the pin's owners, here and for agents. */
+export function chooseOwner(ownerId: number): void {
+  useSelection.setState(({ pin }) => ({ pin: pin && { ...pin, ownerId, pick: ++picks } }));
+  // An owner that has gone is no selection, which is what the server then holds.
+  request({ kind: "select", componentId: ownerId }).catch(() => {});
+}
+
+/** An element may be pinned before the trees are joined, and then gets its component later. */
+function completePin(): void {
+  const { pin } = useSelection.getState();
+  if (!pin?.details || pin.details.inspection) return;
+  const element = useTrees.getState().elements?.nodes.find(({ key }) => key === pin.layer.key);
+  if (element?.origin && element !== pin.element) void select(pin.layer, undefined, pin.pick);
 }
 
 /** Props change with the screen, and lines with an edit. Only the newest answer is kept. */
@@ -153,23 +195,32 @@ function nearestOwn(stack: StackEntry[]): StackEntry | undefined {
   return stack.find(({ source }) => source && !source.library) ?? stack[0];
 }
 
-/** The pinned component's entry in its own chain of owners. */
-export function pinnedEntry({ details, componentId }: Pin): StackEntry | undefined {
-  const stack = details?.inspection?.stack ?? [];
-  return stack.find((entry) => entry.componentId === componentId) ?? nearestOwn(stack);
+/**
+ * The entry that a pin leads with: the chosen owner, else the line that tells an element from others
+ * drawn by the same shared component, else the component itself.
+ */
+export function pinnedEntry(pin: Pin): StackEntry | undefined {
+  const { stack = [], usedAt } = pin.details?.inspection ?? {};
+  const withId = (id?: number) => stack.find(({ componentId }) => componentId === id);
+  const isUse = ({ source }: StackEntry) => JSON.stringify(source) === JSON.stringify(usedAt);
+  const use = usedAt && pin.layer.key === pin.element?.key ? stack.find(isUse) : undefined;
+  return withId(pin.ownerId) ?? use ?? withId(pin.componentId) ?? nearestOwn(stack);
 }
 
-/** The pinned layer as it is now; undefined once it has left its tree. */
-export function usePinnedLayer(): Layer | undefined {
-  const key = useSelection(({ pin }) => pin?.layer.key);
+/** A layer as it is now; undefined once it has left its tree. */
+function useLiveLayer(key: string | undefined): Layer | undefined {
   return useTrees(({ elements, components }) => {
     const named = (layer: Layer) => layer.key === key;
     return key ? (elements?.layers.find(named) ?? components?.layers.find(named)) : undefined;
   });
 }
 
+export const usePinnedLayer = () => useLiveLayer(useSelection(({ pin }) => pin?.layer.key));
+export const useHoveredLayer = () => useLiveLayer(useSelection(({ hovered }) => hovered?.key));
+
 export function followSelection(): void {
   onMessage("highlight", ({ instances }) => useSelection.setState({ highlights: instances }));
+  onMessage("elements", completePin);
   onMessage("elements", refreshPin);
   onDeviceChange(() => useSelection.setState({ ...NOTHING, mode: "drive" }));
 }

@@ -1,5 +1,6 @@
 import { LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { Prose } from "./prose";
 
 interface EmptyProps {
   /** Without one, it spins. */
@@ -16,7 +17,9 @@ export function Empty({ icon: Icon, title, children }: EmptyProps) {
         <div className="mb-1.5 rounded-lg border bg-panel p-2 text-muted">
           {Icon ? <Icon className="size-4" /> : <LoaderCircle className="size-4 animate-spin" />}
         </div>
-        <p className="wrap-anywhere font-semibold text-[13px]">{title}</p>
+        <p className="wrap-anywhere font-semibold text-[13px]">
+          <Prose>{title}</Prose>
+        </p>
         <div className="wrap-anywhere space-y-1 text-pretty text-muted leading-relaxed">
           {children}
         </div>

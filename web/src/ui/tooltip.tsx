@@ -1,6 +1,7 @@
 import * as Radix from "@radix-ui/react-tooltip";
 import type { ReactNode } from "react";
 import { Kbd } from "./kbd";
+import { Prose } from "./prose";
 
 export const TooltipProvider = Radix.Provider;
 
@@ -32,7 +33,11 @@ export function Tooltip({ title, shortcut, detail, children }: TooltipProps) {
               {title}
               {shortcut && <Kbd>{shortcut}</Kbd>}
             </div>
-            {detail && <p className="wrap-anywhere text-muted">{detail}</p>}
+            {detail && (
+              <p className="wrap-anywhere text-muted">
+                <Prose>{detail}</Prose>
+              </p>
+            )}
           </Radix.Content>
         </Radix.Portal>
       )}

@@ -8,25 +8,47 @@ pub fn declaration(lines: &[String], name: &str, inside: u32) -> Option<(u32, u3
         let (start, _) = line.match_indices(name).find(|(start, _)| {
             let after = line[start + name.len()..].chars().next();
             KEYWORDS.iter().any(|keyword| line[..*start].ends_with(keyword))
-                && !after.is_some_and(|it| it.is_alphanumeric() || matches!(it, '_' | '$'))
+                && !after.is_some_and(is_in_name)
         })?;
         Some((number as u32, line[..start].encode_utf16().count() as u32))
     })
 }
 
-/// Whether `line` holds props or text of the element that opens at `opening`, and no other element.
-pub fn continues_element(lines: &[String], opening: u32, line: u32) -> bool {
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let Some([first, rest @ ..]) = lines.get(opening as usize..=line as usize) else {
-        return false;
-    };
-    let opens_element = |line: &str| {
-        line.split('<').skip(1).any(|after| after.starts_with(|it: char| it.is_alphabetic()))
-    };
-    rest.iter().enumerate().all(|(index, line)| {
-        let (text, is_last) = (line.trim(), index + 1 == rest.len());
-        let closes = text == ">" || (is_last && (text == "/>" || text.starts_with("</")));
-        !opens_element(line)
-            && (indent(line) > indent(first) || (indent(line) == indent(first) && closes))
+/// The line on which the innermost tag around `line` opens. Holds for any formatted file.
+pub fn line_of_tag(lines: &[String], line: u32) -> Option<u32> {
+    let mut deepest = usize::MAX;
+    for (number, whole) in lines.get(..=line as usize)?.iter().enumerate().rev() {
+        let text = whole.trim_start();
+        let indent = whole.len() - text.len();
+        if text.is_empty() || indent > deepest {
+            continue;
+        }
+        if opens_tag(text) {
+            return Some(number as u32);
+        }
+        // A tag's end is level with its start; anything else is further in than its parent.
+        let closes = ["</", "/>", ">"].iter().any(|end| text.starts_with(end));
+        deepest = if closes { indent } else { indent.checked_sub(1)? };
+    }
+    None
+}
+
+/// The name of the component whose tag opens at a place.
+pub fn tag_at(lines: &[String], line: u32, column: u32) -> Option<String> {
+    let units: Vec<u16> = lines.get(line as usize)?.encode_utf16().skip(column as usize).collect();
+    let rest = String::from_utf16_lossy(&units);
+    let name = rest.strip_prefix('<')?.split(|it| !is_in_name(it) && it != '.').next()?;
+    (!name.is_empty()).then(|| name.to_owned())
+}
+
+/// A `<` after a name or a bracket is a comparison or a type's argument.
+fn opens_tag(text: &str) -> bool {
+    text.match_indices('<').any(|(at, _)| {
+        text[at + 1..].starts_with(char::is_alphabetic)
+            && !text[..at].ends_with(|it| is_in_name(it) || matches!(it, ')' | ']'))
     })
+}
+
+fn is_in_name(letter: char) -> bool {
+    letter.is_alphanumeric() || matches!(letter, '_' | '$')
 }

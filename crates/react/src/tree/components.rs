@@ -8,7 +8,7 @@ use sim_model::{Error, ErrorCode, Rect, Result};
 use super::Placement;
 use crate::Workspace;
 use crate::app::Answer;
-use crate::source::syntax::continues_element;
+use crate::source::syntax::line_of_tag;
 
 /// A component's frame is the box around the outermost hosts that it draws.
 pub fn list(answer: &Answer, placement: Placement) -> Vec<ComponentNode> {
@@ -44,12 +44,12 @@ pub fn made_at(
     let sources = sources_in(&nodes, file)?;
     let lines: BTreeSet<u32> = sources.iter().map(|source| source.line0_based).collect();
     let path = &sources[0].file_name;
-    let is_part_of = |opening: &&u32| {
-        **opening == line0
-            || workspace.lines(path).is_ok_and(|text| continues_element(&text, **opening, line0))
+    let opening = if lines.contains(&line0) {
+        Some(line0)
+    } else {
+        workspace.lines(path).ok().and_then(|text| line_of_tag(&text, line0))
     };
-    let opening = lines.range(..=line0).next_back().filter(is_part_of);
-    let source = sources.iter().find(|source| Some(&source.line0_based) == opening);
+    let source = sources.iter().find(|source| Some(source.line0_based) == opening);
     let source = source.map(|source| (*source).clone()).ok_or_else(|| {
         let lines: Vec<_> = lines.iter().take(40).map(|line| (line + 1).to_string()).collect();
         Error::not_found(

@@ -1,2 +1,3 @@
 mod stacks;
+mod syntax;
 mod workspace;

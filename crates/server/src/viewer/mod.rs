@@ -45,6 +45,9 @@ struct Viewer {
     capture_told: Mutex<Option<Capture>>,
     /// It gets this as an answer, with its `reqId`, and so needs no broadcast of it.
     own_inspection: Mutex<Option<Inspection>>,
+    /// Counts its picks, so that a slow one cannot undo a later one.
+    picks: AtomicU64,
+    pin: Mutex<Option<react::Pin>>,
 }
 
 async fn serve(socket: WebSocket, engine: Engine, host: Option<String>, device: Option<String>) {
@@ -65,6 +68,8 @@ async fn serve(socket: WebSocket, engine: Engine, host: Option<String>, device: 
         bridge_told: Mutex::default(),
         capture_told: Mutex::default(),
         own_inspection: Mutex::default(),
+        picks: AtomicU64::default(),
+        pin: Mutex::default(),
     });
     viewer.note_bridge(react::is_connected_already(&viewer.client)).await;
 

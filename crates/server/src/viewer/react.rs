@@ -1,5 +1,7 @@
 //! What viewers hear of the React inspector, and ask of it.
 
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use serde_json::Value;
@@ -96,12 +98,33 @@ pub(super) async fn inspect(viewer: &Viewer, at: Ratio, with_stack: bool, req_id
     viewer.outbox.send(result(req_id, outcome.await, with_stack)).await;
 }
 
+/// A studio's selection. The studio forgets it with its socket or its device, so agents do too.
+pub(super) struct Pin {
+    session: Weak<Session>,
+    number: u64,
+}
+
+impl Pin {
+    pub fn is_on(&self, device: &str) -> bool {
+        self.session.upgrade().is_some_and(|session| session.info().id == device)
+    }
+}
+
+impl Drop for Pin {
+    fn drop(&mut self) {
+        if let Some(session) = self.session.upgrade() {
+            session.react().selection_log().withdraw(self.number);
+        }
+    }
+}
+
 /// What agents then read as the person's selection. One that has no component clears it.
 pub(super) async fn select(
     viewer: &Viewer,
     component_id: Option<u32>,
     at: Option<Ratio>,
 ) -> Result<Option<Inspection>> {
+    let pick = viewer.picks.fetch_add(1, Ordering::Relaxed) + 1;
     let session = viewer.client.session().await?;
     let react = session.react();
     let outcome = match (component_id, at) {
@@ -109,7 +132,11 @@ pub(super) async fn select(
         (None, Some(at)) => react.inspect_at(at).await.map(Some),
         (None, None) => Ok(None),
     };
-    react.select(outcome.clone().unwrap_or_default());
+    let mut pin = viewer.pin.lock();
+    if viewer.picks.load(Ordering::Relaxed) == pick {
+        let number = react.select(outcome.clone().unwrap_or_default());
+        *pin = number.map(|number| Pin { session: Arc::downgrade(&session), number });
+    }
     outcome
 }
 

@@ -106,6 +106,7 @@ impl Reader {
             }
             ViewerMessage::Open { device } => {
                 self.hand = None;
+                viewer.pin.lock().take_if(|pin| !pin.is_on(&device));
                 viewer.client.choose(device);
                 self.opened.send_replace(true);
             }
