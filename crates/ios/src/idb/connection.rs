@@ -10,7 +10,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use parking_lot::Mutex;
 use sim_model::{Error, Point, Result, limits};
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Response, Status};
@@ -29,11 +29,11 @@ const PING_DEADLINE: Duration = Duration::from_secs(5);
 const WINDOW_BYTES: u32 = 8 * 1024 * 1024;
 /// The first whose simulators ignore the input of 1.1.8, and tell a companion of their displays.
 const XCODE_WITH_NEW_INPUT: u32 = 27;
+const FIRST_SUSPENSION: Duration = Duration::from_secs(30);
 
 pub(crate) struct Connection {
     client: CompanionServiceClient<Channel>,
-    /// What it cannot do, each with a phrase that completes "idb_companion …".
-    lacking: Mutex<HashMap<Ability, String>>,
+    lacking: Mutex<HashMap<Ability, Lack>>,
     /// From 1.7, rotation has a method of its own.
     pub(super) sets_orientation: bool,
     pub(super) pace: Pace,
@@ -44,6 +44,13 @@ pub(crate) struct Connection {
     pub(super) likely_space: Space,
     is_restart: bool,
     broken: CancellationToken,
+}
+
+struct Lack {
+    /// Completes "idb_companion …".
+    why: String,
+    since: Instant,
+    lasts: Duration,
 }
 
 impl Connection {
@@ -98,7 +105,9 @@ impl Connection {
     }
 
     pub fn require(&self, ability: Ability) -> Result<()> {
-        self.lacking.lock().get(&ability).map_or(Ok(()), |why| {
+        let lacking = self.lacking.lock();
+        let lack = lacking.get(&ability).filter(|lack| lack.since.elapsed() < lack.lasts);
+        lack.map_or(Ok(()), |Lack { why, .. }| {
             Err(Error::unsupported(
                 format!("this idb_companion {why}"),
                 format!("Run `{UPGRADE_IDB}`."),
@@ -171,7 +180,15 @@ impl Connection {
     }
 
     pub(super) fn lack(&self, ability: Ability, why: &str) {
-        self.lacking.lock().insert(ability, why.to_owned());
+        let lack = Lack { why: why.to_owned(), since: Instant::now(), lasts: Duration::MAX };
+        self.lacking.lock().insert(ability, lack);
+    }
+
+    /// For a failure that may pass. Each lasts twice as long, so a lasting one is seldom met.
+    pub(super) fn suspend(&self, ability: Ability, why: &str) {
+        let mut lacking = self.lacking.lock();
+        let lasts = lacking.get(&ability).map_or(FIRST_SUSPENSION, |it| it.lasts.saturating_mul(2));
+        lacking.insert(ability, Lack { why: why.to_owned(), since: Instant::now(), lasts });
     }
 
     /// A fresh process may mend it. If this is already one, the rest of it is still worth keeping.

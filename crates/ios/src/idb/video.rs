@@ -26,31 +26,38 @@ const BITS_PER_PIXEL_SECOND: f64 = 5.0;
 const LEAST_BITS_PER_SECOND: f64 = 1e6;
 /// None can be requested, and a late viewer has to start from one.
 const SECONDS_BETWEEN_KEY_FRAMES: f64 = 1.0;
+/// Some healthy companions never answer a request for JPEG, and a viewer is waiting.
+const FIRST_JPEG_DEADLINE: Duration = Duration::from_secs(3);
 
 impl Connection {
-    /// Returns once the first bytes have come. A codec that does not work is not tried again.
+    /// Returns once the first bytes have come. A codec that does not work is left alone for a while.
     pub async fn video(
         self: Arc<Self>,
         request: StreamRequest,
         native: PixelSize,
     ) -> Result<BoxStream<'static, Result<FrameData>>> {
         let ability = Ability::for_codec(request.codec);
-        let (first, mut capture) =
-            match timeout(DEADLINE, self.capture(start(request, native))).await {
-                Ok(Ok(begun)) => begun,
-                Ok(Err(status)) => {
-                    self.lack(
-                        ability,
-                        &format!("cannot send {} ({})", ability.title(), status.message()),
-                    );
-                    return Err(self.failure("video", &status));
+        let is_jpeg = ability == Ability::Jpeg;
+        let deadline = if is_jpeg { FIRST_JPEG_DEADLINE } else { DEADLINE };
+        let begun = timeout(deadline, self.capture(start(request, native))).await;
+        let (first, mut capture) = match begun {
+            Ok(Ok(begun)) => begun,
+            Ok(Err(status)) => {
+                let why = format!("cannot send {} ({})", ability.title(), status.message());
+                self.suspend(ability, &why);
+                return Err(self.failure("video", &status));
+            }
+            Err(_) => {
+                let why = format!("sends no {}", ability.title());
+                if is_jpeg {
+                    self.suspend(ability, &why);
+                } else {
+                    self.restart_or_lack(ability, &why);
                 }
-                Err(_) => {
-                    self.restart_or_lack(ability, &format!("sends no {}", ability.title()));
-                    let message = format!("idb_companion sent no picture within {DEADLINE:?}");
-                    return Err(Error::timeout(message, TRY_DOCTOR));
-                }
-            };
+                let message = format!("idb_companion sent no picture within {deadline:?}");
+                return Err(Error::timeout(message, TRY_DOCTOR));
+            }
+        };
         let chunks = try_stream! {
             yield first;
             while let Some(chunk) = capture.next().await.map_err(|it| self.failure("video", &it))? {
