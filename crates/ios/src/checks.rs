@@ -8,7 +8,7 @@ use sim_model::{Error, Result};
 use sim_process::{Program, Toolbox};
 
 use crate::simctl::Xcrun;
-use crate::{INSTALL_AXE, INSTALL_IDB, UPGRADE_IDB, axe};
+use crate::{INSTALL_AXE, INSTALL_IDB, INSTALL_XCODE, UPGRADE_IDB, axe};
 
 const DEADLINE: Duration = Duration::from_secs(15);
 /// 1.1.8, built in this year, was the last release until 2026.
@@ -33,19 +33,22 @@ async fn xcode(toolbox: &Toolbox) -> Check {
         Ok(xcrun) => xcrun,
         Err(error) => return missing(NAME, &error.message, error.next_step),
     };
-    let survey = async {
-        let devices = xcrun.devices().await?;
-        let usable = devices.iter().filter(|device| device.state != DeviceState::Unavailable);
-        let booted = devices.iter().filter(|device| device.state == DeviceState::Booted).count();
-        match usable.count() {
-            0 => Err(Error::failed(
-                "no usable iOS simulator is installed",
-                "xcodebuild -downloadPlatform iOS",
-            )),
-            usable => Ok(format!("iOS simulators: {usable}, booted: {booted}")),
+    let devices = match xcrun.devices().await {
+        Ok(devices) => devices,
+        // Every Mac has `xcrun`, with or without Xcode.
+        Err(error) if error.next_step == INSTALL_XCODE => {
+            return missing(NAME, "simctl was not found; iOS simulators need it", error.next_step);
         }
+        Err(error) => return verdict(NAME, Err(error)),
     };
-    verdict(NAME, survey.await)
+    let usable = devices.iter().filter(|device| device.state != DeviceState::Unavailable).count();
+    let booted = devices.iter().filter(|device| device.state == DeviceState::Booted).count();
+    if usable == 0 {
+        let fix = "xcodebuild -downloadPlatform iOS".to_owned();
+        return missing(NAME, "no usable iOS simulator is installed", fix);
+    }
+    let sdk = xcrun.sdk_version().await.unwrap_or_else(|| "unknown".to_owned());
+    verdict(NAME, Ok(format!("iOS simulators: {usable}, booted: {booted}, SDK: {sdk}")))
 }
 
 async fn axe(toolbox: &Toolbox) -> Check {

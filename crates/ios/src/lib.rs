@@ -14,6 +14,8 @@ mod simulator;
 
 pub use backend::IosBackend;
 
+const INSTALL_XCODE: &str =
+    "Install Xcode, then run `sudo xcode-select --switch /Applications/Xcode.app`.";
 const INSTALL_AXE: &str = "brew install cameroncooke/axe/axe";
 const UPGRADE_AXE: &str = "brew upgrade cameroncooke/axe/axe";
 const INSTALL_IDB: &str = "brew install facebook/fb/idb";

@@ -1,16 +1,21 @@
 //! The unified log of the apps that the user installed. The system's own runs to thousands of lines
 //! a second.
 
+use std::time::Duration;
+
 use async_stream::stream;
 use futures::stream::BoxStream;
 use serde::Deserialize;
 use sim_model::{LogEntry, LogLevel, LogOrigin, Result};
 use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
 use super::Simctl;
 use crate::last_words::LastWords;
 
 const USERS_APPS: &str = r#"processImagePath CONTAINS "/Containers/Bundle/Application/""#;
+const STOP_GRACE: Duration = Duration::from_secs(1);
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -22,13 +27,34 @@ struct Record {
     process_image_path: String,
 }
 
-impl Simctl {
-    pub fn follow_log(&self) -> Result<BoxStream<'static, LogEntry>> {
+/// `log` runs inside the simulator, outside our process group. `simctl` can pass an interrupt on to
+/// it, but not a kill.
+#[derive(Default)]
+pub(crate) struct LogFollowers {
+    closing: CancellationToken,
+    running: TaskTracker,
+}
+
+impl LogFollowers {
+    pub async fn close(&self) {
+        self.closing.cancel();
+        self.running.close();
+        self.running.wait().await;
+    }
+
+    pub fn follow(&self, simctl: &Simctl) -> Result<BoxStream<'static, LogEntry>> {
         let options = ["--style", "ndjson", "--level", "info", "--predicate", USERS_APPS];
-        let mut child = self.command("spawn", ["log", "stream"]).args(options).spawn()?;
-        let last_words = LastWords::of(&mut child);
+        let mut child = simctl.command("spawn", ["log", "stream"]).args(options).spawn()?;
+        let (last_words, stdout) = (LastWords::of(&mut child), child.stdout());
+        let unwanted = self.closing.child_token();
+        let stop_on_drop = unwanted.clone().drop_guard();
+        self.running.spawn(async move {
+            unwanted.cancelled().await;
+            child.stop(STOP_GRACE).await
+        });
         Ok(Box::pin(stream! {
-            let Some(stdout) = child.stdout() else { return };
+            let _stop_on_drop = stop_on_drop;
+            let Some(stdout) = stdout else { return };
             let mut lines = BufReader::new(stdout).split(b'\n');
             while let Ok(Some(line)) = lines.next_segment().await {
                 // The banner is not JSON.

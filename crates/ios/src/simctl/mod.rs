@@ -13,6 +13,9 @@ use sim_device::DeviceInfo;
 use sim_model::{Error, Result};
 use sim_process::{Command, Output, Program, Toolbox};
 
+pub(crate) use self::logs::LogFollowers;
+use crate::INSTALL_XCODE;
+
 const DEADLINE: Duration = Duration::from_secs(30);
 /// The first call after a restart of the Mac waits for CoreSimulator to start.
 const LIST_DEADLINE: Duration = Duration::from_secs(60);
@@ -33,6 +36,12 @@ impl Xcrun {
         Simctl { xcrun: self.clone(), device: device.clone() }
     }
 
+    /// Of Xcode's simulator SDK, which from 26 on is Xcode's own.
+    pub async fn sdk_version(&self) -> Option<String> {
+        let command = self.program.command(["--sdk", "iphonesimulator", "--show-sdk-version"]);
+        Some(command.run(DEADLINE).await.ok()?.success().ok()?.stdout_text().trim().to_owned())
+    }
+
     pub async fn devices(&self) -> Result<Vec<DeviceInfo>> {
         let command = self.program.command(["simctl", "list", "devices", "-j"]);
         let output = command.titled("simctl list").run(LIST_DEADLINE).await?;
@@ -41,7 +50,7 @@ impl Xcrun {
             let next_step = if complaint.contains("license") {
                 "Run `sudo xcodebuild -license accept`."
             } else if complaint.contains("xcrun: error") || complaint.contains("xcode-select") {
-                "Install Xcode, then run `sudo xcode-select --switch /Applications/Xcode.app`."
+                INSTALL_XCODE
             } else {
                 return error;
             };
@@ -67,11 +76,9 @@ impl Simctl {
         &self.device.id
     }
 
-    /// The major version of Xcode's simulator SDK, which from 26 on is Xcode's own.
+    /// The major part of [`Xcrun::sdk_version`].
     pub async fn sdk_version(&self) -> Option<u32> {
-        let command =
-            self.xcrun.program.command(["--sdk", "iphonesimulator", "--show-sdk-version"]);
-        command.run(DEADLINE).await.ok()?.stdout_text().trim().split('.').next()?.parse().ok()
+        self.xcrun.sdk_version().await?.split('.').next()?.parse().ok()
     }
 
     fn command(&self, verb: &str, rest: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {

@@ -24,12 +24,13 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::idb::{Ability, Stroke};
 use crate::monitor::Monitor;
 use crate::routes::Routes;
-use crate::simctl::Simctl;
+use crate::simctl::{LogFollowers, Simctl};
 
 pub(crate) struct Simulator {
     simctl: Simctl,
     monitor: Monitor,
     routes: Routes,
+    logs: LogFollowers,
     stroke: Mutex<Option<Stroke>>,
     /// Where a companion that went away may have left a finger, which would make the next tap a drag.
     stray_finger: Mutex<Option<Ratio>>,
@@ -48,8 +49,8 @@ impl Simulator {
                 answer.get_or_init(|| asked.can_turn()).await;
             }
         }));
-        let (stroke, stray_finger) = Default::default();
-        Self { simctl, monitor, routes, stroke, stray_finger, xcode_turns, asking_xcode }
+        let (logs, stroke, stray_finger) = Default::default();
+        Self { simctl, monitor, routes, logs, stroke, stray_finger, xcode_turns, asking_xcode }
     }
 }
 
@@ -108,13 +109,13 @@ impl Device for Simulator {
             // Nobody is left to tell of a failure.
             let _ = stroke.end().await;
         }
-        self.routes.close().await;
+        tokio::join!(self.routes.close(), self.logs.close());
     }
 }
 
 #[async_trait]
 impl Logs for Simulator {
     async fn follow(&self) -> Result<BoxStream<'static, LogEntry>> {
-        self.simctl.follow_log()
+        self.logs.follow(&self.simctl)
     }
 }

@@ -122,4 +122,6 @@ async fn the_apps_log_is_read_from_a_cursor_without_the_frameworks_chatter() {
     assert!(all.lines().count() == 3 && all.contains("Demo: fetched 3 items"), "{all}");
     let errors = agent.say("logs", json!({"level": "error"})).await;
     assert!(errors.lines().count() == 2 && errors.contains("out of stock"), "{errors}");
+    agent.0.engine().close().await;
+    assert_eq!(mac.calls("log interrupted").len(), 1);
 }

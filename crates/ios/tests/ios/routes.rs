@@ -1,5 +1,7 @@
 //! Which tool serves each capability, and what is said about the ones that are missing.
 
+use std::time::Duration;
+
 use serde_json::json;
 use sim_device::{Backend, CheckStatus, Codec, Route};
 use sim_model::{Button, ErrorCode};
@@ -108,6 +110,25 @@ async fn without_a_jpeg_encoder_stills_come_from_axe_and_h264_from_the_companion
     assert_eq!((mac.calls("video_stream mjpeg").len(), mac.calls("stream-video").len()), (1, 2));
 }
 
+#[tokio::test]
+async fn a_companion_that_never_answers_for_jpeg_is_kept_and_asked_again_later() {
+    let mac = mac::with_both();
+    mac.set_faults(|faults| faults.hang = vec!["video_stream mjpeg".into()]);
+    let device = mac::connect(&mac).await;
+    let open = || mac::try_stream(&device, Codec::Stills);
+    mac::past_deadline(&mac, "video_stream mjpeg", open()).await.unwrap();
+    mac::next_frame(&mut open().await.unwrap()).await.unwrap();
+    assert_eq!(mac.calls("video_stream mjpeg").len(), 1);
+
+    mac.set_faults(|faults| faults.hang.clear());
+    tokio::time::pause();
+    tokio::time::advance(Duration::from_secs(30)).await;
+    tokio::time::resume();
+    mac::next_frame(&mut open().await.unwrap()).await.unwrap();
+    assert_eq!(mac.calls("video_stream mjpeg").len(), 2);
+    assert_eq!(mac.calls("idb_companion --udid").len(), 1);
+}
+
 async fn doctor(mac: &StandIns) -> Vec<(CheckStatus, String)> {
     let checks = mac::backend(mac).checks().await;
     checks.into_iter().map(|check| (check.status, check.fix.unwrap_or_default())).collect()
@@ -121,10 +142,14 @@ async fn doctor_gives_the_fix_for_each_tool() {
         (faults.ios.no_xcode, faults.ios.old_axe, faults.ios.old_companion) = (true, true, true);
     });
     let fixes = ["xcode-select --switch", "brew upgrade cameroncooke", "brew upgrade facebook"];
-    for ((status, fix), expected) in doctor(&mac).await.into_iter().zip(fixes) {
-        assert_eq!(status, CheckStatus::Broken);
+    let (statuses, given): (Vec<_>, Vec<_>) = doctor(&mac).await.into_iter().unzip();
+    assert_eq!(statuses, [CheckStatus::Missing, CheckStatus::Broken, CheckStatus::Broken]);
+    for (fix, expected) in given.into_iter().zip(fixes) {
         assert_says(fix, expected);
     }
+    mac.set_faults(|faults| (faults.ios.no_xcode, faults.ios.no_licence) = (false, true));
+    let accept = "Run `sudo xcodebuild -license accept`.".to_owned();
+    assert_eq!(doctor(&mac).await[0], (CheckStatus::Broken, accept));
     let bare = mac.without("axe").without("idb_companion").without("xcrun");
     let fixes = ["a Mac with Xcode", "brew install cameroncooke", "brew install facebook"];
     for ((status, fix), expected) in doctor(&bare).await.into_iter().zip(fixes) {

@@ -13,6 +13,8 @@ use serde::{Deserialize, Serialize};
 pub struct IosFaults {
     /// Only the Command Line Tools are installed, so there is no `simctl`.
     pub no_xcode: bool,
+    /// Xcode's licence has not been accepted.
+    pub no_licence: bool,
     /// `devicectl` knows no simulators, as before Xcode 26.6.
     pub no_devicectl: bool,
     /// `simctl io enumerate` lists no screens, as in older Xcodes.
@@ -27,7 +29,7 @@ pub struct IosFaults {
     pub upright_companion: bool,
     /// The companion refuses input, as in the middle of a turn.
     pub refuse_input: bool,
-    /// The companion has no JPEG encoder, as in a virtual machine.
+    /// The companion refuses to encode JPEG.
     pub no_mjpeg: bool,
     /// Milliseconds that the companion rests after each input event; some take 80 on Xcode 27.
     pub event_drain_ms: u64,

@@ -18,6 +18,9 @@ pub(crate) fn run(call: &Invocation) -> Outcome {
                 "xcrun: error: unable to find utility \"{tool}\", not a developer tool or in PATH"
             ),
         )),
+        _ if faults.ios.no_licence => {
+            Err(Exit::new(69, "You have not agreed to the Xcode license agreements."))
+        }
         ["--sdk", "iphonesimulator", "--show-sdk-version"] => {
             call.print(if faults.xcode27 { "27.0\n" } else { "26.5\n" })
         }

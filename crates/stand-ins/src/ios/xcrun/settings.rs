@@ -4,6 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::time::timeout;
 
 use super::{change, failure, usage};
 use crate::{Device, Invocation, Outcome};
@@ -69,6 +71,8 @@ pub(super) fn run(call: &Invocation, device: &Device, command: &str, rest: &[&st
 
 /// A message that is a JSON object overrides the fields of its entry.
 fn follow_log(call: &Invocation, device: &Device, predicate: &str) -> Outcome {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let mut interrupts = runtime.block_on(async { signal(SignalKind::interrupt()) })?;
     call.print(format!("Filtering the log data using \"{predicate}\"\n"))?;
     let mut printed = device.log.len();
     while let Some(device) = call.world()?.device(&device.id).filter(|device| device.booted) {
@@ -86,7 +90,11 @@ fn follow_log(call: &Invocation, device: &Device, predicate: &str) -> Outcome {
             call.print(format!("{entry}\n"))?;
         }
         printed = device.log.len();
-        std::thread::sleep(Duration::from_millis(50));
+        let pause = async { timeout(Duration::from_millis(50), interrupts.recv()).await };
+        if runtime.block_on(pause).is_ok() {
+            call.stand_ins.record(vec!["log".to_owned(), "interrupted".to_owned()]);
+            break;
+        }
     }
     Ok(())
 }
