@@ -53,7 +53,9 @@ impl Apps for AndroidDevice {
     }
 
     async fn stop(&self, id: &str) -> Result<()> {
-        self.manage(Script::new(["am", "force-stop", package_name(id)?])).await
+        // `am` is content to stop an app that does not exist.
+        self.requested_permissions(id).await?;
+        self.manage(Script::new(["am", "force-stop", id])).await
     }
 
     async fn clear_data(&self, id: &str) -> Result<()> {

@@ -28,6 +28,7 @@ async fn an_app_is_installed_launched_stopped_and_cleared() {
 
     refused(apps.launch("com.absent", &[]).await, ErrorCode::NotFound, "not installed");
     refused(apps.clear_data("com.absent").await, ErrorCode::NotFound, "not installed");
+    refused(apps.stop("com.absent").await, ErrorCode::NotFound, "not installed");
     refused(apps.stop("--user").await, ErrorCode::Invalid, "package name");
 }
 
