@@ -28,8 +28,13 @@ test("--check needs no device, runs no script, and points at each mistake", asyn
     'typo.yaml:4:3: error: there is no command "tapon". Did you mean `tapOn`?\n',
   );
   expect(checked.status).toBe(1);
-  const refused = await cli(["test", "."], { cwd });
-  expect(refused).toMatchObject({ status: 1, stdout: "1 error in 2 files; nothing was run\n" });
+  const refused = await cli(["test", ".", "--junit", "junit.xml"], { cwd });
+  expect(refused.stdout).toContain("1 error in 2 files; nothing was run\n");
+  expect(refused.status).toBe(1);
+  expect(read(cwd, "junit.xml")).toMatch(/errors="1".*typo.yaml:4:3/s);
+  const { env } = installStandIns("pixel");
+  await cli(["test", "good.yaml", "--device", "Nokia", "--junit", "junit.xml"], { cwd, env });
+  expect(read(cwd, "junit.xml")).toMatch(/errors="1".*Nokia/s);
   expect((await cli(["test", ".", "--shard", "3/2"], { cwd })).status).toBe(2);
 });
 
@@ -83,14 +88,19 @@ test("the example flows pass, those that must fail do, and the reports say why",
 test("--workers runs flows side by side, each on its header's url", async () => {
   const site = await startSite();
   const flow = (name: string) =>
-    `url: \${SITE}/phone/?${name}\n---\n- assertVisible: nothing pressed`;
-  const cwd = projectOf({ "a.yaml": flow("a"), "b.yaml": flow("b") });
+    `url: \${SITE}/phone/?${name}\n---\n- runFlow: sub/start.yaml\n- assertVisible: nothing pressed`;
+  const cwd = projectOf({
+    "a.yaml": flow("a"),
+    "b.yaml": flow("b"),
+    "sub/start.yaml": "appId: com.example\n---\n- launchApp",
+  });
   const args = ["test", ".", "--workers", "2", "-e", `SITE=${site.url}`];
   const { status, stdout, stderr } = await cli(args, { cwd }).finally(site.close);
   expect(status, stdout + stderr).toBe(0);
   expect(stdout).toContain("on Web (");
   expect(stdout).toContain("on Web 2 (");
-  expect(site.requests).toEqual(expect.arrayContaining(["/phone/?a", "/phone/?b"]));
+  // Once for the header, and once for the subflow, which keeps its caller's url.
+  expect(site.requests.filter((path) => path === "/phone/?b")).toHaveLength(2);
 });
 
 test("shards share out the flows that the tags choose", async () => {

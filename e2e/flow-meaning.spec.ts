@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { projectOf, type Ran } from "./flows/project.ts";
 import { temporaryFolder } from "./support/paths.ts";
 import { type Server, startServer } from "./support/product.ts";
-import { installStandIns, type StandIns } from "./support/stand-ins.ts";
+import { installStandIns, patchStandIns, type StandIns } from "./support/stand-ins.ts";
 import { expect, test } from "./support/test.ts";
 
 let project: string;
@@ -78,7 +78,7 @@ test("optional forgives the app, but not a broken script", async () => {
 
 test("onFlowComplete runs after a failure or a timeout, and later steps do not", async () => {
   const flow = (header: string, step: string, name: string) =>
-    `${header}\nonFlowComplete: [openLink: "demo://${name}"]\n---\n- ${step}\n- openLink: demo://late`;
+    `${header}\nonFlowComplete: [assertTrue: { condition: false, optional: true }, openLink: "demo://${name}"]\n---\n- ${step}\n- openLink: demo://late`;
   const failing = flow("", "assertTrue: false", "failed");
   await expect(attempt({ yaml: failing })).rejects.toThrow("draft.yaml:4:3");
   const slow = flow("timeout: 50", "sleep: 600000", "cut");
@@ -101,10 +101,29 @@ test("a secret stays hidden even where the flow repeats it", async () => {
   const yaml = `
 - tapOn: { id: password }
 - inputText: \${SECRET}
-- extendedWaitUntil: { visible: "Welcome, \${SECRET}", timeout: 0 }`;
-  const failure = await attempt({ yaml, env: ["SECRET=hunter2"] }).catch(String);
-  expect(failure).toContain("Welcome, ••••");
-  expect(failure).not.toContain("hunter2");
+- extendedWaitUntil: { visible: "Welcome, \${SECRET} \${encodeURIComponent(SECRET)} \${SECRET.replace(' ', '+')} \${'-'.repeat(72) + SECRET}", timeout: 0 }`;
+  const failure = await attempt({ yaml, env: ["SECRET=hunter 2&"] }).catch(String);
+  expect(failure).toMatch(/Welcome, •••• •••• •••• -+••••…/);
+  expect(failure).not.toContain("hunt");
+});
+
+test("text is typed once, whatever the field makes of it", async () => {
+  patchStandIns(standIns, { faults: { dropKeystroke: 1 } });
+  await attempt({
+    yaml: `
+- tapOn: { id: name }
+- inputText: abcd
+- assertVisible: { id: name, text: "[a-d]{3}" }
+- eraseText: all
+- assertNotVisible: { id: name, text: "[a-d]+" }`,
+  });
+});
+
+test("a wait counts from the end of a block that interacted", async () => {
+  const yaml = `
+- runFlow: { commands: [sleep: 0, extendedWaitUntil: { visible: No, timeout: 400, optional: true }] }
+- extendedWaitUntil: { visible: No, timeout: 400, optional: true }`;
+  expect((await attempt({ yaml })).data.steps.at(-1)?.durationMs).toBeGreaterThan(350);
 });
 
 test("text beyond the limit is refused before any of it is typed", async () => {

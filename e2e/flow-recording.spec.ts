@@ -23,12 +23,13 @@ test("an agent's calls become a flow with durable selectors", async ({ demo, con
   const bread = shop.slice(shop.lastIndexOf("\n", shop.indexOf('"Bread"')));
   await agent.call("sim_flow", { action: "assert", ref: refOf(bread, "Bread") });
   await agent.call("sim_tap", { ref: refOf(bread, "Delete") });
-  await agent.call("sim_wait", { label: "Bread", gone: true });
+  await agent.call("sim_wait", { label: "Bread", gone: true, timeoutMs: 30_000 });
   expect((await agent.attempt("sim_tap", { label: "Delete account" })).isError).toBe(true);
   await agent.call("sim_fill", { id: "password", text: "correct horse" });
 
   expect((await agent.call("sim_flow", { action: "stop" })).text).toBe(`stopped recording
 # Run with -e PASSWORD=…
+appId: \${APP_ID}
 url: "${metro.url}/"
 ---
 - launchApp
@@ -49,12 +50,16 @@ url: "${metro.url}/"
 - tapOn:
     text: Delete
     index: 1
-- assertNotVisible: Bread
+- extendedWaitUntil:
+    notVisible: ".*Bread.*"
+    timeout: 30000
 - tapOn:
     id: password
 - eraseText
 - inputText: \${PASSWORD}`);
   expect((await agent.call("sim_flow", { action: "run" })).text).toContain("passed: 14 steps");
+  const other = { action: "run", yaml: `- assertTrue: \${PASSWORD === undefined}` };
+  expect((await agent.call("sim_flow", other)).text).toContain("passed");
   expect((await agent.call("sim_flow", { action: "list" })).text).toContain("flows/shop.yaml");
 });
 
@@ -66,6 +71,7 @@ test("a native recording names its app, and taps a field that already had the fo
   const server = await serve({ env: standIns.env });
   await server.act("flow", { action: "record" });
   await server.act("fill", { id: "name", text: "007" });
+  await server.act("fill", { id: "name", text: "Kim" });
   await server.act("tap", { x: 0.02, y: 0.5 });
   expect((await server.act<{ yaml: string }>("flow", { action: "stop" })).data.yaml).toBe(`\
 appId: dev.agentsimulator.demo
@@ -74,6 +80,10 @@ appId: dev.agentsimulator.demo
 - tapOn:
     id: name
 - inputText: "007"
+- tapOn:
+    id: name
+- eraseText: all
+- inputText: Kim
 - tapOn:
     point: 2%, 50%
 `);
@@ -116,6 +126,7 @@ test("a flow recorded in a browser is saved without its secret, and replays in C
   await server.stop();
 
   expect(readFileSync(join(project, "flows/recorded.yaml"), "utf8")).toBe(`# Run with -e PASSWORD=…
+appId: \${APP_ID}
 url: "${metro.url}/"
 ---
 - launchApp
@@ -132,7 +143,10 @@ url: "${metro.url}/"
 - tapOn:
     id: sign-in
 `);
-  const replay = await cli(["test", "flows", "-e", "PASSWORD=hunter2"], { cwd: project });
+  const elsewhere = metro.device.replace("127.0.0.1", "localhost");
+  const args = ["test", "flows", "--device", elsewhere, "-e", "PASSWORD=hunter2"];
+  const replay = await cli(args, { cwd: project });
   expect(replay.status, replay.stdout + replay.stderr).toBe(0);
+  expect(replay.stdout).toContain(`  on ${new URL(elsewhere.replace("web:", "")).host}`);
   expect(replay.stdout).toContain("typed ••••");
 });

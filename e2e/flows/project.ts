@@ -17,5 +17,11 @@ export function projectOf(
 
 /** The `data` of a run that passed. */
 export interface Ran {
-  steps: { title: string; status: string; code: string | null; error: string | null }[];
+  steps: {
+    title: string;
+    status: string;
+    durationMs: number;
+    code: string | null;
+    error: string | null;
+  }[];
 }

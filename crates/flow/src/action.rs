@@ -1,7 +1,6 @@
 //! The `flow` action. Every file that it reads or writes is inside the project.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -118,28 +117,32 @@ impl FlowAction {
         let _alone = desk.running.try_lock().map_err(|_| {
             Error::failed("a flow is already running on this device", "Wait for it to end.")
         })?;
-        let mut variables =
-            desk.recording().map(|recording| recording.draft().secrets()).unwrap_or_default();
-        for pair in self.env.iter().flatten() {
-            variables
-                .push(variable(pair).map_err(|hint| Error::invalid("`env` has a bad item", hint))?);
-        }
         let yaml = match (&self.path, &self.yaml) {
             (Some(_), None) => None,
             _ => Some(self.yaml_or_draft(desk)?),
         };
+        // Any other flow could show what a person typed into a secure field.
+        let recording =
+            desk.recording().ok().filter(|_| self.path.is_none() && self.yaml.is_none());
+        let mut variables = recording.map(|it| it.draft().secrets()).unwrap_or_default();
+        let secrets = variables.iter().map(|(_, secret)| secret.clone()).collect();
+        for pair in self.env.iter().flatten() {
+            variables
+                .push(variable(pair).map_err(|hint| Error::invalid("`env` has a bad item", hint))?);
+        }
         let options = RunOptions {
             variables,
-            folder: project.folder(),
-            confined: true,
+            secrets,
+            project: Some(project.clone()),
             ..RunOptions::default()
         };
-        let flow = off_thread(move || project.load(self.path.as_deref(), yaml.as_deref())).await?;
+        let source = project.clone();
+        let flow = off_thread(move || source.load(self.path.as_deref(), yaml.as_deref())).await?;
         let client = call.engine().client(Actor::new(ActorKind::Flow, &flow.name));
         client.choose(&call.session().await?.info().id);
         let outcome = run(&client, &flow, &options, &|_| {}).await?;
         call.summarise(format!("flow {} {}", text::quote(&outcome.name), outcome.status.as_str()));
-        verdict(outcome, options.folder)
+        verdict(outcome, &project)
     }
 
     fn yaml_or_draft(&self, desk: &Desk) -> Result<String> {
@@ -222,9 +225,11 @@ async fn list(project: Project) -> Result<Reply> {
     Ok(Reply::text(text, json!({"flows": flows})))
 }
 
-fn verdict(outcome: FlowOutcome, project: PathBuf) -> Result<Reply> {
+fn verdict(outcome: FlowOutcome, project: &Project) -> Result<Reply> {
     if let Some(mut failure) = outcome.failure {
-        if let Ok(relative) = failure.location.file.strip_prefix(&project) {
+        if let Some(folder) = project.folder()
+            && let Ok(relative) = failure.location.file.strip_prefix(folder)
+        {
             failure.location.file = relative.into();
         }
         let screen = failure

@@ -13,6 +13,9 @@ use crate::problem::Location;
 use crate::selector::Selector;
 use crate::template::{Dynamic, Template};
 
+/// What `eraseText` removes unless it is told a number.
+pub const ERASED_CHARACTERS: u32 = 50;
+
 pub type Variables = Vec<(String, Template)>;
 pub type Permissions = Vec<(String, Dynamic<PermissionChange>)>;
 
@@ -74,6 +77,7 @@ pub enum Command {
     InputText(Template),
     InputRandom(Random),
     EraseText(Dynamic<u32>),
+    EraseAll,
     PasteText,
     CopyTextFrom(Selector),
     SetClipboard(Template),
@@ -100,6 +104,12 @@ pub enum Command {
     AddMedia(Vec<PathBuf>),
     EvalScript(Template),
     RunScript { name: String, source: Arc<str>, env: Variables, when: Condition },
+    Block(Block),
+}
+
+/// A command that runs other steps.
+#[derive(Debug)]
+pub enum Block {
     RunFlow { body: Body, env: Variables, when: Condition },
     Repeat { steps: Vec<Step>, times: Option<Dynamic<u32>>, while_: Condition },
     Retry { body: Body, env: Variables, retries: Dynamic<u32> },
@@ -127,7 +137,7 @@ pub struct Tap {
 #[derive(Debug)]
 pub enum SwipePath {
     Between(Dynamic<Spot>, Dynamic<Spot>),
-    Towards { direction: Dynamic<Direction>, from: Option<Selector> },
+    Towards { direction: Dynamic<Direction>, from: Option<Selector>, point: Option<Dynamic<Spot>> },
 }
 
 #[derive(Debug)]

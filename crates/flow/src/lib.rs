@@ -27,5 +27,6 @@ pub use need::Need;
 pub use parse::commands::{COMMANDS, CommandSpec};
 pub use pool::{Watcher, run_all};
 pub use problem::{Location, Position, Problem, Severity};
+pub use project::Project;
 pub use run::{Listener, Progress, RunOptions, header_url, run};
 pub use suite::{Batch, Selection, Shard};

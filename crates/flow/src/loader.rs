@@ -9,6 +9,7 @@ use sim_model::limits::SUBFLOW_DEPTH;
 use crate::flow::Flow;
 use crate::parse::parse;
 use crate::problem::{Mistake, Parsed, Position, Problem, nearest, quoted};
+use crate::project::Project;
 use crate::yaml;
 
 #[derive(Debug, Default)]
@@ -17,16 +18,16 @@ pub struct Loader {
     loaded: HashMap<PathBuf, Option<Arc<Flow>>>,
     /// The real paths of the files being read, outermost first.
     calling: Vec<PathBuf>,
-    boundary: Option<PathBuf>,
+    project: Option<Project>,
     /// How many lists of steps are being read, across all those files.
     pub(crate) level: usize,
     pub(crate) problems: Vec<Problem>,
 }
 
 impl Loader {
-    /// Refuses subflows, scripts and media whose real path is outside `folder`, itself a real path.
-    pub fn confined_to(folder: PathBuf) -> Self {
-        Self { boundary: Some(folder), ..Self::default() }
+    /// Refuses subflows, scripts and media that are hidden, or outside the project.
+    pub fn confined_to(project: Project) -> Self {
+        Self { project: Some(project), ..Self::default() }
     }
 
     pub fn problems(&self) -> &[Problem] {
@@ -84,11 +85,9 @@ impl Loader {
     pub(crate) fn resolve(&self, caller: &Path, written: &str, at: Position) -> Parsed<PathBuf> {
         let path = caller.parent().unwrap_or(Path::new("")).join(written);
         let real = path.canonicalize().ok().filter(|real| real.is_file());
-        if let Some(boundary) = &self.boundary
-            && !crate::project::holds(boundary, &path)
-        {
-            let message = format!("{} is outside the project", quoted(written));
-            return Err(Mistake::new(at, message, "Move it into the project."));
+        if let Some(objection) = self.project.as_ref().and_then(|it| it.objection_to(&path)) {
+            let message = format!("{} {objection}", quoted(written));
+            return Err(Mistake::new(at, message, "Move it among the project's flows."));
         }
         let Some(real) = real else {
             let hint = if written.contains("${") {

@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use serde::Serialize;
 pub use sim_media::Jpeg;
-use sim_model::{Error, Ratio, RatioRect};
+use sim_model::{Error, ErrorCode, Ratio, RatioRect};
 
 use crate::flow::{Flow, Step};
-use crate::problem::Location;
+use crate::problem::{Location, Position, Problem};
+
+pub(crate) const NO_DEVICE: &str = "no device";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -40,6 +42,11 @@ impl Status {
             Self::Skipped => '–',
         }
     }
+}
+
+/// As opposed to the flow, its scripts or the device, which no waiting or retrying can mend.
+pub(crate) fn is_about_the_app(error: &Error) -> bool {
+    !matches!(error.code, ErrorCode::DeviceLost | ErrorCode::Unsupported | ErrorCode::Invalid)
 }
 
 /// The element that a step found.
@@ -103,6 +110,17 @@ pub struct Failure {
 }
 
 impl Failure {
+    pub(crate) fn before_any_step(title: &str, location: Location, error: Error) -> Self {
+        Self {
+            title: title.into(),
+            location,
+            error,
+            snapshot: None,
+            logs: Vec::new(),
+            picture: None,
+        }
+    }
+
     pub fn headline(&self) -> String {
         format!("{}: {}: {}", self.location, self.title, self.error.message)
     }
@@ -136,6 +154,36 @@ pub struct FlowOutcome {
 }
 
 impl FlowOutcome {
+    /// Stands in a report for the flows at `path` that `error` kept from running.
+    pub fn of_error(path: &Path, error: Error) -> Self {
+        let location = Location { file: path.into(), at: Position::START };
+        Self::of_failure(Failure::before_any_step("run the flows", location, error))
+    }
+
+    pub fn of_problem(problem: &Problem) -> Self {
+        let error = Error::invalid(problem.message.clone(), problem.hint.clone());
+        Self::of_failure(Failure::before_any_step(
+            "check the file",
+            problem.location.clone(),
+            error,
+        ))
+    }
+
+    fn of_failure(failure: Failure) -> Self {
+        Self {
+            name: failure.title.clone(),
+            file: failure.location.file.clone(),
+            tags: Vec::new(),
+            properties: Vec::new(),
+            device: NO_DEVICE.into(),
+            status: Status::Failed,
+            duration: Duration::ZERO,
+            steps: Vec::new(),
+            unlisted_steps: 0,
+            failure: Some(failure),
+        }
+    }
+
     pub(crate) fn without_steps(flow: &Flow, device: &str, status: Status) -> Self {
         Self {
             name: flow.name.clone(),

@@ -9,7 +9,7 @@ use sim_engine::Client;
 use sim_model::Error;
 
 use crate::flow::Flow;
-use crate::outcome::{Failure, FlowOutcome, Status};
+use crate::outcome::{Failure, FlowOutcome, NO_DEVICE, Status};
 use crate::problem::{Location, Position};
 use crate::run::{Progress, RunOptions, run};
 use crate::suite::Batch;
@@ -101,13 +101,8 @@ impl<'a> Pool<'a> {
 /// Failed where no device was left for it, and otherwise skipped.
 fn unrun(flow: &Flow, loss: Option<Error>) -> FlowOutcome {
     let status = if loss.is_some() { Status::Failed } else { Status::Skipped };
-    let failure = loss.map(|error| Failure {
-        title: "connect to the device".into(),
-        location: Location { file: flow.file.clone(), at: Position::START },
-        error,
-        snapshot: None,
-        logs: Vec::new(),
-        picture: None,
-    });
-    FlowOutcome { failure, ..FlowOutcome::without_steps(flow, "no device", status) }
+    let location = Location { file: flow.file.clone(), at: Position::START };
+    let failure =
+        loss.map(|error| Failure::before_any_step("connect to the device", location, error));
+    FlowOutcome { failure, ..FlowOutcome::without_steps(flow, NO_DEVICE, status) }
 }

@@ -12,17 +12,25 @@ use crate::workspace::{flow_files, has_flow_extension};
 
 const LISTED_FLOWS: usize = 500;
 
-/// Whether `path`, which may not exist yet, is inside `folder`, which is a real path.
-pub fn holds(folder: &Path, path: &Path) -> bool {
+/// Where `path`, which may not exist yet, really is.
+fn real_path(path: &Path) -> Option<PathBuf> {
     // A dangling link exists, and fails to resolve: writing through it could land anywhere.
-    let Some(existing) = path.ancestors().find(|part| part.symlink_metadata().is_ok()) else {
-        return false;
-    };
-    let is_plain = |rest: &Path| rest.components().all(|part| matches!(part, Component::Normal(_)));
-    path.strip_prefix(existing).is_ok_and(is_plain)
-        && existing.canonicalize().is_ok_and(|real| real.starts_with(folder))
+    let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok())?;
+    let rest = path.strip_prefix(existing).ok()?;
+    let is_plain = rest.components().all(|part| matches!(part, Component::Normal(_)));
+    Some(existing.canonicalize().ok().filter(|_| is_plain)?.join(rest))
 }
 
+/// Hidden files hold secrets and other tools' YAML, such as CI's: not ours to read or replace.
+fn is_hidden(relative: &Path) -> bool {
+    relative.components().any(|part| match part {
+        Component::Normal(name) => name.as_encoded_bytes().starts_with(b".") && name != ".maestro",
+        _ => false,
+    })
+}
+
+/// Without a folder, it holds nothing.
+#[derive(Debug, Clone)]
 pub struct Project(Option<PathBuf>);
 
 impl Project {
@@ -30,16 +38,29 @@ impl Project {
         Self(folder.and_then(|folder| folder.canonicalize().ok()))
     }
 
-    /// Without a project, a place that holds nothing.
-    pub fn folder(&self) -> PathBuf {
-        self.0.clone().unwrap_or_else(|| "/dev/null/no-project".into())
+    pub fn folder(&self) -> Option<&Path> {
+        self.0.as_deref()
+    }
+
+    pub(crate) fn join(&self, path: &Path) -> PathBuf {
+        self.folder().map_or_else(|| path.to_owned(), |folder| folder.join(path))
+    }
+
+    /// Why `path` may not be read or written, as the end of a sentence.
+    pub(crate) fn objection_to(&self, path: &Path) -> Option<&'static str> {
+        let within = |path: &Path| Some(path.strip_prefix(self.folder()?).ok()?.to_owned());
+        let Some(real) = real_path(path).and_then(|real| within(&real)) else {
+            return Some("is outside the project");
+        };
+        (is_hidden(&real) || within(path).is_some_and(|path| is_hidden(&path)))
+            .then_some("is hidden")
     }
 
     /// The flow at `path`; or `yaml`, as if it were saved there.
     pub fn load(&self, path: Option<&str>, yaml: Option<&str>) -> Result<Arc<Flow>> {
         let file =
-            path.map_or_else(|| Ok(self.folder().join("draft.yaml")), |path| self.file(path))?;
-        let mut loader = Loader::confined_to(self.folder());
+            path.map_or_else(|| Ok(self.join(Path::new("draft.yaml"))), |path| self.file(path))?;
+        let mut loader = Loader::confined_to(self.clone());
         let flow = match yaml {
             Some(yaml) => loader.load_text(&file, yaml),
             None if file.is_file() => loader.load(&file),
@@ -52,7 +73,7 @@ impl Project {
             }
         };
         flow.ok_or_else(|| {
-            let prefix = format!("{}/", self.folder().display());
+            let prefix = self.join(Path::new("")).display().to_string();
             let problems =
                 loader.problems().iter().map(|problem| problem.to_string().replace(&prefix, ""));
             Error::invalid("the flow has errors", "Mend them and try again.")
@@ -85,9 +106,11 @@ impl Project {
     /// The path and name of each valid flow.
     pub fn flows(&self) -> Result<Vec<(String, String)>> {
         let folder = self.required()?;
-        let mut loader = Loader::confined_to(folder.to_owned());
-        let flows =
-            flow_files(folder).into_iter().filter(|file| holds(folder, file)).filter_map(|file| {
+        let mut loader = Loader::confined_to(self.clone());
+        let flows = flow_files(folder)
+            .into_iter()
+            .filter(|file| self.objection_to(file).is_none())
+            .filter_map(|file| {
                 let name = loader.load(&file)?.name.clone();
                 Some((file.strip_prefix(folder).ok()?.display().to_string(), name))
             });
@@ -95,7 +118,7 @@ impl Project {
     }
 
     fn required(&self) -> Result<&Path> {
-        self.0.as_deref().ok_or_else(|| {
+        self.folder().ok_or_else(|| {
             Error::invalid(
                 "there is no project folder",
                 "Start agent-simulator in one, or with --project.",
@@ -104,19 +127,9 @@ impl Project {
     }
 
     fn file(&self, path: &str) -> Result<PathBuf> {
-        let folder = self.required()?;
-        let file = folder.join(path);
-        // Hidden folders hold other tools' YAML, such as CI's, which is not ours to replace.
-        let is_hidden = |part: Component| match part {
-            Component::Normal(name) => {
-                name.as_encoded_bytes().starts_with(b".") && name != ".maestro"
-            }
-            _ => false,
-        };
-        let problem = if !holds(folder, &file) {
-            "is outside the project"
-        } else if file.strip_prefix(folder).unwrap_or(&file).components().any(is_hidden) {
-            "is hidden"
+        let file = self.required()?.join(path);
+        let problem = if let Some(objection) = self.objection_to(&file) {
+            objection
         } else if !has_flow_extension(&file) {
             "does not end in .yaml"
         } else {

@@ -6,9 +6,10 @@ use sim_device::SettingKind;
 
 use super::Parser;
 use super::fields::{self, Fields};
-use super::selector::SELECTOR_KEYS;
+use super::selector::{SELECTOR_KEYS, selector_fields};
 use crate::flow::{
-    Command, Condition, Launch, Random, Screenshot, ScrollUntilVisible, SwipePath, Tap, TapKind,
+    Block, Command, Condition, ERASED_CHARACTERS, Launch, Random, Screenshot, ScrollUntilVisible,
+    SwipePath, Tap, TapKind,
 };
 use crate::literal::{Direction, Percentage};
 use crate::need::Need;
@@ -114,7 +115,10 @@ pub const COMMANDS: &[CommandSpec] = &[
     spec("inputRandomCountryName", Need::Input, &[], |_, _| random(Random::CountryName)),
     spec("inputRandomColorName", Need::Input, &[], |_, _| random(Random::ColorName)),
     spec("eraseText", Need::Input, &[&["charactersToErase"]], |f, _| {
-        f.dynamic_or("charactersToErase", 50).map(Command::EraseText)
+        if f.text("charactersToErase")? == Some("all") {
+            return Ok(Command::EraseAll);
+        }
+        f.dynamic_or("charactersToErase", ERASED_CHARACTERS).map(Command::EraseText)
     }),
     spec("copyTextFrom", Need::Tree, ELEMENT_KEYS, |f, _| {
         f.required_selector().map(Command::CopyTextFrom)
@@ -232,16 +236,16 @@ pub const COMMANDS: &[CommandSpec] = &[
     }),
     spec("runFlow", Need::Nothing, &[&["file", "commands", "env", "when"]], |f, parser| {
         let (env, when) = (f.pairs("env", fields::template)?, f.condition("when")?);
-        Ok(Command::RunFlow { body: parser.body(f)?, env, when })
+        Ok(Command::Block(Block::RunFlow { body: parser.body(f)?, env, when }))
     }),
     spec("repeat", Need::Nothing, &[&["commands", "times", "while"]], |f, parser| {
         let (times, while_) = (f.dynamic("times")?, f.condition("while")?);
         let steps = parser.steps(f.node("commands").ok_or_else(|| f.needs("`commands`"))?);
-        Ok(Command::Repeat { steps, times, while_ })
+        Ok(Command::Block(Block::Repeat { steps, times, while_ }))
     }),
     spec("retry", Need::Nothing, &[&["file", "commands", "env", "maxRetries"]], |f, parser| {
         let (env, retries) = (f.pairs("env", fields::template)?, f.dynamic_or("maxRetries", 1)?);
-        Ok(Command::Retry { body: parser.body(f)?, env, retries })
+        Ok(Command::Block(Block::Retry { body: parser.body(f)?, env, retries }))
     }),
 ];
 
@@ -260,8 +264,11 @@ fn tap(f: &Fields, kind: TapKind) -> Parsed<Command> {
 
 fn swipe(f: &Fields) -> Parsed<Command> {
     let ends = (f.dynamic("start")?, f.dynamic("end")?);
-    let path = match (f.dynamic("direction")?, f.selector("from")?, ends) {
-        (Some(direction), from, (None, None)) => SwipePath::Towards { direction, from },
+    let start = f.node("from").map(|node| selector_fields("from", node, &["point"])).transpose()?;
+    let from = start.as_ref().map(Fields::required_selector).transpose()?;
+    let point = start.map_or(Ok(None), |start| start.dynamic("point"))?;
+    let path = match (f.dynamic("direction")?, from, ends) {
+        (Some(direction), from, (None, None)) => SwipePath::Towards { direction, from, point },
         (None, None, (Some(start), Some(end))) => SwipePath::Between(start, end),
         _ => return Err(f.needs("either `direction`, or both `start` and `end`")),
     };

@@ -1,9 +1,12 @@
 //! Reads selectors and conditions.
 
+use std::time::Duration;
+
 use super::fields::{Fields, literal};
 use crate::flow::Condition;
 use crate::problem::{Mistake, Parsed};
-use crate::selector::{Relation, Selector, Traits};
+use crate::selector::{Pattern, Relation, Selector, Traits};
+use crate::template::Template;
 use crate::yaml::Node;
 
 pub const SELECTOR_KEYS: &[&str] = &[
@@ -30,6 +33,10 @@ pub const SELECTOR_KEYS: &[&str] = &[
 impl Fields<'_> {
     /// The selector that this map's own keys spell, if it has any.
     pub fn own_selector(&self) -> Parsed<Option<Selector>> {
+        // Any selector may carry these, and a bad value is a mistake even where it has no effect.
+        self.flag("retryTapIfNoChange")?;
+        self.flag("waitUntilVisible")?;
+        self.fixed::<Duration>("waitToSettleTimeoutMs")?;
         if SELECTOR_KEYS.iter().all(|key| self.node(key).is_none()) {
             return Ok(None);
         }
@@ -58,13 +65,25 @@ impl Fields<'_> {
             shapes: shapes.collect::<Parsed<_>>()?,
         };
         Ok(Some(Selector {
-            text: self.template("text")?,
-            id: self.template("id")?,
+            text: self.pattern("text")?,
+            id: self.pattern("id")?,
             index: self.dynamic("index")?,
             optional: self.flag("optional")?,
             traits,
             relations,
         }))
+    }
+
+    /// One that holds an expression can be compiled only when it is used.
+    fn pattern(&self, key: &str) -> Parsed<Option<Template>> {
+        let template = self.template(key)?;
+        if let Some((source, node)) =
+            template.as_ref().and_then(Template::constant).zip(self.node(key))
+        {
+            Pattern::new(source.to_owned())
+                .map_err(|error| Mistake::new(node.at, error.message, error.next_step))?;
+        }
+        Ok(template)
     }
 
     pub fn required_selector(&self) -> Parsed<Selector> {
@@ -104,7 +123,11 @@ impl Fields<'_> {
 }
 
 fn selector(owner: &str, node: &Node) -> Parsed<Selector> {
+    selector_fields(owner, node, &[])?.required_selector()
+}
+
+pub fn selector_fields<'a>(owner: &'a str, node: &'a Node, more: &[&str]) -> Parsed<Fields<'a>> {
     // Maestro has one map for every selector, so real flows carry a tap's options on any of them.
-    let valid = [SELECTOR_KEYS, super::COMMON_KEYS, super::commands::TAP_TUNING_KEYS];
-    Fields::new(owner, node, Some("text"), &valid)?.required_selector()
+    let valid = [SELECTOR_KEYS, super::COMMON_KEYS, super::commands::TAP_TUNING_KEYS, more];
+    Fields::new(owner, node, Some("text"), &valid)
 }

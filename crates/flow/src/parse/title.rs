@@ -5,8 +5,8 @@ use crate::yaml::{Node, Value};
 
 const LONGEST: usize = 160;
 const UNSHOWN_KEYS: &[&str] = &["commands", "env", "arguments", "optional"];
-/// Whether their text goes into a secure field is known only while they run.
-const UNSHOWN_COMMANDS: &[&str] = &["inputText", "setClipboard"];
+/// Whether their text goes into a secure field is known only once it is typed.
+const UNSHOWN_COMMANDS: &[&str] = &["inputText", "setClipboard", "evalScript"];
 
 pub fn title(name: &str, label: Option<&str>, arguments: &Node) -> String {
     let whole = match label {

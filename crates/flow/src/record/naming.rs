@@ -5,7 +5,7 @@ use sim_engine::Hit;
 use sim_model::{NodeId, Observation};
 
 use super::writing::{self, Pairs};
-use crate::selector::{Matcher, View, texts};
+use crate::selector::{Matcher, View, escape, texts};
 
 /// Longer text is content, which changes, rather than a name.
 const LONGEST_NAME: usize = 100;
@@ -33,6 +33,22 @@ impl Naming {
             .filter(|v| element.is_text_input() && !element.secure && !v.is_empty());
         let (ids, texts) = (ids(hit), value.into_iter().chain(names(hit)).collect::<Vec<_>>());
         choose(hit, &[both(&ids, &texts), only_texts(&texts), only_ids(&ids)].concat())
+    }
+
+    /// For what has gone from `seen`. A wait's label means any text that contains it.
+    pub fn for_absence(
+        id: Option<&str>,
+        label: Option<&str>,
+        seen: Option<&Observation>,
+    ) -> Option<Self> {
+        let ids: Vec<_> = id.map(escape).into_iter().collect();
+        let texts: Vec<_> = label
+            .map(escape)
+            .into_iter()
+            .flat_map(|label| [format!(".*{label}.*"), label])
+            .collect();
+        let mut candidates = only_ids(&ids).into_iter().chain(only_texts(&texts));
+        candidates.find(|naming| seen.is_none_or(|seen| naming.first_on(seen).is_none()))
     }
 
     /// An index counts what is on screen, so it cannot be scrolled to.

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-use sim_model::{Error, ErrorCode, Result};
+use sim_model::{Error, Result};
 
-use crate::outcome::{FlowOutcome, Status, brief_duration};
+use crate::outcome::{FlowOutcome, Status, brief_duration, is_about_the_app};
 
 pub fn junit(flows: &[FlowOutcome], elapsed: Duration) -> Result<String> {
     let mut by_device: BTreeMap<&str, Vec<&FlowOutcome>> = BTreeMap::new();
@@ -30,11 +30,9 @@ fn case(flow: &FlowOutcome) -> TestCase {
     let status = match &flow.failure {
         Some(failure) => {
             // An error, unlike a failure, says nothing about the app.
-            let kind = match failure.error.code {
-                ErrorCode::DeviceLost | ErrorCode::Unsupported | ErrorCode::Invalid => {
-                    NonSuccessKind::Error
-                }
-                _ => NonSuccessKind::Failure,
+            let kind = match is_about_the_app(&failure.error) && !flow.steps.is_empty() {
+                true => NonSuccessKind::Failure,
+                false => NonSuccessKind::Error,
             };
             let mut status = TestCaseStatus::non_success(kind);
             status.set_type(failure.error.code.as_str());

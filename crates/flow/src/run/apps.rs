@@ -21,19 +21,25 @@ impl Runner<'_> {
         named: &Option<Template>,
         context: &Context<'_>,
     ) -> Result<String> {
-        let (device, scope, header) = (self.session.device(), &context.scope, context.app_of);
-        let own = scope.optional_text(&header.app_id).await?;
+        let (device, scope) = (self.session.device(), &context.scope);
+        let own = scope.optional_text(&context.app_id.cloned()).await?;
         let named = scope.optional_text(named).await?;
-        if let Some(other) = named.filter(|named| Some(named) != own.as_ref()) {
-            return checked(Some(other));
-        }
         if device.page().is_err() {
-            return checked(own);
+            return checked(named.or(own));
         }
-        match scope.optional_text(&header.url).await?.or(own.filter(|own| own.contains("://"))) {
-            Some(url) => checked(Some(url)),
-            None => checked(device.apps()?.list().await?.into_iter().next().map(|app| app.id)),
+        let is_url = |app: &String| app.contains("://");
+        let url = scope.optional_text(&context.url.cloned()).await?.or(own.filter(is_url));
+        if let Some(other) = named.filter(|named| is_url(named) && Some(named) != url.as_ref()) {
+            return Ok(other);
         }
+        if url.is_some() && !self.options.on_devices_site {
+            return checked(url);
+        }
+        let home = checked(device.apps()?.list().await?.into_iter().next().map(|app| app.id))?;
+        Ok(match url.as_deref().map(split_site) {
+            None | Some((_, "" | "/")) => home,
+            Some((_, page)) => format!("{}{page}", split_site(&home).0),
+        })
     }
 
     pub(super) async fn launch(
@@ -43,6 +49,10 @@ impl Runner<'_> {
         doing: &mut Doing<'_>,
     ) -> Result<()> {
         let (app, device) = (self.app(&launch.app, context).await?, self.session.device().clone());
+        if self.options.on_devices_site && context.url.is_some() && device.page().is_ok() {
+            let host = split_site(&app).0.rsplit(['/', '@']).next().unwrap_or_default();
+            doing.outcome.notes.push(format!("on {host}"));
+        }
         let mut arguments = Vec::new();
         for (name, value) in &launch.arguments {
             arguments.push((name.clone(), doing.scope.text(value).await?));
@@ -183,6 +193,12 @@ impl Runner<'_> {
         turn.change(work).await?;
         self.settle(&mut turn, None, doing).await.map(drop)
     }
+}
+
+/// The scheme, host and port, and then the rest.
+fn split_site(url: &str) -> (&str, &str) {
+    let host = url.find("://").map_or(0, |scheme| scheme + "://".len());
+    url.split_at(url[host..].find(['/', '?', '#']).map_or(url.len(), |length| host + length))
 }
 
 fn checked(app: Option<String>) -> Result<String> {

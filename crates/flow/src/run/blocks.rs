@@ -9,10 +9,11 @@ use tokio::time::Instant;
 
 use super::waiting::OPTIONAL_LOOKUP;
 use super::{Context, Runner};
-use crate::flow::{Body, Command, Condition, Flow, Launch, Step, Variables};
+use crate::flow::{Block, Body, Command, Condition, Flow, Launch, Step, Variables};
 use crate::need::Need;
-use crate::outcome::{Failure, Status, StepOutcome};
+use crate::outcome::{Failure, Status, StepOutcome, is_about_the_app};
 use crate::problem::{Location, Position};
+use crate::template::Template;
 
 const MOST_RETRIES: u32 = 3;
 
@@ -31,8 +32,10 @@ impl Runner<'_> {
             Ok(scope) => scope,
             Err(error) => return Err(boxed(|| self.failure("env", &header, error)).await),
         };
-        let app_of = if flow.app_id.is_some() || flow.url.is_some() { flow } else { outer.app_of };
-        let context = Context { scope, app_of, depth: outer.depth };
+        let is_url = |id: &&Template| id.constant().is_some_and(|id| id.contains("://"));
+        let url = flow.url.as_ref().or(flow.app_id.as_ref().filter(is_url)).or(outer.url);
+        let app_id = flow.app_id.as_ref().or(outer.app_id);
+        let context = Context { scope, app_id, url, depth: outer.depth };
         let opening = (outer.depth == 0).then(|| self.opening(flow, header)).flatten();
         let steps = opening.iter().chain(&flow.on_start).chain(&flow.steps).collect();
         let ran = self.steps(steps, &context).await;
@@ -72,19 +75,21 @@ impl Runner<'_> {
 
     async fn step(&mut self, step: &Step, context: &Context<'_>) -> Ran {
         let (started, mut outcome) = (Instant::now(), StepOutcome::of(step, context.depth));
-        let is_block = matches!(
-            step.command,
-            Command::RunFlow { .. } | Command::Repeat { .. } | Command::Retry { .. }
-        );
+        let is_block = matches!(step.command, Command::Block(_));
         let place = self.journal.start(&outcome, is_block);
-        let ran = match is_block {
-            true => boxed(|| self.block(step, context, &mut outcome)).await,
-            false => boxed(|| self.single(step, context, &mut outcome)).await,
+        let (cut_offs, last_interaction) = (self.cut_offs, self.last_interaction);
+        let ran = match &step.command {
+            Command::Block(block) => boxed(|| self.block(block, context, &mut outcome)).await,
+            _ => boxed(|| self.single(step, context, &mut outcome)).await,
         };
+        // As in Maestro, a block that interacted is itself an interaction, which ends only now.
+        if is_block && self.last_interaction != last_interaction {
+            self.last_interaction = Instant::now();
+        }
         let is_forgiven = ran.as_ref().is_err_and(|failure| {
             // Asking for `optional` is the one way to run a flow on a device that lacks something.
             let is_lacking = failure.error.code == ErrorCode::Unsupported;
-            step.optional && (is_lacking || self.is_test_failure(&failure.error))
+            step.optional && (is_lacking || self.is_test_failure(&failure.error, cut_offs))
         });
         outcome.status = match &ran {
             Ok(true) => Status::Passed,
@@ -102,10 +107,9 @@ impl Runner<'_> {
         ran.map(drop)
     }
 
-    /// Whether the app failed a step, as opposed to the flow, its scripts or the device.
-    fn is_test_failure(&self, error: &Error) -> bool {
-        use ErrorCode::{DeviceLost, Invalid, Unsupported};
-        !self.is_out_of_time && !matches!(error.code, DeviceLost | Invalid | Unsupported)
+    /// Whether the app failed a step, which began when there had been `cut_offs`.
+    fn is_test_failure(&self, error: &Error, cut_offs: usize) -> bool {
+        self.cut_offs == cut_offs && is_about_the_app(error)
     }
 
     /// False when the step's condition kept it from running.
@@ -133,20 +137,20 @@ impl Runner<'_> {
 
     async fn block(
         &mut self,
-        step: &Step,
+        block: &Block,
         outer: &Context<'_>,
         outcome: &mut StepOutcome,
     ) -> Ran<bool> {
         let inner = Context { depth: outer.depth + 1, ..outer.clone() };
-        match &step.command {
-            Command::RunFlow { body, env, when } => {
+        match block {
+            Block::RunFlow { body, env, when } => {
                 if !boxed(|| self.admits(when, outer, outcome)).await? {
                     outcome.notes.push("its condition does not hold".into());
                     return Ok(false);
                 }
                 self.body(body, env, &inner, outcome).await.map(|()| true)
             }
-            Command::Repeat { steps, times, while_ } => {
+            Block::Repeat { steps, times, while_ } => {
                 let times = outer.scope.optional_value(times).await;
                 let (times, mut rounds) = (self.or_blame(times, outcome).await?, 0_u64);
                 while times.is_none_or(|times| rounds < times.into())
@@ -158,13 +162,13 @@ impl Runner<'_> {
                 }
                 Ok(rounds > 0)
             }
-            Command::Retry { body, env, retries } => {
+            Block::Retry { body, env, retries } => {
                 let retries = outer.scope.value(retries).await;
                 let retries = self.or_blame(retries, outcome).await?.min(MOST_RETRIES);
                 for attempt in 1..=retries {
-                    let place = self.journal.next_place();
+                    let (place, cut_offs) = (self.journal.next_place(), self.cut_offs);
                     match self.body(body, env, &inner, outcome).await {
-                        Err(failure) if self.is_test_failure(&failure.error) => {
+                        Err(failure) if self.is_test_failure(&failure.error, cut_offs) => {
                             self.journal.forgive_since(place);
                             outcome
                                 .notes
@@ -175,7 +179,6 @@ impl Runner<'_> {
                 }
                 self.body(body, env, &inner, outcome).await.map(|()| true)
             }
-            _ => Ok(false),
         }
     }
 

@@ -60,6 +60,7 @@ impl Runner<'_> {
                 self.type_text(random::text(kind, scope).await?, doing).await?
             }
             Command::EraseText(count) => self.erase(scope.value(count).await?, doing).await?,
+            Command::EraseAll => self.erase_all(doing).await?,
             Command::PasteText => self.paste(doing).await?,
             Command::CopyTextFrom(selector) => self.copy_text(selector, doing).await?,
             Command::SetClipboard(text) => scope.set_copied_text(scope.text(text).await?),
@@ -130,9 +131,7 @@ impl Runner<'_> {
                 scope.with(env).await?.run_script(name, source.clone()).await?;
                 self.last_interaction = Instant::now();
             }
-            Command::RunFlow { .. } | Command::Repeat { .. } | Command::Retry { .. } => {
-                return Ok(false);
-            }
+            Command::Block(_) => unreachable!("`Runner::step` runs blocks itself"),
         }
         if doing.outcome.picture.is_none() {
             doing.outcome.picture = self.picture().await;

@@ -13,7 +13,6 @@ mod touching;
 mod typing;
 mod waiting;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -24,9 +23,12 @@ use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use self::journal::Journal;
+pub(crate) use self::waiting::LOOKUP;
 use crate::flow::Flow;
 use crate::outcome::{FlowOutcome, Jpeg, Status, StepOutcome, brief_duration};
+use crate::project::Project;
 use crate::script::{SCRIPT_TIME_LIMIT, Scope};
+use crate::template::Template;
 
 /// Where neither the header nor the caller sets one, so that a loop cannot hang a CI job.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30 * 60);
@@ -37,14 +39,16 @@ const CLEAN_UP_TIME: Duration = Duration::from_secs(60);
 pub struct RunOptions {
     /// A header's `env` wins over these.
     pub variables: Vec<(String, String)>,
+    /// Masked from the first step on.
+    pub secrets: Vec<String>,
+    /// A header's `url` moves to the site that the web device was opened on.
+    pub on_devices_site: bool,
     /// For flows whose header has none.
     pub timeout: Option<Duration>,
     /// Keep a picture of every step, for a report.
     pub pictures: bool,
-    /// Screenshots' paths are relative to this.
-    pub folder: PathBuf,
-    /// No screenshot is read or written outside `folder`, which must then be a real path.
-    pub confined: bool,
+    /// Holds every screenshot. Without it, their paths are relative to the working directory.
+    pub project: Option<Project>,
     /// Fails the flow at its current step, without running its hooks.
     pub interrupt: CancellationToken,
 }
@@ -61,8 +65,9 @@ pub type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
 #[derive(Clone)]
 struct Context<'a> {
     scope: Scope,
-    /// The innermost flow whose header names an app.
-    app_of: &'a Flow,
+    /// Each from the innermost header that has it.
+    app_id: Option<&'a Template>,
+    url: Option<&'a Template>,
     depth: usize,
 }
 
@@ -73,7 +78,8 @@ struct Runner<'a> {
     journal: Journal<'a>,
     timeout: Duration,
     deadline: Instant,
-    is_out_of_time: bool,
+    /// How many steps the deadline or an interrupt has ended.
+    cut_offs: usize,
     /// Waits count from here, as Maestro's do.
     last_interaction: Instant,
     /// Whether the app had come to rest after the last input.
@@ -106,7 +112,7 @@ pub async fn run(
         journal: Journal::new(listener),
         timeout,
         deadline: started + timeout,
-        is_out_of_time: false,
+        cut_offs: 0,
         last_interaction: started,
         is_at_rest: false,
         last_picture: None,
@@ -114,7 +120,9 @@ pub async fn run(
         log_cursor: session.logs().cursor(),
         session,
     };
-    let failure = runner.flow(flow, &Context { scope, app_of: flow, depth: 0 }).await.err();
+    options.secrets.iter().for_each(|secret| runner.journal.secrets.add(secret));
+    let failure =
+        runner.flow(flow, &Context { scope, app_id: None, url: None, depth: 0 }).await.err();
     let status = if failure.is_some() { Status::Failed } else { Status::Passed };
     Ok(runner.journal.close(FlowOutcome {
         duration: started.elapsed(),
@@ -152,7 +160,8 @@ impl<'a> Runner<'a> {
     }
 
     fn note_cut_off(&mut self) {
-        if !std::mem::replace(&mut self.is_out_of_time, true) {
+        self.cut_offs += 1;
+        if self.cut_offs == 1 {
             self.deadline = Instant::now() + CLEAN_UP_TIME;
         }
     }

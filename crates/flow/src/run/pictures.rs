@@ -10,7 +10,6 @@ use super::Runner;
 use super::commands::Doing;
 use crate::flow::Screenshot;
 use crate::outcome::Jpeg;
-use crate::project;
 
 const REPORT_SCALE: f64 = 0.33;
 const REPORT_SIDE: u32 = 900;
@@ -47,7 +46,7 @@ impl Runner<'_> {
         shot: &Screenshot,
         doing: &mut Doing<'_>,
     ) -> Result<()> {
-        let path = self.permitted(self.options.folder.join(png_path(shot, doing).await?))?;
+        let path = self.permitted(self.in_working_folder(&png_path(shot, doing).await?))?;
         let picture = self.full_picture(shot, doing).await?;
         let note = format!("saved {}", path.display());
         off_thread(move || save(&picture, &path)).await?;
@@ -64,7 +63,7 @@ impl Runner<'_> {
         let written = png_path(shot, doing).await?;
         let places = [
             doing.outcome.location.file.with_file_name("").join(&written),
-            self.options.folder.join(&written),
+            self.in_working_folder(&written),
         ];
         let path = places.iter().find(|path| path.is_file()).ok_or_else(|| {
             let next_step = "Save it first with `takeScreenshot`, and commit it.";
@@ -130,10 +129,15 @@ impl Runner<'_> {
         .await
     }
 
+    fn in_working_folder(&self, path: &Path) -> PathBuf {
+        self.options.project.as_ref().map_or_else(|| path.to_owned(), |project| project.join(path))
+    }
+
     fn permitted(&self, path: PathBuf) -> Result<PathBuf> {
-        if self.options.confined && !project::holds(&self.options.folder, &path) {
-            let message = format!("{} is outside the project", path.display());
-            return Err(Error::invalid(message, "Give a path inside it."));
+        if let Some(objection) = self.options.project.as_ref().and_then(|it| it.objection_to(&path))
+        {
+            let message = format!("{} {objection}", path.display());
+            return Err(Error::invalid(message, "Give a path such as shots/home.png."));
         }
         Ok(path)
     }

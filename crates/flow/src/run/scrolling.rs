@@ -9,9 +9,10 @@ use tokio::time::Instant;
 
 use super::Runner;
 use super::commands::Doing;
-use super::waiting::{Found, is_passing, not_found};
+use super::waiting::{Found, not_found};
 use crate::flow::ScrollUntilVisible;
 use crate::literal::Direction;
+use crate::outcome::{brief_duration, is_about_the_app};
 use crate::selector::{Matcher, View};
 
 /// Of the scrolling area, from its centre.
@@ -47,7 +48,7 @@ impl Runner<'_> {
             let is_last = Instant::now() >= deadline;
             let seen = match self.look(Some(&mut turn)).await {
                 Ok(seen) => seen,
-                Err(error) if is_last || !is_passing(&error) => return Err(error),
+                Err(error) if is_last || !is_about_the_app(&error) => return Err(error),
                 Err(_) => {
                     self.session.pause_between_looks().await;
                     continue;
@@ -64,12 +65,14 @@ impl Runner<'_> {
                 let is_placed = !scroll.centre || is_central || centring == CENTRING_DRAGS;
                 doing.outcome.target = Some(found.target());
                 if is_placed && share >= Some(enough) {
+                    self.last_interaction = Instant::now();
                     return Ok(());
                 }
                 centring = CENTRING_DRAGS.min(centring + 1);
             }
             if is_last {
-                let mut error = not_found(&matcher, &seen, timeout);
+                let mut error =
+                    not_found(&matcher, &seen, &format!("after {}", brief_duration(timeout)));
                 if let Some(share) = share {
                     error.message =
                         format!("only {:.0}% of {matcher} could be shown", share * 100.0);

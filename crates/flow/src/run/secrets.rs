@@ -20,25 +20,86 @@ pub fn may_be_secret(text: &str, field: Option<&Hit>, seen: Option<&Observation>
     }
 }
 
+/// For each of its characters, the ways that quoting and URLs spell it.
+#[derive(Debug, PartialEq)]
+struct Secret(Vec<Vec<String>>);
+
+impl Secret {
+    fn new(secret: &str) -> Self {
+        let spellings = |character: char| {
+            let plain = character.to_string();
+            let percent: String = plain
+                .bytes()
+                .flat_map(|byte| format!("%{byte:02X}").into_bytes())
+                .map(char::from)
+                .collect();
+            let mut all = vec![
+                character.escape_debug().to_string(),
+                text::escape(&plain, usize::MAX),
+                percent.to_lowercase(),
+                percent,
+                plain.replace(' ', "+"),
+                plain,
+            ];
+            all.sort();
+            all.dedup();
+            all
+        };
+        Self(secret.chars().map(spellings).collect())
+    }
+
+    /// How many bytes at the start of `text` spell it: whole, or as far as an ellipsis.
+    fn length_in(&self, text: &str) -> Option<usize> {
+        // The cut may fall inside an escape.
+        let is_cut = |rest: &str| {
+            let escape = rest
+                .strip_prefix('%')
+                .map(|it| it.trim_start_matches(|c: char| c == '%' || c.is_ascii_hexdigit()));
+            escape.unwrap_or(rest).starts_with('…')
+        };
+        let (mut ends, mut cut) = (vec![0], None);
+        for (count, spellings) in self.0.iter().enumerate() {
+            if count >= SHORTEST {
+                cut = ends.iter().copied().rfind(|end| is_cut(&text[*end..])).or(cut);
+            }
+            let further = ends.iter().flat_map(|&end| {
+                let found = spellings.iter().filter(move |it| text[end..].starts_with(it.as_str()));
+                found.map(move |spelling| end + spelling.len())
+            });
+            ends = further.collect();
+            ends.sort_unstable();
+            ends.dedup();
+            if ends.is_empty() {
+                return cut;
+            }
+        }
+        ends.pop().filter(|end| *end > 0)
+    }
+}
+
 #[derive(Debug, Default)]
-pub struct Secrets(Vec<String>);
+pub struct Secrets(Vec<Secret>);
 
 impl Secrets {
     pub fn add(&mut self, typed: &str) {
-        for secret in typed.split(['\t', '\n']).filter(|part| part.chars().count() >= SHORTEST) {
-            let spellings = [text::quote_within(secret, usize::MAX), format!("{secret:?}")];
-            let unquoted = spellings.map(|quoted| quoted[1..quoted.len() - 1].to_owned());
-            self.0.extend(
-                unquoted.into_iter().chain([text::escape(secret, usize::MAX), secret.into()]),
-            );
+        let parts = typed.split(['\t', '\n']).filter(|part| part.chars().count() >= SHORTEST);
+        for secret in parts.map(Secret::new) {
+            if !self.0.contains(&secret) {
+                self.0.push(secret);
+            }
         }
-        // Longest first, so that no secret survives in part because it holds another.
-        self.0.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
-        self.0.dedup();
     }
 
     pub fn hide(&self, text: &str) -> String {
-        self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
+        let (mut shown, mut rest) = (String::new(), text);
+        while let Some(next) = rest.chars().next() {
+            // The longest, so that no secret survives in part because it holds another.
+            let hidden = self.0.iter().filter_map(|secret| secret.length_in(rest)).max();
+            let (part, after) = rest.split_at(hidden.unwrap_or(next.len_utf8()));
+            shown.push_str(if hidden.is_some() { MASK } else { part });
+            rest = after;
+        }
+        shown
     }
 
     fn hide_all<'a>(&self, texts: impl IntoIterator<Item = &'a mut String>) {

@@ -72,7 +72,8 @@ impl Runner<'_> {
                 let screen = self.session.device().display().screen().await?;
                 (None, from, on_screen(end, &screen.bounds(), &screen)?)
             }
-            SwipePath::Towards { direction, from } => {
+            SwipePath::Towards { direction, from, point } => {
+                let point = doing.scope.optional_value(point).await?;
                 let direction = doing.scope.value(direction).await?;
                 let edge = from.is_none().then_some(match direction {
                     Direction::Up => Spot::Fraction(0.5, 0.9),
@@ -81,7 +82,8 @@ impl Runner<'_> {
                     Direction::Left => Spot::Fraction(0.9, 0.5),
                     Direction::Right => Spot::Fraction(0.1, 0.5),
                 });
-                let (found, from) = self.aim(from.as_ref(), edge, &mut turn, doing).await?;
+                let (found, from) =
+                    self.aim(from.as_ref(), point.or(edge), &mut turn, doing).await?;
                 let to = match direction {
                     Direction::Up => Ratio::clamped(from.x(), 0.1),
                     Direction::Down => Ratio::clamped(from.x(), 0.9),

@@ -1,11 +1,13 @@
-//! Text in and out of fields. Text counts as secret unless its field is known not to be secure.
+//! Text in and out of fields. It is typed once and never repaired, since what the app makes of it
+//! is under test. It counts as secret unless its field is known not to be secure.
 
-use sim_engine::{Input, is_typing_mismatch};
+use sim_engine::Input;
 use sim_model::{Error, Key, Result, limits, text};
 
 use super::Runner;
 use super::commands::{Doing, as_test_failure};
 use super::secrets::{MASK, may_be_secret};
+use crate::flow::ERASED_CHARACTERS;
 use crate::selector::{Selector, texts};
 use crate::template::{Part, Template};
 
@@ -34,15 +36,9 @@ impl Runner<'_> {
         if is_secret {
             self.journal.secrets.add(&text);
         }
-        let warning = match turn.type_text(&text).await {
-            Ok(warning) => warning,
-            // Flows type what a field should refuse on purpose, and then assert on the result.
-            Err(error) if is_typing_mismatch(&error) => Some(error.message),
-            Err(error) => return Err(as_test_failure(error)),
-        };
+        turn.send(Input::Text(text.clone())).await.map_err(as_test_failure)?;
         let shown = if is_secret { MASK.into() } else { text::quote(&text) };
         doing.outcome.notes.push(format!("typed {shown}"));
-        doing.outcome.notes.extend(warning);
         self.settle(&mut turn, None, doing).await.map(drop)
     }
 
@@ -62,6 +58,17 @@ impl Runner<'_> {
             return Err(Error::invalid(message, "Give a smaller number."));
         }
         self.send(Input::Keys(vec![Key::BACKSPACE.into(); count as usize]), doing).await
+    }
+
+    /// Empties the focused field, wherever its caret is.
+    pub(super) async fn erase_all(&mut self, doing: &mut Doing<'_>) -> Result<()> {
+        let mut turn = doing.call.step().await?;
+        let field =
+            self.look(Some(&mut turn)).await.ok().and(self.session.hit_by(&Input::Clear(0)));
+        let held = field.and_then(|field| Some(field.element().value.as_ref()?.chars().count()));
+        let clear = Input::Clear(held.unwrap_or(ERASED_CHARACTERS as usize));
+        turn.send(clear).await.map_err(as_test_failure)?;
+        self.settle(&mut turn, None, doing).await.map(drop)
     }
 
     pub(super) async fn copy_text(

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sim_engine::{Hit, Step as Turn};
-use sim_model::{Error, ErrorCode, NodeId, Observation, Rect, Result, text};
+use sim_model::{Error, NodeId, Observation, Rect, Result, text};
 use tokio::time::Instant;
 
 use super::Runner;
 use super::commands::Doing;
 use crate::flow::Condition;
-use crate::outcome::{StepOutcome, Target, brief_duration};
+use crate::outcome::{StepOutcome, Target, brief_duration, is_about_the_app};
 use crate::script::Scope;
 use crate::selector::{Matcher, Selector, View, texts};
 
@@ -68,7 +68,7 @@ fn describe(seen: &Observation, node: NodeId) -> String {
     words.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-pub(super) fn not_found(matcher: &Matcher, seen: &Observation, waited: Duration) -> Error {
+pub(super) fn not_found(matcher: &Matcher, seen: &Observation, when: &str) -> Error {
     let nearest = matcher.nearest(&View::new(&seen.tree, seen.screen.bounds()));
     let next_step = match nearest.first() {
         Some((_, why)) if why.ends_with("is off screen") => {
@@ -80,13 +80,13 @@ pub(super) fn not_found(matcher: &Matcher, seen: &Observation, waited: Duration)
     let line = |(node, why): &(NodeId, &str)| format!("nearest: {} ({why})", describe(seen, *node));
     let mut lines: Vec<_> = nearest.iter().map(line).collect();
     lines.dedup();
-    let message = format!("nothing visible matches {matcher} after {}", brief_duration(waited));
+    let message = format!("nothing visible matches {matcher} {when}");
     Error::not_found(message, next_step).with_evidence(lines)
 }
 
-/// Whether a failed read is worth repeating, as it is while an app starts.
-pub(super) fn is_passing(error: &Error) -> bool {
-    !matches!(error.code, ErrorCode::DeviceLost | ErrorCode::Unsupported | ErrorCode::Invalid)
+/// The step itself waited for less, if time had passed before it began.
+fn after_last_input(patience: Duration) -> String {
+    format!("{} after the last input", brief_duration(patience))
 }
 
 impl Runner<'_> {
@@ -122,7 +122,8 @@ impl Runner<'_> {
                         return Ok((seen, found));
                     }
                 }
-                Err(error) if is_last || !is_passing(&error) => return Err(error),
+                // Reads fail for a while when an app starts.
+                Err(error) if is_last || !is_about_the_app(&error) => return Err(error),
                 Err(_) => {}
             }
             self.is_at_rest = false;
@@ -142,7 +143,8 @@ impl Runner<'_> {
         loop {
             let (seen, found) =
                 self.watch(&matcher, true, doing.patience, turn.as_deref_mut()).await?;
-            let found = found.ok_or_else(|| not_found(&matcher, &seen, doing.patience))?;
+            let found = found
+                .ok_or_else(|| not_found(&matcher, &seen, &after_last_input(doing.patience)))?;
             let is_still =
                 previous.replace(found.frame()).is_some_and(|old| old.is_near(&found.frame(), 0.5));
             let is_overdue = Instant::now() >= *give_up.get_or_insert(Instant::now() + DRIFT);
@@ -179,10 +181,10 @@ impl Runner<'_> {
             let matcher = Matcher::new(selector, scope).await?;
             let (seen, found) = self.watch(&matcher, wanted, patience, None).await?;
             unmet = match &found {
-                None if wanted => Some(not_found(&matcher, &seen, patience)),
+                None if wanted => Some(not_found(&matcher, &seen, &after_last_input(patience))),
                 Some(found) if !wanted => Some(
                     Error::timeout(
-                        format!("{matcher} is still visible after {}", brief_duration(patience)),
+                        format!("{matcher} is still visible {}", after_last_input(patience)),
                         "An element counts as visible even under another; narrow the selector.",
                     )
                     .with_evidence([describe(&seen, found.node)]),

@@ -1,10 +1,12 @@
 //! Maestro's selectors. They only read a tree, and several matches are never an error.
 
+mod java;
 mod matcher;
 mod pattern;
 mod view;
 
 pub use matcher::Matcher;
+pub(crate) use pattern::{Pattern, escape};
 pub use view::View;
 
 use sim_model::Element;

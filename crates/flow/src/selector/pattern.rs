@@ -3,7 +3,10 @@
 use regex::{Regex, RegexBuilder};
 use sim_model::{Error, Result};
 
+use super::java;
 use crate::problem::quoted;
+
+const SYMBOLS: &str = r"\.+*?()|[]{}^$";
 
 #[derive(Debug)]
 pub struct Pattern {
@@ -16,22 +19,26 @@ impl Pattern {
     /// What is not a regex at all is taken literally, as Maestro does. One that only Java's engine
     /// could run is refused, since taking it literally would let `assertNotVisible` always pass.
     pub fn new(source: String) -> Result<Self> {
-        if !source.contains(|c| r"\.+*?()|[]{}^$".contains(c)) {
+        let is_plain = !source.contains(|c| SYMBOLS.contains(c));
+        let Some(translated) = (!is_plain).then(|| java::translate(&source)).flatten() else {
             return Ok(Self { source, regex: None });
-        }
+        };
         let build = |pattern: &str| {
             let mut builder = RegexBuilder::new(pattern);
             builder.case_insensitive(true).dot_matches_new_line(true).multi_line(true).build()
         };
-        let translated = without_quoting(&source);
         // Alone first, or `a)(b` would become valid inside the group.
         let regex = match build(&translated).and_then(|_| build(&format!(r"\A(?:{translated})\z")))
         {
             Ok(regex) => Some(regex),
-            Err(regex::Error::Syntax(reason)) if !reason.contains("not supported") => None,
-            Err(_) => {
+            Err(error) if java::also_refuses(&error) => None,
+            Err(error) => {
                 return Err(Error::invalid(
-                    format!("{} uses look-around or a back-reference, or is huge", quoted(&source)),
+                    format!(
+                        "the pattern {} cannot run here: {}",
+                        quoted(&source),
+                        java::reason(&error)
+                    ),
                     "Simplify the pattern, or combine selectors such as `text`, `id` and `below`.",
                 ));
             }
@@ -61,13 +68,7 @@ impl Pattern {
     }
 }
 
-/// Rewrites Java's `\Q…\E` as escapes.
-fn without_quoting(source: &str) -> String {
-    let mut pieces = source.split(r"\Q");
-    let mut pattern = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let (literal, rest) = piece.split_once(r"\E").unwrap_or((piece, ""));
-        pattern.extend([regex::escape(literal).as_str(), rest]);
-    }
-    pattern
+/// A pattern for just this text.
+pub fn escape(text: &str) -> String {
+    text.chars().flat_map(|c| SYMBOLS.contains(c).then_some('\\').into_iter().chain([c])).collect()
 }

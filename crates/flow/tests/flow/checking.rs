@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use sim_flow::flow::Command;
-use sim_flow::{COMMANDS, Loader};
+use sim_flow::{COMMANDS, Loader, Project};
 
 use crate::{folder_of, parsed};
 
@@ -33,6 +33,10 @@ fn a_mistake_shows_its_place_and_the_nearest_name() {
         ("- tapOn: #save", "1:3", "starts with `#`"),
         ("- tapOn Save", "1:3", "a colon and a space"),
         ("- tapOn: {point: '120%, 5%'}", "1:18", "up to 100%"),
+        ("- assertNotVisible: (?=a)b", "1:21", "look-around"),
+        (r"- tapOn: {id: '\p{javaLowerCase}'}", "1:15", "cannot run here"),
+        ("- tapOn: {id: a, waitUntilVisible: banana}", "1:36", "cannot be"),
+        ("- swipe: {direction: UP, from: {id: a, point: '120%, 5%'}}", "1:47", "up to 100%"),
         ("- sleep: 5s", "1:10", "Give milliseconds"),
         ("- tapOn: {id: a, id: b}", "1:18", "appears twice"),
         ("- assertTrue: ${1 +}", "1:15", "not valid JavaScript"),
@@ -55,6 +59,7 @@ fn every_bad_step_is_reported_and_no_typed_text_is_repeated() {
     let found = problems("- tapon: a\n- back\n- inputText hunter2\n- repeat: {commands: [scrol]}");
     assert_eq!(found.len(), 3, "{found:#?}");
     assert!(!found.concat().contains("hunter2"));
+    assert_eq!(parsed("- evalScript: ${output.password = 'hunter2'}").steps[0].title, "evalScript");
 }
 
 #[test]
@@ -171,6 +176,20 @@ fn files_that_a_flow_names_are_checked_but_not_run() {
     assert_eq!(problems_in(&[("a.yaml", "- runScript: s.js"), ("s.js", "for (;;) {}")]), "");
     let broken = problems_in(&[("a.yaml", "- runScript: s.js"), ("s.js", "let a;\nlet = = 1")]);
     assert!(broken.contains("s.js:2 is not valid JavaScript"), "{broken}");
+}
+
+#[test]
+fn a_remote_callers_flow_reads_no_hidden_file() {
+    let folder = folder_of(&[(".env", "A=1"), (".maestro/a.js", "1")]);
+    std::os::unix::fs::symlink(".env", folder.path().join("link.js")).unwrap();
+    let run = |project: Option<&Path>, file: &str| {
+        let loaded = Project::at(project).load(None, Some(&format!("- runScript: {file}")));
+        loaded.err().map(|error| error.evidence.concat()).unwrap_or_default()
+    };
+    assert_eq!(run(Some(folder.path()), ".maestro/a.js"), "");
+    assert!(run(Some(folder.path()), ".env").contains("is hidden"));
+    assert!(run(Some(folder.path()), "link.js").contains("is hidden"));
+    assert!(run(None, "Cargo.toml").contains("is outside the project"));
 }
 
 #[test]

@@ -73,7 +73,28 @@ async fn text_is_a_whole_string_regex_ignoring_case_with_a_literal_fallback() {
         (r"'\Q$5\E.*'", "price"),
     ];
     check(&tree, &cases).await;
-    assert!(matcher("(?!Save).*").await.unwrap_err().message.contains("look-around"));
+    assert!(matcher("(?!${N}).*").await.unwrap_err().message.contains("look-around"));
+}
+
+#[tokio::test]
+async fn javas_patterns_keep_their_meaning_and_only_its_mistakes_are_literal() {
+    let tree = tree(&[
+        "StaticText|mail|kim-1.b@x|0|0",
+        "StaticText|tag|<b> 2|0|0",
+        r"StaticText|path|C:\Program Files\logs|0|0",
+        "StaticText|ask|Sure (? * {n}|0|0",
+        "StaticText|star|*Required|0|0",
+    ]);
+    let cases = [
+        (r"'[\w-.]+@x'", "mail"),
+        (r"'\p{Alpha}+\p{Punct}[\p{Alnum}.]+\P{Digit}x\Z'", "mail"),
+        (r"'\<b\>\h\d'", "tag"),
+        (r"'\H+\R?'", "mail star"),
+        (r"'c:\Program Files\logs'", "path"),
+        ("'sure (? * {n}'", "ask"),
+        ("'*required'", "star"),
+    ];
+    check(&tree, &cases).await;
 }
 
 #[tokio::test]

@@ -62,6 +62,21 @@ pub struct Options {
 }
 
 pub async fn run(options: Options) -> Result<ExitCode> {
+    let stand_in = |error: Error| FlowOutcome::of_error(&options.paths[0], error);
+    // A report that cannot be written is found out now, and a killed run leaves none that passes.
+    let unfinished = Error::failed("the run did not finish", "Run it again.");
+    options.write_reports(&[stand_in(unfinished)], Duration::ZERO)?;
+    let (started, mut outcomes) = (Instant::now(), Vec::new());
+    let ran = check_and_run(&options, &mut outcomes).await;
+    outcomes.extend(ran.clone().err().map(stand_in));
+    for path in options.write_reports(&outcomes, started.elapsed())? {
+        print::line(format_args!("wrote {}", path.display()));
+    }
+    let has_passed = ran.map(|()| outcomes.iter().all(|flow| flow.status == Status::Passed))?;
+    Ok(if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn check_and_run(options: &Options, outcomes: &mut Vec<FlowOutcome>) -> Result<()> {
     let run_options = options.for_running()?;
     let mut loader = Loader::default();
     let batches = match options.check {
@@ -70,7 +85,9 @@ pub async fn run(options: Options) -> Result<ExitCode> {
     };
     loader.problems().iter().for_each(print::note);
     let (batches, files) = (batches?, loader.files());
-    let errors = loader.problems().iter().filter(|problem| problem.is_error()).count();
+    let errors = loader.problems().iter().filter(|problem| problem.is_error());
+    outcomes.extend(errors.map(FlowOutcome::of_problem));
+    let errors = outcomes.len();
     if options.check || errors > 0 {
         let consequence = if options.check { "" } else { "; nothing was run" };
         print::line(format_args!(
@@ -78,11 +95,9 @@ pub async fn run(options: Options) -> Result<ExitCode> {
             count(errors, "error"),
             count(files, "file")
         ));
-        return Ok(if errors == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE });
+        return Ok(());
     }
 
-    // A report that cannot be written is found out now, and none from an earlier run is left.
-    options.write_reports(&[], Duration::ZERO)?;
     let (backend, project) = (options.backend, options.project.clone());
     let engine = EngineOptions { backend, project, ..EngineOptions::default() }.engine()?;
     let (stop_request, interrupt) = (signals::stop_request()?, run_options.interrupt.clone());
@@ -90,18 +105,14 @@ pub async fn run(options: Options) -> Result<ExitCode> {
         stop_request.await;
         interrupt.cancel();
     });
-    let (started, mut outcomes) = (Instant::now(), Vec::new());
-    let ran = run_all(&engine, &options, batches, &run_options, &mut outcomes).await;
+    let started = Instant::now();
+    let ran = run_all(&engine, options, batches, &run_options, outcomes).await;
     let elapsed = started.elapsed();
     engine.close().await;
     if ran.is_ok() || !outcomes.is_empty() {
-        print::line(format_args!("{} in {}", tally(&outcomes), brief_duration(elapsed)));
-        for path in options.write_reports(&outcomes, elapsed)? {
-            print::line(format_args!("wrote {}", path.display()));
-        }
+        print::line(format_args!("{} in {}", tally(outcomes), brief_duration(elapsed)));
     }
-    let has_passed = ran.map(|()| outcomes.iter().all(|flow| flow.status == Status::Passed))?;
-    Ok(if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    ran
 }
 
 async fn run_all(
@@ -145,6 +156,7 @@ impl Options {
         Ok(RunOptions {
             variables,
             timeout: self.timeout.map(|millis| Duration::from_millis(millis.into())),
+            on_devices_site: !self.devices.is_empty(),
             pictures: self.report.is_some(),
             ..RunOptions::default()
         })

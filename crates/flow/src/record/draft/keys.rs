@@ -1,0 +1,66 @@
+//! Keystrokes join into text, and a secret becomes a variable whose value is never written.
+
+use sim_engine::Hit;
+use sim_model::{Key, KeyPress, Observation};
+
+use super::{Draft, Step};
+use crate::literal::{PRESSES, Press};
+use crate::run::secrets::may_be_secret;
+
+impl Draft {
+    pub(super) fn press(
+        &mut self,
+        press: &KeyPress,
+        field: Option<&Hit>,
+        seen: Option<&Observation>,
+    ) {
+        if let Some(character) = press.character().filter(|character| !character.is_control()) {
+            return self.type_in(&character.to_string(), field, seen);
+        }
+        match (press.key, self.steps.last_mut()) {
+            _ if !press.modifiers.is_empty() => self.miss("a keyboard shortcut"),
+            (Key::BACKSPACE, Some(Step::Typed { text, .. }))
+                if text.ends_with(|c: char| c.is_ascii()) =>
+            {
+                text.pop();
+                self.steps
+                    .pop_if(|step| matches!(step, Step::Typed { text, .. } if text.is_empty()));
+            }
+            (Key::BACKSPACE, Some(Step::Erased(count))) => *count += 1,
+            (Key::BACKSPACE, _) => self.steps.push(Step::Erased(1)),
+            (key, _) => self.press_named(Press::Key(key)),
+        }
+    }
+
+    pub(super) fn press_named(&mut self, press: Press) {
+        match PRESSES.iter().find(|(_, known)| *known == press) {
+            Some((name, _)) => self.write("pressKey", name),
+            None => self.miss("a key that flows have no name for"),
+        }
+    }
+
+    pub(super) fn type_in(&mut self, typed: &str, field: Option<&Hit>, seen: Option<&Observation>) {
+        let name = may_be_secret(typed, field, seen).then(|| self.variable_for(field));
+        match self.steps.last_mut() {
+            // The reading may lag behind the focus, so one secret keystroke hides the whole text.
+            Some(Step::Typed { text, variable }) => {
+                text.push_str(typed);
+                *variable = variable.take().or(name);
+            }
+            _ => self.steps.push(Step::Typed { text: typed.to_owned(), variable: name }),
+        }
+    }
+
+    fn variable_for(&self, field: Option<&Hit>) -> String {
+        let name = field
+            .filter(|hit| hit.element().secure)
+            .and_then(|hit| hit.item.id.as_ref().or(hit.item.label.as_ref()));
+        let name = name.and_then(|name| name.rsplit('/').next()).unwrap_or_default();
+        let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase();
+        let name = if name.starts_with(char::is_alphabetic) { name } else { "SECRET".into() };
+        let taken = self.secrets();
+        let numbered = (2..).map(|number| format!("{name}_{number}"));
+        let is_free = |name: &String| taken.iter().all(|(other, _)| other != name);
+        std::iter::once(name.clone()).chain(numbered).find(is_free).unwrap_or_default()
+    }
+}

@@ -1,0 +1,176 @@
+//! A recording's steps, and the YAML that they make.
+
+mod changes;
+mod checks;
+mod keys;
+mod touches;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use sim_device::Gesture;
+use sim_engine::{Deed, Event, Input, Session};
+use sim_model::{Button, Observation, Ratio};
+
+use super::naming::Naming;
+use super::writing::{entry, map, point, text};
+use crate::literal::Press;
+
+/// Keeps a forgotten recording within the size of a flow file.
+const MOST_STEPS: usize = 5_000;
+
+#[derive(Default)]
+pub struct Draft {
+    header: String,
+    steps: Vec<Step>,
+}
+
+enum Step {
+    Written(String),
+    /// `variable` names a secret.
+    Typed {
+        text: String,
+        variable: Option<String>,
+    },
+    Erased(usize),
+    /// `before` is the screen under a real finger, which may have meant more than to scroll.
+    Swiped {
+        from: Ratio,
+        to: Ratio,
+        duration: Duration,
+        before: Option<Arc<Observation>>,
+    },
+    Missed(String),
+}
+
+impl Draft {
+    /// Begins with a launch of the app in front, where that can be told.
+    pub(super) async fn of(session: &Session) -> Self {
+        let (device, seen) = (session.device(), session.observe().await.ok());
+        let apps = async { device.apps()?.list().await }.await.unwrap_or_default();
+        let name = seen.as_ref().and_then(|seen| seen.app_name());
+        let named = apps
+            .iter()
+            .find(|app| name.is_some() && [app.name.as_deref(), Some(&app.id)].contains(&name));
+        let own: Vec<_> = apps.iter().filter(|app| !app.system).collect();
+        let Some(app) = named.or(own.first().copied().filter(|_| own.len() == 1)) else {
+            let header = "# Name the app, and begin with launchApp, to start from a known state.\nappId: ${APP_ID}\n";
+            return Self { header: header.into(), steps: Vec::new() };
+        };
+        let header = match device.page() {
+            // With the variable, the same file runs on iOS and Android.
+            Ok(_) => format!("appId: ${{APP_ID}}\nurl: {}\n", text(&app.id)),
+            Err(_) => format!("appId: {}\n", text(&app.id)),
+        };
+        // Launching Expo Go again would leave the app that it is showing.
+        let launch = (!app.id.starts_with("host.exp.")).then(|| Step::Written("launchApp".into()));
+        Self { header, steps: launch.into_iter().collect() }
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.steps.iter().filter(|step| !matches!(step, Step::Missed(_))).count()
+    }
+
+    /// The values that a replay needs, and a saved flow takes from `-e`.
+    pub fn secrets(&self) -> Vec<(String, String)> {
+        let secret = |step: &Step| match step {
+            Step::Typed { text, variable: Some(name) } => Some((name.clone(), text.clone())),
+            _ => None,
+        };
+        self.steps.iter().filter_map(secret).collect()
+    }
+
+    pub fn yaml(&self) -> String {
+        let secrets = self.secrets().into_iter();
+        let hints: String = secrets.map(|(name, _)| format!("# Run with -e {name}=…\n")).collect();
+        let steps = self.steps.iter().map(|step| {
+            let command = match step {
+                Step::Missed(what) => return format!("# Not recorded: {what}\n"),
+                Step::Written(command) => command.clone(),
+                Step::Typed { variable: Some(name), .. } => format!("inputText: ${{{name}}}"),
+                Step::Typed { text: typed, .. } => entry("inputText", &text(typed)),
+                Step::Erased(count) => format!("eraseText: {count}"),
+                Step::Swiped { from, to, duration, .. } => {
+                    let duration = duration.as_millis().to_string();
+                    entry(
+                        "swipe",
+                        &map(&[
+                            ("start", point(*from)),
+                            ("end", point(*to)),
+                            ("duration", duration),
+                        ]),
+                    )
+                }
+            };
+            format!("- {}\n", command.replace('\n', "\n  "))
+        });
+        format!("{hints}{}---\n{}", self.header, steps.collect::<String>())
+    }
+
+    pub(super) fn miss(&mut self, what: &str) {
+        self.steps.push(Step::Missed(what.replace(char::is_control, " ")));
+    }
+
+    pub(super) fn follow(&mut self, event: &Event, seen: Option<Arc<Observation>>) {
+        if self.steps.len() >= MOST_STEPS {
+            self.steps.truncate(MOST_STEPS);
+            return self.miss(&format!("anything after {MOST_STEPS} steps"));
+        }
+        match event.action.as_str() {
+            "app" | "device" => self.follow_change(event),
+            "wait" => self.follow_wait(&event.arguments, seen),
+            action => {
+                if action == "fill" {
+                    self.focus_field(&event.deeds);
+                }
+                for deed in &event.deeds {
+                    self.follow_deed(deed, action == "scroll", seen.as_deref());
+                }
+            }
+        }
+    }
+
+    fn follow_deed(&mut self, deed: &Deed, is_scroll: bool, seen: Option<&Observation>) {
+        let hit = deed.hit.as_ref();
+        match deed.input {
+            Input::Gesture(
+                Gesture::Swipe { from, to, duration } | Gesture::Drag { from, to, duration, .. },
+            ) => {
+                let is_drag = matches!(deed.input, Input::Gesture(Gesture::Drag { .. }));
+                // A swipe is the only stroke that a flow has, and a slow one barely flings.
+                let duration =
+                    if is_drag { duration.max(Duration::from_secs(1)) } else { duration };
+                let before = hit
+                    .filter(|_| !is_scroll && !deed.incidental)
+                    .map(|hit| hit.observation.clone());
+                self.steps.push(Step::Swiped { from, to, duration, before });
+            }
+            _ if deed.incidental => {}
+            Input::Gesture(Gesture::Tap { at }) => self.touch("tapOn", at, hit),
+            Input::Gesture(Gesture::DoubleTap { at }) => self.touch("doubleTapOn", at, hit),
+            Input::Gesture(Gesture::LongPress { at, .. }) => self.touch("longPressOn", at, hit),
+            Input::Gesture(Gesture::Pinch { from_spread, to_spread, .. }) => {
+                let scale = (to_spread / from_spread.max(0.01)).clamp(0.1, 10.0);
+                let on = hit.and_then(Naming::for_touch).map(|naming| ("on", map(&naming.pairs())));
+                let pairs: Vec<_> =
+                    [("scale", format!("{scale:.2}"))].into_iter().chain(on).collect();
+                self.write("pinch", &map(&pairs));
+            }
+            Input::Text(ref typed) | Input::Paste(ref typed) => self.type_in(typed, hit, seen),
+            Input::Keys(ref presses) => {
+                presses.iter().for_each(|press| self.press(press, hit, seen))
+            }
+            // A secure field may hold text that it does not report.
+            Input::Clear(0) => self.steps.push(Step::Written("eraseText".into())),
+            // A count would erase only what lies before the caret, which a tap leaves anywhere.
+            Input::Clear(_) => self.write("eraseText", "all"),
+            Input::HideKeyboard => self.steps.push(Step::Written("hideKeyboard".into())),
+            Input::Button(Button::Back) => self.steps.push(Step::Written("back".into())),
+            Input::Button(button) => self.press_named(Press::Button(button)),
+        }
+    }
+
+    fn write(&mut self, command: &str, value: &str) {
+        self.steps.push(Step::Written(entry(command, value)));
+    }
+}
