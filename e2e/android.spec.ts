@@ -109,9 +109,8 @@ test("demo --device has the real Expo CLI open the app, and shares both ports", 
   const demo = startProduct(args, { env });
   const server = new URL(await demoReady(demo));
   const metroPort = args.find((word) => word.startsWith("--metro-port"))?.split("=")[1];
-  await expect
-    .poll(() => standInDevice(standIns).openedUrls)
-    .toEqual([`exp://127.0.0.1:${metroPort}`]);
+  expect(standInDevice(standIns).openedUrls).toEqual([`exp://127.0.0.1:${metroPort}`]);
+  expect(demo.stderr()).toMatch(/uninstalls it.*Starting Metro/s);
   for (const port of [server.port, metroPort]) {
     const reversal = `reverse --no-rebind tcp:${port} tcp:${port}`;
     await expect.poll(() => standInCalls(standIns, reversal)).not.toEqual([]);

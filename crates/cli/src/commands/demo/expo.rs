@@ -1,22 +1,28 @@
 //! Expo's CLI as a child: Metro on loopback, and Expo Go installed and opened on a native device.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use sim_device::Platform;
 use sim_model::{Error, Result};
 use sim_process::{Child, Toolbox};
-use tokio::io::AsyncRead;
+use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
+use tokio::sync::Notify;
 
 use super::example::node_tool;
 use crate::link::direct_http;
-use crate::metro;
+use crate::{metro, print};
 
 const FIRST_BUNDLE_DEADLINE: Duration = Duration::from_secs(300);
+const OPENING_DEADLINE: Duration = Duration::from_secs(600);
+/// Expo's CLI says this last, once it has opened the app on the device.
+const OPENED: &str = "Logs for your project will appear";
 
 pub struct Expo {
     child: Child,
     url: String,
+    opened: Arc<Notify>,
 }
 
 /// In the app's own packages, or in those of its monorepo.
@@ -51,9 +57,10 @@ impl Expo {
             .current_dir(app)
             .env("EXPO_NO_TELEMETRY", "1")
             .spawn()?;
-        relay(child.stdout());
-        relay(child.stderr());
-        Ok(Self { child, url: metro::url(port) })
+        let opened = Arc::new(Notify::new());
+        relay(child.stdout(), opened.clone());
+        relay(child.stderr(), opened.clone());
+        Ok(Self { child, url: metro::url(port), opened })
     }
 
     pub fn url(&self) -> &str {
@@ -80,6 +87,20 @@ impl Expo {
         Err(Error::failed(format!("Metro could not serve the app: {problem}"), READ_ABOVE))
     }
 
+    /// Waits until Expo Go is installed, and has been given the app's link.
+    pub async fn opened(&mut self) -> Result<()> {
+        let opened = self.opened.clone();
+        tokio::select! {
+            ended = self.ended() => return Err(ended),
+            () = opened.notified() => {}
+            // A slow download may yet finish, and another version of Expo may use other words.
+            () = tokio::time::sleep(OPENING_DEADLINE) => {
+                print::note("Expo's CLI has not said that the app is open. Going on without it.");
+            }
+        }
+        Ok(())
+    }
+
     pub async fn ended(&mut self) -> Error {
         let how = self.child.wait().await.map_or_else(|it| it.to_string(), |it| it.to_string());
         Error::failed(format!("Expo's CLI stopped ({how})"), READ_ABOVE)
@@ -99,8 +120,16 @@ async fn fetch_web_bundle(url: &str) -> reqwest::Result<()> {
     Ok(())
 }
 
-fn relay(output: Option<impl AsyncRead + Send + Unpin + 'static>) {
-    if let Some(mut output) = output {
-        tokio::spawn(async move { tokio::io::copy(&mut output, &mut tokio::io::stderr()).await });
-    }
+fn relay(output: Option<impl AsyncRead + Send + Unpin + 'static>, opened: Arc<Notify>) {
+    let Some(output) = output else { return };
+    tokio::spawn(async move {
+        let mut lines = BufReader::new(output).split(b'\n');
+        while let Ok(Some(line)) = lines.next_segment().await {
+            let line = String::from_utf8_lossy(&line);
+            print::note(&line);
+            if line.contains(OPENED) {
+                opened.notify_one();
+            }
+        }
+    });
 }

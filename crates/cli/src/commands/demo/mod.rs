@@ -9,7 +9,7 @@ use std::net::Ipv4Addr;
 
 use sim_device::Platform;
 use sim_engine::Engine;
-use sim_model::Result;
+use sim_model::{Error, Result};
 use sim_server::Port;
 
 use self::expo::Expo;
@@ -46,12 +46,26 @@ async fn play(options: &Options, engine: &mut Engine) -> Result<()> {
     let metro_port = Port::chosen_or(options.engine.metro_port, metro::DEFAULT_PORT);
     let metro_port =
         metro_port.bind(Ipv4Addr::LOCALHOST.into(), "--metro-port").await?.address.port();
-    let platform = native.as_ref().map_or(Platform::Web, |device| device.platform);
+    let start = async |platform| {
+        let mut expo = Expo::start(&toolbox, &expo_cli, &app, metro_port, platform)?;
+        print::step("Starting Metro and bundling the app", expo.ready(platform)).await?;
+        if platform != Platform::Web {
+            let title = "Opening the app in Expo Go (which is downloaded the first time)";
+            print::step(title, expo.opened()).await?;
+        }
+        Ok::<_, Error>(expo)
+    };
     if let Some(device) = &native {
-        stage::warn_of_rivals(engine, device, metro_port).await;
+        stage::warn_of_expo(engine, device, metro_port).await;
     }
-    let mut expo = Expo::start(&toolbox, &expo_cli, &app, metro_port, platform)?;
-    print::step("Starting Metro and bundling the app", expo.ready(platform)).await?;
+    let platform = native.as_ref().map_or(Platform::Web, |device| device.platform);
+    let (mut expo, native) = match start(platform).await {
+        Err(problem) if native.is_some() && options.engine.device.is_none() => {
+            stage::explain_fallback(&problem);
+            (start(Platform::Web).await?, None)
+        }
+        started => (started?, native),
+    };
 
     let device = native.map_or_else(|| format!("web:{}", expo.url()), |device| device.id);
     let (device, project, metro_port) = (Some(device), Some(app), Some(metro_port));

@@ -4,7 +4,7 @@ use sim_device::{DeviceInfo, DeviceState, Platform};
 use sim_engine::Engine;
 use sim_model::{Error, Result};
 
-use crate::print;
+use crate::{assembly, print};
 
 /// Boots and returns a native device. `None` means the web device.
 pub async fn native_device(engine: &Engine, wanted: Option<&str>) -> Result<Option<DeviceInfo>> {
@@ -21,17 +21,53 @@ pub async fn native_device(engine: &Engine, wanted: Option<&str>) -> Result<Opti
         None => {
             let (devices, _) = engine.devices().await;
             let Some(iphone) = best_iphone(&devices) else { return Ok(None) };
-            let booted = boot(engine, iphone).await.inspect_err(|problem| {
-                print::note(format_args!("{problem}\nUsing the web device instead."));
-            });
-            Ok(booted.ok())
+            Ok(boot(engine, iphone).await.inspect_err(explain_fallback).ok())
         }
     }
 }
 
+pub fn explain_fallback(problem: &Error) {
+    print::note(format_args!("{problem}\nUsing the web device instead."));
+}
+
 async fn boot(engine: &Engine, device: &DeviceInfo) -> Result<DeviceInfo> {
+    require_fit(engine, device).await?;
     let booting = engine.boot(Some(&device.id));
-    Ok(print::step(format_args!("Starting {}", device.name), booting).await?.info().clone())
+    let booted = print::step(format_args!("Starting {}", device.name), booting).await?;
+    // A phone may have been plugged in meanwhile.
+    require_fit(engine, booted.info()).await?;
+    Ok(booted.info().clone())
+}
+
+async fn require_fit(engine: &Engine, device: &DeviceInfo) -> Result<()> {
+    match device.platform {
+        Platform::Ios => require_ios_tool(),
+        Platform::Android => require_alone(device, &engine.devices().await.0),
+        Platform::Web => Ok(()),
+    }
+}
+
+fn require_ios_tool() -> Result<()> {
+    let toolbox = assembly::toolbox();
+    toolbox.find("idb_companion").or_else(|| toolbox.find("axe")).map(drop).ok_or_else(|| {
+        Error::unsupported(
+            "driving an iOS simulator needs idb_companion or axe, and neither is installed",
+            "Run `brew install facebook/fb/idb`, or `brew install cameroncooke/axe/axe`.",
+        )
+    })
+}
+
+/// Expo's CLI takes the first device that adb lists, and may uninstall its Expo Go.
+fn require_alone(chosen: &DeviceInfo, devices: &[DeviceInfo]) -> Result<()> {
+    let rival = devices.iter().find(|it| {
+        it.platform == chosen.platform && it.state != DeviceState::Shutdown && it.id != chosen.id
+    });
+    rival.map_or(Ok(()), |DeviceInfo { name, id, .. }| {
+        Err(Error::invalid(
+            format!("{name} ({id}) is attached, and Expo's CLI may install Expo Go there instead"),
+            format!("Unplug or shut down every Android device but {}.", chosen.name),
+        ))
+    })
 }
 
 /// A simulator that is booted, which Expo would pick too, else an iPhone on the newest iOS.
@@ -51,7 +87,14 @@ fn best_iphone(devices: &[DeviceInfo]) -> Option<&DeviceInfo> {
 }
 
 /// Expo's CLI cannot be told which device to use, and takes the first that is running.
-pub async fn warn_of_rivals(engine: &Engine, chosen: &DeviceInfo, metro_port: u16) {
+pub async fn warn_of_expo(engine: &Engine, chosen: &DeviceInfo, metro_port: u16) {
+    if chosen.platform == Platform::Android {
+        return print::note(format_args!(
+            "If {} has an Expo Go of another version than this app needs, Expo's CLI uninstalls \
+             it, with its data, and installs the right one. Press Ctrl-C now to keep it.",
+            chosen.name
+        ));
+    }
     let (devices, _) = engine.devices().await;
     let is_rival = |it: &DeviceInfo| {
         it.platform == chosen.platform && it.state == DeviceState::Booted && it.id != chosen.id
@@ -82,6 +125,22 @@ mod tests {
         };
         let devices: Vec<_> = simulators.iter().enumerate().map(info).collect();
         assert_eq!(best_iphone(&devices), expected.map(|at| &devices[at]));
+    }
+
+    #[test]
+    fn an_android_device_must_be_the_only_one_attached() {
+        let android = |id: &str, state| DeviceInfo {
+            id: id.to_owned(),
+            name: id.to_owned(),
+            platform: Platform::Android,
+            os: None,
+            state,
+            problem: None,
+        };
+        for (other, is_alone) in [(Shutdown, true), (Booted, false), (Unavailable, false)] {
+            let devices = [android("other", other), android("chosen", Booted)];
+            assert_eq!(require_alone(&devices[1], &devices).is_ok(), is_alone, "{other:?}");
+        }
     }
 
     #[test]
