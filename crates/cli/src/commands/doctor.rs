@@ -30,17 +30,14 @@ pub struct Options {
 
 pub async fn run(options: Options) -> Result<ExitCode> {
     if options.self_test {
-        return self_test::run(options.engine.engine()?, options.json).await;
+        let tools = checks(&options.engine).await;
+        return self_test::run(options.engine.engine()?, tools, options.json).await;
     }
-    let (backends, toolbox) = (assembly::backends(), assembly::toolbox());
-    let (of_backends, listings, ffmpeg, node, metro) = tokio::join!(
-        join_all(backends.iter().map(|backend| backend.checks())),
+    let backends = assembly::backends();
+    let (checks, listings) = tokio::join!(
+        checks(&options.engine),
         join_all(backends.iter().map(|backend| backend.list())),
-        sim_media::check_ffmpeg(&toolbox),
-        node(),
-        metro(options.engine.metro_ports()),
     );
-    let checks: Vec<_> = of_backends.into_iter().flatten().chain([ffmpeg, node, metro]).collect();
     let has_devices = listings.iter().any(Result::is_ok);
     let is_sound = has_devices && checks.iter().all(|check| check.status != CheckStatus::Broken);
     if options.json {
@@ -52,6 +49,17 @@ pub async fn run(options: Options) -> Result<ExitCode> {
         }
     }
     Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn checks(options: &EngineOptions) -> Vec<Check> {
+    let (backends, toolbox) = (assembly::backends(), assembly::toolbox());
+    let (of_backends, ffmpeg, node, metro) = tokio::join!(
+        join_all(backends.iter().map(|backend| backend.checks())),
+        sim_media::check_ffmpeg(&toolbox),
+        node(),
+        metro(options.metro_ports()),
+    );
+    of_backends.into_iter().flatten().chain([ffmpeg, node, metro]).collect()
 }
 
 fn rows(check: &Check) -> impl Iterator<Item = Vec<&str>> {

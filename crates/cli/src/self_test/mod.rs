@@ -9,10 +9,12 @@ mod video;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use sim_device::{Codec, Device, Gesture, Setting, SettingKind, Touch, TouchPhase};
+use sim_device::{
+    Check, Codec, Device, Gesture, Setting, SettingKind, Settings, Touch, TouchPhase,
+};
 use sim_engine::Engine;
 use sim_media::{Picture, off_thread};
-use sim_model::{Button, Error, Key, Orientation, Ratio, Result};
+use sim_model::{Button, Error, ErrorCode, Key, Orientation, Ratio, Result};
 use tokio::time::{Instant, sleep, timeout};
 
 use self::eyes::{Eyes, PATIENCE};
@@ -25,8 +27,8 @@ const PAGE_LIMIT: Duration = Duration::from_secs(20);
 const CHECK_LIMIT: Duration = Duration::from_secs(45);
 const REPORT_IT: &str = "Please report this as a bug.";
 
-pub async fn run(engine: Engine, as_json: bool) -> Result<ExitCode> {
-    let report = examine(&engine).await;
+pub async fn run(engine: Engine, tools: Vec<Check>, as_json: bool) -> Result<ExitCode> {
+    let report = examine(&engine, tools).await;
     engine.close().await;
     let report = report?;
     if as_json {
@@ -37,12 +39,13 @@ pub async fn run(engine: Engine, as_json: bool) -> Result<ExitCode> {
     Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-async fn examine(engine: &Engine) -> Result<Report> {
+async fn examine(engine: &Engine, tools: Vec<Check>) -> Result<Report> {
     let session = print::step("Connecting", engine.session(None)).await?;
     let (device, began) = (session.device().as_ref(), Instant::now());
     let (page, interrupted) = (Page::serve().await?, signals::stop_request()?);
     let orientation = device.display().screen().await?.orientation;
-    let mut trial = Trial { device, eyes: Eyes(device), report: Report::new(device) };
+    let report = Report::new(device, tools).await;
+    let mut trial = Trial { device, eyes: Eyes(device), report };
     let obstacle = tokio::select! {
         obstacle = trial.run(&page) => obstacle.err(),
         () = interrupted => Some("it was interrupted"),
@@ -171,7 +174,7 @@ async fn landscape(eyes: Eyes<'_>, orientation: Orientation) -> Result<String> {
     settings.supports(SettingKind::Orientation)?;
     // From one landscape to the other, the upright picture would look the same.
     turn(eyes.0, Orientation::Portrait).await?;
-    eyes.see_effect(settings.apply(&Setting::Orientation(orientation))).await?;
+    eyes.see_effect(rotate(settings, orientation)).await?;
     let targets = eyes.find_page(PATIENCE).await?;
     let codec = if eyes.0.display().offers_h264() { Codec::H264 } else { Codec::Stills };
     let (mut footage, button) = (Footage::open(eyes.0, codec).await?, targets.button);
@@ -194,8 +197,21 @@ async fn turn(device: &dyn Device, orientation: Orientation) -> Result<()> {
         device.settings().ok().filter(|it| it.supports(SettingKind::Orientation).is_ok());
     match settings {
         Some(settings) if device.display().screen().await?.orientation != orientation => {
-            settings.apply(&Setting::Orientation(orientation)).await
+            rotate(settings, orientation).await
         }
         _ => Ok(()),
+    }
+}
+
+/// The test page allows every orientation, so a device that claims to turn has no excuse.
+async fn rotate(settings: &dyn Settings, orientation: Orientation) -> Result<()> {
+    match settings.apply(&Setting::Orientation(orientation)).await {
+        Err(error) if error.code == ErrorCode::Unsupported => {
+            // Trying may be how the device finds out that it cannot.
+            settings.supports(SettingKind::Orientation)?;
+            let next_step = "Turn off any rotation lock, and update the tools that `doctor` lists.";
+            Err(Error::failed(error.message, next_step).with_evidence(error.evidence))
+        }
+        outcome => outcome,
     }
 }

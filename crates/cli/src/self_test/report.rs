@@ -1,10 +1,16 @@
 //! What the self-test found, as Markdown that can be pasted into a bug.
 
 use std::fmt;
+use std::time::Duration;
 
 use serde::Serialize;
-use sim_device::Device;
+use sim_device::{Check, CheckStatus, Device, Platform};
 use sim_model::{ErrorCode, Result};
+
+use crate::assembly;
+
+const ROTATION_LOCKED: &str =
+    "Rotating an Android device turns its auto-rotate off. Turn it back on in Quick Settings.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,23 +38,29 @@ pub struct Report {
     /// As they were at the end, after any fail-over.
     routes: String,
     advice: Option<String>,
+    /// What the test leaves changed on the device.
+    note: Option<&'static str>,
     seconds: f64,
     checks: Vec<Finding>,
+    /// As `doctor` lists them.
+    tools: Vec<Check>,
 }
 
 impl Report {
-    pub fn new(device: &dyn Device) -> Self {
+    pub async fn new(device: &dyn Device, tools: Vec<Check>) -> Self {
         let info = device.info();
         let os = info.os.as_deref().unwrap_or(info.platform.as_str());
         Self {
             ok: true,
             version: env!("CARGO_PKG_VERSION"),
-            host: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+            host: host().await,
             device: format!("{}, {os}", info.name),
             routes: String::new(),
             advice: None,
+            note: (info.platform == Platform::Android).then_some(ROTATION_LOCKED),
             seconds: 0.0,
             checks: Vec::new(),
+            tools,
         }
     }
 
@@ -96,6 +108,9 @@ impl fmt::Display for Report {
         if let Some(advice) = &self.advice {
             writeln!(out, "- Advice: {}", inline(advice))?;
         }
+        if let Some(note) = self.note {
+            writeln!(out, "- Note: {note}")?;
+        }
         write!(out, "\n| {:<16} | Result | Detail |\n|{:-<18}|--------|--------|", "Check", "")?;
         for Finding { name, verdict, detail } in &self.checks {
             let verdict = match verdict {
@@ -105,8 +120,30 @@ impl fmt::Display for Report {
             };
             write!(out, "\n| {name:<16} | {verdict:<6} | {} |", inline(detail))?;
         }
+        write!(out, "\n\n| {:<16} | Status  | Detail |\n|{:-<18}|---------|--------|", "Tool", "")?;
+        for Check { name, status, detail, .. } in &self.tools {
+            let status = match status {
+                CheckStatus::Ok => "ok",
+                CheckStatus::Missing => "missing",
+                CheckStatus::Broken => "BROKEN",
+            };
+            write!(out, "\n| {name:<16} | {status:<7} | {} |", inline(detail))?;
+        }
         Ok(())
     }
+}
+
+/// Such as `macos 26.5 aarch64`. On Linux, the version is the kernel's.
+async fn host() -> String {
+    use std::env::consts::{ARCH, OS};
+    const DEADLINE: Duration = Duration::from_secs(5);
+    let (program, flag) =
+        if OS == "macos" { ("/usr/bin/sw_vers", "-productVersion") } else { ("/bin/uname", "-r") };
+    let version = async {
+        let command = assembly::toolbox().at(program.as_ref())?.command([flag]);
+        Some(command.run(DEADLINE).await.ok()?.stdout_text())
+    };
+    format!("{OS} {} {ARCH}", version.await.as_deref().map_or("(unknown version)", str::trim))
 }
 
 /// A device's or a tool's words, kept from breaking the table or becoming markup.
