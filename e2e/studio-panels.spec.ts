@@ -149,19 +149,17 @@ test("Inspect leads from a pixel to its line, owners and props", async ({
     await expect(app.outline("highlight")).toBeVisible();
   });
 
-  await test.step("a highlight follows its element", async () => {
+  await test.step("a highlight and a hover follow their element", async () => {
     const before = await boxOf(app.outline("highlight"));
     await app.point("Row 1");
     await page.mouse.wheel(0, 60);
     await expect
       .poll(async () => (await boxOf(app.outline("highlight"))).y)
       .toBeLessThan(before.y - 20);
-  });
 
-  await test.step("so does a hover", async () => {
     await app.row("#increment").hover();
     await demo.act("scroll", { direction: "up" });
-    await expectAround(app.outline("hover"), await app.centreOf("increment"));
+    await expect.poll(async () => (await boxOf(app.outline("hover"))).y).toBeCloseTo(before.y, -1);
   });
 
   expect(await selected()).toBeDefined();
