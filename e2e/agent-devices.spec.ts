@@ -26,7 +26,8 @@ test("two agents each drive their own device", async ({ connect, serve, site }) 
     const choices = await refusal(newcomer, "ambiguous", "sim_snapshot", input);
     expect(choices).toMatch(/\/ann.*\/bob/s);
   }
-  await bob.call("sim_device", { action: "shutdown" });
+  const { simulator } = (await bob.call("sim_info")).json<{ simulator: { udid: string } }>();
+  await ann.call("sim_device", { action: "shutdown", value: simulator.udid });
   expect((await newcomer.call("sim_snapshot")).text).toContain("pressed Tea");
   await bob.close();
 });

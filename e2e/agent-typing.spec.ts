@@ -47,6 +47,10 @@ test("a field that formats is reported, and one that resists fails", async ({
   expect(text).toMatch(/formats its input: "5551234" was typed, and it holds "\(555\) 1234"/);
   const why = await refusal(agent, "failed", "sim_fill", { label: "Frozen", text: "water" });
   expect(why).toMatch(/typed: "water"\s+holds: "ice"/);
+  const cut = { label: "Zip", text: "1234567", submit: true };
+  expect(await refusal(agent, "failed", "sim_fill", cut)).toContain('holds: "12345"');
+  await refusal(agent, "did not take the focus", "sim_fill", { label: "Due date", text: "9" });
+  expect((await agent.call("sim_snapshot")).text).toContain('"Zip" ="12345"');
 });
 
 test("a secure field is repaired but never echoed", async ({ agent, openAwkward }) => {

@@ -1,6 +1,7 @@
 // MCP as hosts meet it: the tool list, the transports, and a server that comes and goes.
 
 import { httpAgent } from "./support/agent.ts";
+import { refOf } from "./support/driving.ts";
 import { serveCounterPage } from "./support/page.ts";
 import { temporaryFolder } from "./support/paths.ts";
 import { descendants, freePort, type Started, survivors, until } from "./support/process.ts";
@@ -152,10 +153,15 @@ test("it survives the server restarting, and keeps its device", async ({ serve, 
   const listed = await first.act<{ devices: { id: string }[] }>("device", { action: "list" });
   const device = listed.data.devices[1]?.id;
   await agent.call("sim_device", { action: "select", device });
+  const ref = refOf((await agent.call("sim_snapshot")).text, "#increment");
 
   await first.stop("SIGKILL");
   expect((await agent.attempt("sim_info")).text).toContain(`no server answers at ${first.url}`);
-  await serve({ env, port });
+  await (await serve({ env, port })).act("snapshot", { device });
+  const reused = await agent.attempt("sim_tap", { ref });
+  expect(reused.text).toMatch(/stale_ref[\s\S]*another server/);
+  const fresh = refOf((await agent.call("sim_snapshot")).text, "#increment");
+  await agent.call("sim_tap", { ref: fresh, settle: false });
   expect((await agent.call("sim_info")).json<Info>().simulator.udid).toBe(device);
 });
 
@@ -170,6 +176,9 @@ test("it finds the running server of its project, on any port", async ({ serve, 
   expect(await reached()).toBe(own.url);
   await own.stop("SIGKILL");
   expect(await reached()).toBe(other.url);
+
+  const named = await connect({ env, args: ["--project", project] });
+  expect((await named.call("sim_info")).json<Info>().snapshotUrl).not.toContain(`${other.url}/`);
 });
 
 test("each session on /mcp keeps its own device", async ({ serve }) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde_json::Value;
-use sim_model::{Observation, Result};
+use sim_model::{Observation, Ref, Result};
 
 use crate::session::Turn;
 use crate::{Actor, Call, Engine, Reply, Session};
@@ -22,6 +22,7 @@ struct State {
     order: tokio::sync::Mutex<()>,
     shown: Mutex<HashMap<String, Shown>>,
     is_subscribed: Mutex<bool>,
+    has_foreign_refs: Mutex<bool>,
 }
 
 #[derive(Clone, Default)]
@@ -33,8 +34,16 @@ pub(crate) struct Shown {
 
 impl Client {
     pub(crate) fn new(engine: Engine, actor: Actor) -> Self {
-        let (choice, order, shown, is_subscribed) = Default::default();
-        Self(Arc::new(State { engine, actor, choice, order, shown, is_subscribed }))
+        let (choice, order, shown, is_subscribed, has_foreign_refs) = Default::default();
+        Self(Arc::new(State {
+            engine,
+            actor,
+            choice,
+            order,
+            shown,
+            is_subscribed,
+            has_foreign_refs,
+        }))
     }
 
     pub fn engine(&self) -> &Engine {
@@ -47,7 +56,17 @@ impl Client {
 
     /// Runs an action from the catalogue, by its name without `sim_`.
     pub async fn call(&self, name: &str, arguments: Value) -> Result<Reply> {
-        self.engine().catalogue().find(name)?.run(self, arguments).await
+        let named = ["ref", "within"].iter().find_map(|key| arguments[key].as_str()?.parse().ok());
+        match named.filter(|_| *self.0.has_foreign_refs.lock()) {
+            Some(reference) => Err(Ref::stale(reference)),
+            None => self.engine().catalogue().find(name)?.run(self, arguments).await,
+        }
+    }
+
+    /// Its refs came from another server, and may name other elements here. They are refused until
+    /// it has been shown a screen.
+    pub fn distrust_refs(&self) {
+        *self.0.has_foreign_refs.lock() = true;
     }
 
     /// Starts work of the caller's own, such as a flow's step, that belongs in the timeline.
@@ -103,6 +122,9 @@ impl Client {
     }
 
     pub(crate) fn note_shown(&self, session: &Session, update: impl FnOnce(&mut Shown)) {
-        update(self.0.shown.lock().entry(session.info().id.clone()).or_default());
+        let mut all = self.0.shown.lock();
+        let shown = all.entry(session.info().id.clone()).or_default();
+        update(shown);
+        *self.0.has_foreign_refs.lock() &= shown.observation.is_none();
     }
 }

@@ -25,5 +25,5 @@ pub use reply::{Block, Reply};
 pub use session::{
     Hand, LiveInput, LogBook, NumberedLog, Reading, Session, Simulator, Status, StreamConfig,
 };
-pub use step::{Aim, Direction, Report, Settled, Step, is_typing_mismatch};
+pub use step::{Aim, Direction, Report, Settled, Step};
 pub use timeline::{Actor, ActorKind, Event};

@@ -15,6 +15,8 @@ pub const CALLER_HEADER: &str = "agent-simulator-client";
 /// In a response, the client's device. In a request, the device for a client that has none yet,
 /// which is how a choice outlives the server.
 pub const DEVICE_HEADER: &str = "agent-simulator-device";
+/// In a response, names this run of the server. A request that names another run holds stale refs.
+pub const RUN_HEADER: &str = "agent-simulator-run";
 
 /// The value of [`DEVICE_HEADER`]. Names may hold any character, so it is percent-encoded.
 pub struct DeviceHeader;

@@ -12,6 +12,7 @@ use sim_engine::ActionSpec;
 use sim_model::{Error, Result};
 use sim_server::{Answer, Content, ErrorBody};
 
+use crate::link::registry::Sought;
 use crate::link::{Address, Remote, Unanswered, no_server, variable};
 use crate::{exit_status, print, schema_arguments};
 
@@ -47,16 +48,13 @@ pub async fn run(spec: &ActionSpec, matches: &ArgMatches) -> Result<ExitCode> {
     if as_json {
         print::json(&ErrorBody { error });
     } else {
-        print::note(format_args!(
-            "{error}{}",
-            if error.input_sent { "\ninput was sent" } else { "" }
-        ));
+        print::note(spec.failure_in_words(&error));
     }
     Ok(status)
 }
 
 async fn call(spec: &ActionSpec, matches: &ArgMatches) -> Result<Answer> {
-    let server = Address::find(std::env::current_dir().ok().as_deref())?.ok_or_else(no_server)?;
+    let server = Address::find(&Sought::near_here())?.ok_or_else(no_server)?;
     let caller = variable("AGENT_SIM_CLIENT").unwrap_or_else(|| "cli".to_owned());
     let input = schema_arguments::input(&spec.input_schema, matches);
     let outcome = Remote::default().call(&server, &caller, spec.name, &input).await;

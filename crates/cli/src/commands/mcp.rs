@@ -1,7 +1,6 @@
 //! `mcp`: answers the host at once, and looks for a server only when a tool is called. It looks
 //! again for every call, which is how it outlives any one server.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,6 +14,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::assembly::EngineOptions;
 use crate::hosting::{Hosted, ListenOptions};
+use crate::link::registry::Sought;
 use crate::link::{Address, Remote, Unanswered};
 use crate::{print, signals};
 
@@ -31,7 +31,10 @@ pub async fn run(options: Options) -> Result<()> {
     let stop = signals::stop_request()?;
     let engine = options.engine.engine()?;
     let attachment = Arc::new(Attachment {
-        project: engine.project().map(Into::into),
+        sought: match engine.project() {
+            Some(project) if options.engine.project.is_some() => Sought::Of(project.into()),
+            folder => Sought::Near(folder.map(Into::into)),
+        },
         remote: Remote::starting_on(options.engine.device.clone().filter(|it| !it.is_empty())),
         options: options.engine,
         own_server: OnceCell::new(),
@@ -47,7 +50,7 @@ pub async fn run(options: Options) -> Result<()> {
 }
 
 struct Attachment {
-    project: Option<PathBuf>,
+    sought: Sought,
     options: EngineOptions,
     remote: Remote,
     own_server: OnceCell<Hosted>,
@@ -56,7 +59,7 @@ struct Attachment {
 impl Attachment {
     async fn server(&self) -> Result<Address> {
         if !self.own_server.initialized()
-            && let Some(running) = Address::find(self.project.as_deref())?
+            && let Some(running) = Address::find(&self.sought)?
         {
             return Ok(running);
         }

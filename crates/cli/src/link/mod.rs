@@ -3,8 +3,6 @@
 pub mod registry;
 mod remote;
 
-use std::path::Path;
-
 pub use remote::{Remote, Unanswered, direct_http};
 use serde::{Deserialize, Serialize};
 use sim_model::{Error, Result};
@@ -36,8 +34,8 @@ impl Address {
     }
 
     /// The named server, else one that runs on this computer.
-    pub fn find(folder: Option<&Path>) -> Result<Option<Self>> {
-        Ok(Self::named()?.or_else(|| Some(registry::find(folder)?.address)))
+    pub fn find(sought: &registry::Sought) -> Result<Option<Self>> {
+        Ok(Self::named()?.or_else(|| Some(registry::find(sought)?.address)))
     }
 
     pub fn sign_in_url(&self) -> String {

@@ -65,16 +65,37 @@ pub fn register(entry: &Entry) -> io::Result<Registration> {
     Ok(Registration { _lock: draft.persist(&path)?, path })
 }
 
-/// The newest server whose project holds `folder`, else the newest of all.
-pub fn find(folder: Option<&Path>) -> Option<Entry> {
+#[derive(Clone)]
+pub enum Sought {
+    /// A server of the project around or inside this folder, else any.
+    Near(Option<PathBuf>),
+    /// Never another project's server, whose files would be read and written in place of these.
+    Of(PathBuf),
+}
+
+impl Sought {
+    pub fn near_here() -> Self {
+        Self::Near(std::env::current_dir().ok())
+    }
+}
+
+/// The newest of the servers that fit best.
+pub fn find(sought: &Sought) -> Option<Entry> {
     let paths = fs::read_dir(home().ok()?.join("servers")).ok()?.flatten().map(|file| file.path());
     let listed = paths.filter(|path| path.extension().is_some_and(|it| it == "json"));
     let running =
         listed.filter_map(|path| Some((read(&path)?, path.metadata().ok()?.modified().ok()?)));
-    let serves = |entry: &Entry| {
-        folder.zip(entry.project.as_ref()).is_some_and(|(here, project)| here.starts_with(project))
+    let (folder, takes_any) = match sought {
+        Sought::Near(folder) => (folder.as_ref(), true),
+        Sought::Of(project) => (Some(project), false),
     };
-    running.max_by_key(|(entry, started)| (serves(entry), *started)).map(|(entry, _)| entry)
+    let fit = |entry: &Entry| match (folder, &entry.project) {
+        (Some(here), Some(project)) if here.starts_with(project) => Some(2),
+        (Some(here), Some(project)) if project.starts_with(here) => Some(1),
+        _ => takes_any.then_some(0),
+    };
+    let fitting = running.filter_map(|(entry, started)| Some(((fit(&entry)?, started), entry)));
+    fitting.max_by_key(|(rank, _)| *rank).map(|(_, entry)| entry)
 }
 
 fn read(path: &Path) -> Option<Entry> {

@@ -3,11 +3,16 @@
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use reqwest::header::HeaderValue;
 use serde_json::Value;
 use sim_model::{Error, Result};
-use sim_server::{Answer, CALLER_HEADER, DEVICE_HEADER, DeviceHeader, ErrorBody};
+use sim_server::{
+    Answer, CALLER_HEADER, Content, DEVICE_HEADER, DeviceHeader, ErrorBody, RUN_HEADER,
+};
 
 use super::Address;
+
+const RESTARTED: &str = "warning: this is another server than at your last call. Earlier refs are void, and a web app has started afresh.";
 
 /// Ignores proxy variables, which would send the token and local traffic elsewhere. Keeps no idle
 /// connection, so a failure to connect is proof that nothing was sent.
@@ -27,11 +32,13 @@ pub struct Unanswered(pub Error);
 pub struct Remote {
     /// Repeated on every call, so that a server which has restarted learns it again.
     device: Mutex<Option<String>>,
+    /// Which run of a server answered last.
+    run: Mutex<Option<HeaderValue>>,
 }
 
 impl Remote {
     pub fn starting_on(device: Option<String>) -> Self {
-        Self { device: Mutex::new(device) }
+        Self { device: Mutex::new(device), ..Self::default() }
     }
 
     pub async fn call(
@@ -74,14 +81,25 @@ impl Remote {
         if let Some(device) = &*self.device.lock() {
             request = request.header(DEVICE_HEADER, DeviceHeader::encode(device));
         }
+        if let Some(run) = &*self.run.lock() {
+            request = request.header(RUN_HEADER, run);
+        }
         let response = request.send().await?;
+        let is_restarted = response.headers().get(RUN_HEADER).is_some_and(|run| {
+            self.run.lock().replace(run.clone()).is_some_and(|earlier| earlier != run)
+        });
+        let notice = is_restarted.then(|| RESTARTED.to_owned());
         if let Some(device) = response.headers().get(DEVICE_HEADER) {
             *self.device.lock() = DeviceHeader::decode(device.as_bytes());
         }
         if response.status().is_success() {
-            return Ok(Ok(response.json().await?));
+            let mut answer: Answer = response.json().await?;
+            answer.content.extend(notice.map(|text| Content::Text { text }));
+            return Ok(Ok(answer));
         }
-        Ok(Err(response.json::<ErrorBody>().await?.error))
+        let mut error = response.json::<ErrorBody>().await?.error;
+        error.evidence.extend(notice);
+        Ok(Err(error))
     }
 }
 

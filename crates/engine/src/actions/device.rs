@@ -27,19 +27,20 @@ impl Action for Device {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let (engine, wanted) = (call.engine(), call.wanted_device());
+        let named = call.device.as_deref().or(self.value.as_deref());
+        let meant = named.or(wanted.as_deref());
         let (done, device) = match self.action {
             Verb::List => return Ok(list(call).await),
             Verb::Select | Verb::Boot => {
-                let named = call.device.as_deref().or(self.value.as_deref());
                 let session = match self.action {
-                    Verb::Boot => engine.boot(named.or(wanted.as_deref())).await?,
+                    Verb::Boot => engine.boot(meant).await?,
                     _ => engine.reopen(needed(named, "device")?).await?,
                 };
                 call.note_session(&session);
                 call.client().choose(&session.info().id);
                 ("selected", session.info().clone())
             }
-            Verb::Shutdown => ("shut down", engine.shut_down(wanted.as_deref()).await?),
+            Verb::Shutdown => ("shut down", engine.shut_down(meant).await?),
             Verb::Clipboard if self.value.is_none() => {
                 let step = call.step().await?;
                 let held = step.session().device().settings()?.clipboard().await?;

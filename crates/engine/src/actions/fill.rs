@@ -1,10 +1,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sim_device::Gesture;
 use sim_model::{Error, Key, Result, Target};
 
 use super::target::{Naming, PATIENCE};
-use crate::{Action, Aim, Call, Hints, Hit, Input, Reply, Scope, input::check_length};
+use crate::{Action, Call, Hints, Hit, Input, Reply, Scope, input::check_length};
 
 /// Focus a field, replace its text, and read it back.
 #[derive(Deserialize, JsonSchema)]
@@ -27,12 +26,9 @@ impl Action for Fill {
         let mut step = call.step().await?;
         let named = step.find(&target, PATIENCE).await?;
         let field = field_of(&named)?;
-        let Aim { hit: field, at } =
-            step.approach(&Target::Ref(field.item.reference), field).await?;
-        if field.element().focused != Some(true) {
-            step.send_to(&field, Input::Gesture(Gesture::Tap { at })).await?;
-            step.settle().await?;
-        }
+        let aim = step.approach(&Target::Ref(field.item.reference), field).await?;
+        step.focus(&aim).await?;
+        let field = aim.hit;
         let warning = step.replace_text(&field, &self.text).await?;
         let done = format!("filled {}", field.name());
         call.summarise(&done);

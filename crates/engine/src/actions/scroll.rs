@@ -86,12 +86,9 @@ impl Scroll {
             }
             let before = std::mem::replace(&mut seen, step.look().await?);
             if seen.diff_from(&before) == Diff::Same {
-                return Err(self.not_shown(
-                    &seen,
-                    target,
-                    ErrorCode::NotFound,
-                    "the end was reached",
-                ));
+                let is_listed = !seen.matches(target).is_empty();
+                let why = if is_listed { "the list stopped moving" } else { "the end was reached" };
+                return Err(self.not_shown(&seen, target, ErrorCode::NotFound, why));
             }
             if started.elapsed() > SEARCH_LIMIT {
                 return Err(self.not_shown(&seen, target, ErrorCode::Timeout, "time ran out"));

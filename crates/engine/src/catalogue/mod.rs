@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use sim_model::{Error, Result, text};
 
-use crate::{ActorKind, Call, Client, Reply};
+use crate::{ActorKind, Block, Call, Client, Reply};
 
 /// The type is the action's input. Its doc comment is the description, so keep that short.
 pub trait Action: DeserializeOwned + JsonSchema + Send + 'static {
@@ -64,6 +64,10 @@ impl ActionSpec {
             fields["ok"] = json!(false);
             return fields.to_string();
         }
+        self.failure_in_words(error)
+    }
+
+    pub fn failure_in_words(&self, error: &Error) -> String {
         match (error.input_sent, self.scope) {
             (true, _) => format!("{error}\ninput was sent"),
             (false, Scope::Input) => format!("{error}\nno input was sent"),
@@ -75,7 +79,7 @@ impl ActionSpec {
         let mut call = client.begin(self.name);
         let outcome = match self.read_shared_arguments(&mut call, arguments) {
             Ok(()) => match (self.start)(call.arguments.clone(), &call) {
-                Ok(running) => running.await,
+                Ok(running) => running.await.map(|reply| self.warn_of_strays(&call, reply)),
                 Err(cause) => Err(self.misuse(cause)),
             },
             Err(error) => Err(error),
@@ -99,6 +103,18 @@ impl ActionSpec {
         call.settles = fields.get("settle").and_then(Value::as_bool).unwrap_or(true);
         call.arguments = Value::Object(fields);
         Ok(())
+    }
+
+    fn warn_of_strays(&self, call: &Call, mut reply: Reply) -> Reply {
+        let is_stray = |name: &&String| {
+            schema::properties(&self.input_schema).all(|(known, _)| known != *name)
+        };
+        let mut given = call.arguments.as_object().into_iter().flat_map(Map::keys);
+        if let Some(stray) = given.find(is_stray) {
+            let (stray, action) = (text::quote(stray), self.name);
+            reply.blocks.push(Block::Text(format!("warning: {action} ignored {stray}")));
+        }
+        reply
     }
 
     fn misuse(&self, cause: impl std::fmt::Display) -> Error {

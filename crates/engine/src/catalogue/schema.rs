@@ -91,8 +91,11 @@ pub(super) fn check(schema: &Fields, arguments: &Fields) -> Result<(), String> {
 fn is_typo(name: &str, known: &str) -> bool {
     const LONGEST_NAME: usize = 40;
     let plain = |name: &str| name.to_lowercase().replace(['_', '-'], "");
+    // Ignoring one of these would act on another device than the one that was meant.
+    let is_synonym =
+        || known == "device" && matches!(&*plain(name), "deviceid" | "udid" | "serial");
     name.len() <= LONGEST_NAME
-        && strsim::osa_distance(&plain(name), &plain(known)) <= known.len() / 4
+        && (strsim::osa_distance(&plain(name), &plain(known)) <= known.len() / 4 || is_synonym())
 }
 
 fn check_value(property: &Value, value: &Value) -> Result<(), String> {

@@ -1,6 +1,7 @@
 //! One caller's turn on a device: look, send input, let it settle, and say what changed.
 
 mod locate;
+mod read_back;
 mod report;
 mod scroll;
 mod settle;
@@ -13,7 +14,6 @@ pub use report::Report;
 pub use scroll::Direction;
 pub use settle::Settled;
 use sim_model::{Observation, Result};
-pub use typing::is_typing_mismatch;
 
 use crate::session::Turn;
 use crate::{Call, Deed, Hit, Input, Session};

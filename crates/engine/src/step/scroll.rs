@@ -5,7 +5,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sim_device::Gesture;
-use sim_model::{NodeId, Point, Rect, Result, Screen};
+use sim_model::{Element, NodeId, Point, Rect, Result, Screen};
 
 use super::Step;
 use crate::{Hit, Input};
@@ -25,6 +25,8 @@ pub enum Direction {
 const SPAN: f64 = 0.7;
 /// Less would be taken for a tap.
 const LEAST_POINTS: f64 = 40.0;
+/// Shares of an area's width. None is at the right edge, where a scroll bar can be grabbed.
+const LANES: [f64; 6] = [0.5, 0.3, 0.7, 0.1, 0.9, 0.02];
 const DRAG: Duration = Duration::from_millis(180);
 
 impl Step<'_> {
@@ -41,6 +43,7 @@ impl Step<'_> {
             Direction::Left => (-area.width, 0.0),
             Direction::Right => (area.width, 0.0),
         };
+        let area = self.free_lane(area, y);
         self.send(drag(screen, area, Point { x, y })).await
     }
 
@@ -66,17 +69,39 @@ impl Step<'_> {
             false => Point { x: 0.0, y: centre.y - area.centre().y },
         };
         if offset.x.hypot(offset.y) >= LEAST_POINTS {
+            let area = self.free_lane(area, offset.y);
             self.send_incidental(drag(&seen.screen, area, offset)).await?;
             self.settle().await?;
         }
         Ok(())
     }
+
+    /// The strip of `area` for a vertical drag to run along. An inner list, a slider or a canvas
+    /// under the finger would take the drag for itself.
+    fn free_lane(&self, area: Rect, offset: f64) -> Rect {
+        let Some(seen) = self.session.latest().filter(|_| offset != 0.0) else { return area };
+        let takes_drags = |element: &&Element| {
+            matches!(element.kind.as_str(), "Slider" | "Image" | "Map") || element.scrollable
+        };
+        let elements = seen.tree.iter().map(|(_, element)| element);
+        let obstacles: Vec<_> = elements.filter(takes_drags).map(|it| it.frame).collect();
+        let y = area.centre().y + half_stroke(offset, area.height);
+        let is_free = |x: &f64| {
+            let is_inner = |frame: &&Rect| frame.height < area.height || frame.width < area.width;
+            !obstacles.iter().filter(is_inner).any(|frame| frame.contains(Point { x: *x, y }))
+        };
+        let free = LANES.iter().map(|lane| area.x + lane * area.width).find(is_free);
+        free.map_or(area, |x| Rect { x, width: 0.0, ..area })
+    }
+}
+
+fn half_stroke(wanted: f64, side: f64) -> f64 {
+    wanted.clamp(-side * SPAN, side * SPAN) / 2.0
 }
 
 /// A drag across the middle of `area` towards content that lies `offset` away.
 fn drag(screen: &Screen, area: Rect, offset: Point) -> Input {
-    let half = |wanted: f64, side: f64| wanted.clamp(-side * SPAN, side * SPAN) / 2.0;
-    let (dx, dy) = (half(offset.x, area.width), half(offset.y, area.height));
+    let (dx, dy) = (half_stroke(offset.x, area.width), half_stroke(offset.y, area.height));
     let at = |sign: f64| {
         screen.ratio_of(Point { x: area.centre().x + sign * dx, y: area.centre().y + sign * dy })
     };

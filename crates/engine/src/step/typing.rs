@@ -1,18 +1,21 @@
-//! Types, reads the field back, and repairs it once. A secure field's text is never echoed.
+//! Types, reads the field back, and repairs it once.
 
-use sim_model::{Element, Error, Observation, Result, text};
+use sim_device::Gesture;
+use sim_model::{Error, Item, Observation, Result};
 
-use super::Step;
+use super::read_back::{
+    Verdict, contents, echo, field_changed_instead, judge, lost_only_punctuation, may_submit,
+    mismatch, reformatted, unreadable,
+};
+use super::{Aim, Step};
 use crate::{Hit, Input};
-
-const ECHOED_CHARACTERS: usize = 500;
-const MISMATCH: &str = "does not hold the text that was typed";
 
 impl Step<'_> {
     /// Types at the caret. Gives a warning where the field holds something other than the text.
     pub async fn type_text(&mut self, typed: &str) -> Result<Option<String>> {
         self.send(Input::Text(typed.to_owned())).await?;
-        let Some(before) = self.before.clone().filter(|_| self.can_read_back(typed)) else {
+        let Some(before) = self.before.clone().filter(|_| self.call.settles && !may_submit(typed))
+        else {
             return Ok(None);
         };
         self.settle().await?;
@@ -45,6 +48,26 @@ impl Step<'_> {
         }
     }
 
+    /// Taps the field unless it has the keyboard. What follows would overwrite whichever does.
+    pub async fn focus(&mut self, Aim { hit: field, at }: &Aim) -> Result<()> {
+        let was_focused = field.element().focused;
+        if was_focused == Some(true) {
+            return Ok(());
+        }
+        self.send_to(field, Input::Gesture(Gesture::Tap { at: *at })).await?;
+        self.settle().await?;
+        if was_focused.is_none() {
+            return Ok(());
+        }
+        match self.read_back(field).await? {
+            Some(now) if now.element().focused == Some(false) => Err(Error::failed(
+                format!("{} did not take the focus, so nothing was typed", now.name()),
+                "Take a snapshot: the tap may have opened a picker, or another field.",
+            )),
+            _ => Ok(()),
+        }
+    }
+
     /// Replaces what the focused `field` holds.
     pub async fn replace_text(&mut self, field: &Hit, wanted: &str) -> Result<Option<String>> {
         self.session.unless_lost(self.session.device().input().check_text(wanted)).await?;
@@ -56,10 +79,17 @@ impl Step<'_> {
         if !wanted.is_empty() {
             self.send_to(field, Input::Text(wanted.to_owned())).await?;
         }
-        if !self.can_read_back(wanted) {
+        if !self.call.settles {
             return Ok(None);
         }
-        match self.read_back(field).await? {
+        let now = self.read_back(field).await?;
+        if let Some(other) = now.as_ref().and_then(|now| field_changed_instead(field, now)) {
+            return Err(Error::failed(
+                format!("{} did not take the focus, and the text went to {other}", field.name()),
+                "Fill that field again with what it should hold, then repeat this call.",
+            ));
+        }
+        match now {
             Some(now) if wanted.is_empty() && now.element().placeholder.is_none() => {
                 let holds = contents(now.element());
                 Ok((!holds.is_empty()).then(|| {
@@ -75,16 +105,11 @@ impl Step<'_> {
         }
     }
 
-    /// Return and Tab may submit the field or leave it, and then retyping would do harm.
-    fn can_read_back(&self, typed: &str) -> bool {
-        self.call.settles && !typed.contains(['\n', '\r', '\t'])
-    }
-
     fn receiving_field<'o>(
         &self,
         before: &Observation,
         after: &'o Observation,
-    ) -> Option<&'o sim_model::Item> {
+    ) -> Option<&'o Item> {
         let mut changed = after.items().iter().filter(|item| {
             let element = after.element(item);
             let was = || before.item(item.reference).map(|was| &before.element(was).value);
@@ -107,7 +132,8 @@ impl Step<'_> {
         match judge(field.element(), wanted) {
             Verdict::Exact => return Ok(None),
             Verdict::Formatted => return Ok(Some(reformatted(&field, wanted))),
-            Verdict::Wrong if field.element().focused == Some(false) => {
+            Verdict::Unknown => return Ok(Some(unreadable(&field))),
+            Verdict::Wrong if field.element().focused == Some(false) || may_submit(wanted) => {
                 return Err(mismatch(&field, wanted));
             }
             Verdict::Wrong => {}
@@ -121,7 +147,7 @@ impl Step<'_> {
         }
         let Some(now) = self.read_back(&field).await? else { return Ok(Some(unreadable(&field))) };
         let is_deliberate =
-            !first.is_empty() && contents(now.element()) == first && is_subsequence(first, wanted);
+            contents(now.element()) == first && lost_only_punctuation(first, wanted);
         match judge(now.element(), wanted) {
             Verdict::Exact => Ok(Some(format!(
                 "{} first read {}, so the text was entered again",
@@ -129,6 +155,7 @@ impl Step<'_> {
                 echo(&field, first)
             ))),
             Verdict::Formatted => Ok(Some(reformatted(&now, wanted))),
+            Verdict::Unknown => Ok(Some(unreadable(&now))),
             Verdict::Wrong if is_deliberate => Ok(Some(reformatted(&now, wanted))),
             Verdict::Wrong => Err(mismatch(&now, wanted)),
         }
@@ -139,76 +166,4 @@ impl Step<'_> {
         let Ok(seen) = self.look().await else { return Ok(None) };
         Ok(seen.item(field.item.reference).map(|item| Hit::new(&seen, item)))
     }
-}
-
-enum Verdict {
-    Exact,
-    /// The field added characters or changed their case, as masks and capitalisation do.
-    Formatted,
-    Wrong,
-}
-
-fn judge(field: &Element, wanted: &str) -> Verdict {
-    let holds = contents(field);
-    if field.secure {
-        // Platforms give one bullet a character, one a UTF-16 unit, or no value at all.
-        let lengths = [wanted.chars().count(), wanted.encode_utf16().count(), 0];
-        return if lengths.contains(&holds.chars().count()) {
-            Verdict::Exact
-        } else {
-            Verdict::Wrong
-        };
-    }
-    match holds == wanted {
-        true => Verdict::Exact,
-        false if !wanted.is_empty() && is_subsequence(wanted, holds) => Verdict::Formatted,
-        false => Verdict::Wrong,
-    }
-}
-
-fn is_subsequence(part: &str, whole: &str) -> bool {
-    let mut rest = whole.chars().flat_map(char::to_lowercase);
-    part.chars().flat_map(char::to_lowercase).all(|wanted| rest.any(|c| c == wanted))
-}
-
-fn contents(field: &Element) -> &str {
-    field
-        .value
-        .as_deref()
-        .filter(|_| field.value != field.placeholder || field.handle.is_some())
-        .unwrap_or_default()
-}
-
-fn echo(field: &Hit, value: &str) -> String {
-    match field.element().secure {
-        true => format!("{} hidden character(s)", value.chars().count()),
-        false => text::quote_within(value, ECHOED_CHARACTERS),
-    }
-}
-
-fn reformatted(field: &Hit, wanted: &str) -> String {
-    let holds = echo(field, contents(field.element()));
-    format!(
-        "{} formats its input: {} was typed, and it holds {holds}",
-        field.name(),
-        echo(field, wanted)
-    )
-}
-
-fn unreadable(field: &Hit) -> String {
-    format!("{} could not be read back", field.name())
-}
-
-/// Whether typing failed only in that the field, read back, held something else.
-pub fn is_typing_mismatch(error: &Error) -> bool {
-    error.message.ends_with(MISMATCH)
-}
-
-fn mismatch(field: &Hit, wanted: &str) -> Error {
-    let holds = echo(field, contents(field.element()));
-    Error::failed(
-        format!("{} {MISMATCH}", field.name()),
-        "Check that the field accepts this text; if nothing arrives, run `agent-simulator doctor --self-test`.",
-    )
-    .with_evidence([format!("typed: {}", echo(field, wanted)), format!("holds: {holds}")])
 }

@@ -169,3 +169,46 @@ async fn secure_text_is_in_no_result_and_not_in_the_timeline() {
     let timeline = json!(client.engine().history()).to_string();
     assert!(error.input_sent && !format!("{typed}{timeline}").contains("hunter"), "{timeline}");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_wait_takes_whole_words_and_tells_of_an_argument_that_it_ignored() {
+    let (client, _) = agent_on(drawing(|_| vec![row(0, "StaticText", "Unsaved: 10 件の変更")]));
+    for part in ["Saved", "Unsaved: 1"] {
+        let error = refusal(&client, "wait", json!({"label": part})).await;
+        assert_eq!(error.code, ErrorCode::Timeout, "{part}");
+    }
+    say(&client, "wait", json!({"label": "変更"})).await;
+    let found = say(&client, "wait", json!({"label": "unsaved", "state": "hidden"})).await;
+    assert!(found.ends_with(r#"warning: wait ignored "state""#), "{found}");
+    let error = refusal(&client, "wait", json!({"label": "unsaved", "deviceId": "B"})).await;
+    assert!(error.message.ends_with("did you mean `device`?"), "{error}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn text_that_reaches_another_field_or_is_split_by_return_is_a_failure() {
+    let (client, _) = agent_on(drawing(|got| {
+        let value = got.iter().rev().find_map(|got| match got {
+            Got::Text(text) => Some(text.replace('\n', "")),
+            _ => None,
+        });
+        let password = Element { secure: true, ..row(1, "SecureTextField", "Password") };
+        vec![Element { value, ..row(0, "TextField", "Name") }, password]
+    }));
+    let split = refusal(&client, "fill", json!({"label": "Name", "text": "a\nb"})).await;
+    assert_eq!(split.evidence[1], r#"holds: "ab""#);
+    let astray = refusal(&client, "fill", json!({"label": "Password", "text": "hunter2"})).await;
+    assert!(astray.message.ends_with(r#"went to e1 textfield "Name""#), "{astray}");
+    assert!(astray.input_sent && !astray.to_string().contains("hunter2"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn scrolling_starts_beside_an_inner_list() {
+    let inner = Rect::new(100.0, 400.0, 200.0, 350.0);
+    let (client, device) = agent_on(drawing(move |_| {
+        let list = |frame| Element { scrollable: true, ..Element::new("ScrollArea", frame) };
+        vec![list(Rect::new(0.0, 0.0, 400.0, 800.0)), list(inner), row(0, "Button", "Go")]
+    }));
+    say(&client, "scroll", json!({})).await;
+    let [Got::Gesture(Gesture::Drag { from, to, .. })] = device.got()[..] else { panic!() };
+    assert_eq!((from.x(), to.x()), (0.1, 0.1));
+}

@@ -1,5 +1,8 @@
 //! `POST /api/actions/NAME`: any action of the catalogue, with its input as the JSON body.
 
+use std::sync::LazyLock;
+use std::time::UNIX_EPOCH;
+
 use axum::Json;
 use axum::extract::rejection::BytesRejection;
 use axum::extract::{Path, State};
@@ -11,7 +14,10 @@ use sim_model::{Error, Result};
 
 use crate::failure::Failure;
 use crate::router::App;
-use crate::{Answer, CALLER_HEADER, DEVICE_HEADER, DeviceHeader};
+use crate::{Answer, CALLER_HEADER, DEVICE_HEADER, DeviceHeader, RUN_HEADER};
+
+static RUN: LazyLock<String> =
+    LazyLock::new(|| UNIX_EPOCH.elapsed().unwrap_or_default().as_micros().to_string());
 
 pub(crate) async fn call(
     State(app): State<App>,
@@ -26,10 +32,13 @@ pub(crate) async fn call(
     if let Some(device) = earlier.filter(|_| client.choice().is_none()) {
         client.choose(device);
     }
+    if headers.get(RUN_HEADER).is_some_and(|run| *run != *RUN) {
+        client.distrust_refs();
+    }
     let outcome = client.call(&name, input).await;
     let choice = client.choice().map(|device| (DEVICE_HEADER, DeviceHeader::encode(&device)));
     let body = outcome.map(|reply| Json(Answer::from(reply))).map_err(Failure::from);
-    Ok((AppendHeaders(choice), body).into_response())
+    Ok((AppendHeaders(choice), [(RUN_HEADER, RUN.as_str())], body).into_response())
 }
 
 pub(crate) async fn unknown_route(uri: Uri) -> Failure {
