@@ -103,3 +103,13 @@ test("a carousel scrolls sideways, and says where it ends", async ({ agent, open
   expect(await refusal(agent, "not_found", "sim_scroll", search)).toContain("the end was reached");
   expect((await agent.call("sim_snapshot")).text).toMatch(/\ne\d+ button "Book 1"/);
 });
+
+test("a link that wraps is tapped on its own words, and a menu shows its choice", async ({
+  agent,
+  openAwkward,
+}) => {
+  expect(await openAwkward()).toContain('popupbutton "Country" ="France"');
+  expect((await agent.call("sim_tap", { label: "Terms of Use" })).text).toContain(
+    "followed #terms",
+  );
+});

@@ -11,10 +11,7 @@ pub(crate) fn parse(address: &str) -> Option<Result<(DeviceInfo, Url)>> {
     if !number.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    let location = match location.contains("://") {
-        true => location.to_owned(),
-        false => format!("http://{location}"),
-    };
+    let location = with_scheme(location);
     Some(web_url(&location).map(|url| {
         let title = format!("Web {number}");
         let host = &url[url::Position::BeforeHost..url::Position::AfterPort];
@@ -28,6 +25,10 @@ pub(crate) fn parse(address: &str) -> Option<Result<(DeviceInfo, Url)>> {
         };
         (info, url)
     }))
+}
+
+pub(crate) fn with_scheme(location: &str) -> String {
+    if location.contains("://") { location.to_owned() } else { format!("http://{location}") }
 }
 
 pub(crate) fn web_url(text: &str) -> Result<Url> {

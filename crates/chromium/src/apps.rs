@@ -8,7 +8,7 @@ use sim_device::{App, Apps};
 use sim_model::{Error, Result};
 use url::Url;
 
-use crate::address::web_url;
+use crate::address::{web_url, with_scheme};
 use crate::device::WebDevice;
 
 /// What shows while no app runs.
@@ -20,7 +20,7 @@ const HOME_SCREEN: &str = "data:text/html,<title>Home screen</title>\
 impl WebDevice {
     /// A bundle id names the device's own app, so that one flow serves native and web alike.
     pub fn app_url(&self, id: &str) -> Result<Url> {
-        if id.contains("://") { web_url(id) } else { Ok(self.home.clone()) }
+        if id.contains([':', '/']) { web_url(&with_scheme(id)) } else { Ok(self.home.clone()) }
     }
 
     async fn is_in_front(&self, app: &Url) -> Result<bool> {

@@ -46,7 +46,8 @@ const FLAGS: &[&str] = &[
     "--disable-sync",
     "--disable-breakpad",
     "--no-pings",
-    "--disable-features=AutofillServerCommunication,BackForwardCache,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,OverscrollHistoryNavigation,Translate",
+    // The last two would start a renderer for an address bar that nobody sees.
+    "--disable-features=AimEnabled,AutofillServerCommunication,BackForwardCache,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,OverscrollHistoryNavigation,PreconnectToSearch,Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",

@@ -133,11 +133,21 @@ function labelOf(element: Element): string | undefined {
       .join(" ")
       .trim() ||
     element.getAttribute("aria-label") ||
-    (caption && shownText(caption).trim()) ||
+    (caption && captionText(caption, element)) ||
     element.getAttribute("alt") ||
     (is(element, "input") && /^(button|submit|reset)$/.test(element.type) && element.value) ||
     element.getAttribute("title");
   return label || undefined;
+}
+
+/** A caption around a menu would otherwise take in every one of its options. */
+function captionText(caption: Element, control: Element): string {
+  if (!is(control, "select") || !caption.contains(control)) return shownText(caption).trim();
+  const beside = [...caption.childNodes].filter((node) => !node.contains(control));
+  return beside
+    .map((node) => node.textContent)
+    .join("")
+    .trim();
 }
 
 function readValue(element: Element, kind: string): string | undefined {

@@ -3,7 +3,15 @@
 
 import { type Box, EVERYWHERE, intersection, isVisible, shifted } from "./box";
 import { assignLayers, isolates, newStack, type Stack } from "./paint";
-import { is, isField, kindOf, type Semantics, semanticsOf, shownText } from "./semantics";
+import {
+  is,
+  isControl,
+  isField,
+  kindOf,
+  type Semantics,
+  semanticsOf,
+  shownText,
+} from "./semantics";
 
 export type Visited = Semantics & {
   source: Node;
@@ -81,13 +89,15 @@ function visit(element: Element, into: Visited[], around: Surroundings) {
 
   const clip =
     position === "fixed" ? EVERYWHERE : position === "absolute" ? around.absoluteClip : around.clip;
-  const whole = shifted(element.getBoundingClientRect(), around.x, around.y);
-  const box = intersection(whole, clip);
-  const shows = style.visibility === "visible" && isVisible(box);
-
   let kind = kindOf(element);
   const invitesTaps = cursor === "pointer" && around.cursor !== "pointer" && !is(element, "label");
   if (kind === "Group" && invitesTaps && !element.querySelector("input")) kind = "GenericElement";
+  const mayWrap = display === "inline" && (isControl(kind) || element.hasAttribute("data-testid"));
+  const own = mayWrap ? largestLine(element) : element.getBoundingClientRect();
+  const whole = shifted(own, around.x, around.y);
+  const box = intersection(whole, clip);
+  const shows = style.visibility === "visible" && isVisible(box);
+
   // Switches and check boxes are commonly a transparent input over a drawing.
   const isHidden =
     element.getAttribute("aria-hidden") === "true" ||
@@ -108,6 +118,12 @@ function visit(element: Element, into: Visited[], around: Surroundings) {
   if (is(element, "iframe")) visitFrame(element, visited, whole, inside);
   else if (shows && isParagraph(element)) visitParagraph(element, visited, inside);
   else visitChildren(element, visited.children, inside, shows);
+}
+
+/** The middle of the box around a link that wraps may lie on other words, or on another link. */
+function largestLine(element: Element): DOMRect {
+  const bySize = (a: DOMRect, b: DOMRect) => b.width * b.height - a.width * a.height;
+  return [...element.getClientRects()].sort(bySize)[0] ?? element.getBoundingClientRect();
 }
 
 function stackUp(visited: Visited, element: Element, style: CSSStyleDeclaration, at: Surroundings) {
