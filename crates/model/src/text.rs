@@ -39,7 +39,7 @@ pub fn word(text: &str) -> String {
 }
 
 /// Text as a person would retype it: single spaces, and no invisible marks.
-pub(crate) fn normalise(text: &str) -> String {
+pub fn normalise(text: &str) -> String {
     let visible: String = text.chars().filter(|c| !is_direction_mark(*c)).collect();
     visible.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -14,7 +14,9 @@ mod routes;
 mod server;
 mod viewer;
 
-pub use actions::{Actions, Answer, CALLER_HEADER, Content, DEVICE_HEADER, DeviceHeader, RUN_HEADER};
+pub use actions::{
+    Actions, Answer, CALLER_HEADER, Content, DEVICE_HEADER, DeviceHeader, RUN_HEADER,
+};
 pub use failure::ErrorBody;
 pub use guard::{Access, Token};
 pub use listener::{Listener, Port};

@@ -118,7 +118,7 @@ fn matches<'a>(seen: &'a Observation, target: &Target) -> Vec<&'a Item> {
 }
 
 fn has_words(whole: &str, words: &str) -> bool {
-    let [whole, words] = [whole, words].map(|it| it.trim().to_lowercase());
+    let [whole, words] = [whole, words].map(|it| text::normalise(it).to_lowercase());
     // Scripts without case, such as Chinese, put no spaces between words.
     let is_in_word = |c: char| c.is_lowercase() || c.is_ascii_digit();
     let splits_word =
