@@ -50,7 +50,7 @@ lint-rust:
 
 lint-js: packages
 	$(call step,'Biome and tsc')
-	npx biome ci --error-on-warnings .
+	npx biome ci --colors=off --error-on-warnings .
 	@for config in $(call tracked,'*tsconfig.json'); do \
 	  echo "tsc $$config"; (cd $$(dirname $$config) && npx tsc --noEmit) || exit; done
 
