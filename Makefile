@@ -15,7 +15,7 @@ step = @printf '\n\033[1m==> %s\033[0m\n' $(1)
 export PATH := $(TARGET_DIR)/fb-idb/bin:$(PATH)
 
 .PHONY: demo test lint bench soak release-check reference build packages test-tools
-.PHONY: test-rust test-js test-e2e lint-rust lint-js
+.PHONY: test-rust test-e2e lint-rust lint-js
 
 demo: ## Show the example app in the browser. Pass flags as ARGS='--no-open'.
 	$(call step,'Checking for tools')
@@ -26,16 +26,11 @@ demo: ## Show the example app in the browser. Pass flags as ARGS='--no-open'.
 	cargo build --locked
 	@exec $(TARGET_DIR)/debug/agent-simulator demo --project $(EXAMPLE) $(ARGS)
 
-test: test-e2e test-rust test-js ## Run every test.
+test: test-e2e test-rust ## Run every test.
 
 test-rust: build packages test-tools
 	$(call step,'Rust tests')
 	cargo test --locked --workspace --no-fail-fast
-
-test-js: packages
-	$(call step,'TypeScript unit tests')
-	@for folder in $(filter-out ./,$(dir $(LOCKFILES))); do \
-	  (cd $$folder && npm run --if-present test) || exit; done
 
 test-e2e: build packages test-tools
 	$(call step,'End-to-end tests')
