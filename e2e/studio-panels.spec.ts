@@ -157,7 +157,6 @@ test("Inspect leads from a pixel to its line, owners and props", async ({
       .poll(async () => (await boxOf(app.outline("highlight"))).y)
       .toBeLessThan(before.y - 20);
 
-    await page.mouse.move(0, 0);
     await app.row("#increment").hover();
     await demo.act("scroll", { direction: "up" });
     await expect.poll(async () => (await boxOf(app.outline("hover"))).y).toBeCloseTo(before.y, -1);

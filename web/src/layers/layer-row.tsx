@@ -48,7 +48,7 @@ export function LayerRow({ row, isReact, selected, ...props }: LayerRowProps) {
         selected ? "bg-chosen" : hovered && "bg-raised",
         props.underCursor && "-outline-offset-1 outline-accent group-focus-visible/tree:outline-1",
       )}
-      onPointerEnter={() => hover(layer)}
+      onPointerMove={() => hover(layer)}
       onClick={() => select(layer)}
     >
       <span
