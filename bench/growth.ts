@@ -50,10 +50,11 @@ async function webTree(elements: number): Promise<Cost> {
     <button id="more" onclick="list.prepend(list.lastChild)">Turn</button><ul id="list">${rows.join("")}</ul>`);
   const server = await startServer({ device: page.device });
   await server.act("snapshot");
-  const ms = await timed(() => server.act("tap", { label: "Turn" }));
+  const times = [];
+  while (times.length < 5) times.push(await timed(() => server.act("tap", { label: "Turn" })));
   const mib = peakMiB(server.pid);
   await server.stop();
-  return { ms, mib };
+  return { ms: median(times), mib };
 }
 
 async function logs(lines: number): Promise<Cost> {
