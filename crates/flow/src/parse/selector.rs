@@ -74,13 +74,13 @@ impl Fields<'_> {
         }))
     }
 
-    /// One that holds an expression can be compiled only when it is used.
+    /// One that holds an expression can be checked only when it is used.
     fn pattern(&self, key: &str) -> Parsed<Option<Template>> {
         let template = self.template(key)?;
         if let Some((source, node)) =
             template.as_ref().and_then(Template::constant).zip(self.node(key))
         {
-            Pattern::new(source.to_owned())
+            Pattern::check(source)
                 .map_err(|error| Mistake::new(node.at, error.message, error.next_step))?;
         }
         Ok(template)

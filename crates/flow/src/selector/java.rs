@@ -47,13 +47,13 @@ pub fn translate(source: &str) -> Option<String> {
     Some(pattern)
 }
 
-pub fn also_refuses(error: &regex::Error) -> bool {
+pub fn also_refuses(error: &regex_syntax::Error) -> bool {
     let reason = reason(error);
     SHARED_MISTAKES.iter().any(|mistake| reason.starts_with(mistake))
 }
 
 /// Without the lines that repeat the pattern.
-pub fn reason(error: &regex::Error) -> String {
+pub fn reason(error: &dyn std::error::Error) -> String {
     let text = error.to_string();
     let last = text.lines().last().unwrap_or_default();
     last.trim_start_matches("error: ").trim_end_matches('.').to_owned()

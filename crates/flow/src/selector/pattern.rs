@@ -16,34 +16,19 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// What is not a regex at all is taken literally, as Maestro does. One that only Java's engine
-    /// could run is refused, since taking it literally would let `assertNotVisible` always pass.
     pub fn new(source: String) -> Result<Self> {
-        let is_plain = !source.contains(|c| SYMBOLS.contains(c));
-        let Some(translated) = (!is_plain).then(|| java::translate(&source)).flatten() else {
-            return Ok(Self { source, regex: None });
+        let build = |pattern: String| {
+            let mut builder = RegexBuilder::new(&format!(r"\A(?:{pattern})\z"));
+            builder.case_insensitive(true).dot_matches_new_line(true).multi_line(true);
+            builder.build().map_err(|error| cannot_run(&source, &error))
         };
-        let build = |pattern: &str| {
-            let mut builder = RegexBuilder::new(pattern);
-            builder.case_insensitive(true).dot_matches_new_line(true).multi_line(true).build()
-        };
-        // Alone first, or `a)(b` would become valid inside the group.
-        let regex = match build(&translated).and_then(|_| build(&format!(r"\A(?:{translated})\z")))
-        {
-            Ok(regex) => Some(regex),
-            Err(error) if java::also_refuses(&error) => None,
-            Err(error) => {
-                return Err(Error::invalid(
-                    format!(
-                        "the pattern {} cannot run here: {}",
-                        quoted(&source),
-                        java::reason(&error)
-                    ),
-                    "Simplify the pattern, or combine selectors such as `text`, `id` and `below`.",
-                ));
-            }
-        };
+        let regex = as_regex(&source)?.map(build).transpose()?;
         Ok(Self { source, regex })
+    }
+
+    /// Reads the syntax alone, since compiling would be most of the time that `--check` takes.
+    pub fn check(source: &str) -> Result<()> {
+        as_regex(source).map(drop)
     }
 
     pub fn matches_text(&self, text: &str) -> bool {
@@ -66,6 +51,27 @@ impl Pattern {
             }
         }
     }
+}
+
+/// What is not a regex at all is taken literally, as Maestro does. One that only Java's engine
+/// could run is refused, since taking it literally would let `assertNotVisible` always pass.
+fn as_regex(source: &str) -> Result<Option<String>> {
+    let is_plain = !source.contains(|c| SYMBOLS.contains(c));
+    let Some(translated) = (!is_plain).then(|| java::translate(source)).flatten() else {
+        return Ok(None);
+    };
+    match regex_syntax::parse(&translated) {
+        Ok(_) => Ok(Some(translated)),
+        Err(error) if java::also_refuses(&error) => Ok(None),
+        Err(error) => Err(cannot_run(source, &error)),
+    }
+}
+
+fn cannot_run(source: &str, error: &dyn std::error::Error) -> Error {
+    Error::invalid(
+        format!("the pattern {} cannot run here: {}", quoted(source), java::reason(error)),
+        "Simplify the pattern, or combine selectors such as `text`, `id` and `below`.",
+    )
 }
 
 /// A pattern for just this text.
