@@ -126,7 +126,9 @@ function flag(element: Element, name: string): boolean | undefined {
 function labelOf(element: Element): string | undefined {
   const root = element.getRootNode() as Document;
   const named = element.getAttribute("aria-labelledby")?.split(/\s+/);
-  const caption = (element as HTMLInputElement).labels?.[0];
+  // Reading `labels` searches the whole document, which a long list of buttons cannot afford.
+  const mayHaveCaption = element.id !== "" || element.closest("label") !== null;
+  const caption = mayHaveCaption ? (element as HTMLInputElement).labels?.[0] : undefined;
   const label =
     named
       ?.map((id) => root.getElementById(id)?.textContent ?? "")
