@@ -97,7 +97,6 @@ test("a flow recorded in a browser is saved without its secret, and replays in C
   const project = temporaryFolder();
   const server = await serve({ device: metro.device, project });
   const studio = new Studio(page);
-  const draft = page.getByRole("region", { name: "Recorded flow" });
   let received = "";
   page.on("websocket", (socket) =>
     socket.on("framereceived", ({ payload }) => {
@@ -107,17 +106,17 @@ test("a flow recorded in a browser is saved without its secret, and replays in C
   await studio.open(server.url);
   await expect(studio.row("Count: 0")).toBeVisible();
   await studio.button("Record").click();
-  await expect(draft).toContainText("launchApp");
+  await expect(studio.draft).toContainText("launchApp");
   await studio.click("tab-shop");
   await studio.click("buy-button");
   await expect(studio.row("Orders: 1")).toBeVisible();
   await studio.button("Add assertion").click();
   await studio.click("orders");
-  await expect(draft).toContainText("assertVisible");
+  await expect(studio.draft).toContainText("assertVisible");
   await studio.click("password");
   await page.keyboard.type("hunter2");
   await studio.click("sign-in");
-  await expect(draft).toContainText("sign-in");
+  await expect(studio.draft).toContainText("sign-in");
   await studio.button("Save").click();
   await expect(page.getByRole("alert")).toContainText("Saved the flow");
   expect(received).toContain('"timeline"');

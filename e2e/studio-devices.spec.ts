@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Studio } from "./studio/studio.ts";
-import { expect, standInDevice, test } from "./studio/test.ts";
+import { expect, test } from "./studio/test.ts";
 import { freePort } from "./support/process.ts";
-import { installStandIns, patchStandIns } from "./support/stand-ins.ts";
+import { installStandIns, patchStandIns, standInDevice } from "./support/stand-ins.ts";
 
 test("the header sets the quality, saves pictures and explains what is disabled", async ({
   studio,

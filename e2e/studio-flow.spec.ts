@@ -12,7 +12,6 @@ test("a flow recorded in the studio replays, and is saved in the project", async
 }) => {
   const project = temporaryFolder();
   const server = await serve({ device: metro.device, project });
-  const draft = page.getByRole("region", { name: "Recorded flow" });
   const verdict = page.getByTestId("flow-verdict");
   await studio.open(server.url);
   await expect(studio.row("Count: 0")).toBeVisible();
@@ -20,14 +19,14 @@ test("a flow recorded in the studio replays, and is saved in the project", async
   await studio.button("Record").click();
   await expect(studio.button("Replay")).toBeVisible();
   await studio.click("increment");
-  await expect(draft).toContainText(/tapOn:.*increment/);
+  await expect(studio.draft).toContainText(/tapOn:.*increment/);
   await studio.click("name");
   await page.keyboard.type("Kim");
   await page.keyboard.press("Enter");
   await expect(studio.row("Hello, Kim!")).toBeVisible();
   await studio.button("Add assertion").click();
   await studio.click("count");
-  await expect(draft).toContainText(/inputText: "?Kim.*assertVisible/);
+  await expect(studio.draft).toContainText(/inputText: "?Kim.*assertVisible/);
 
   await studio.click("increment");
   await studio.expectPulse("flow", async () => {
@@ -50,7 +49,7 @@ test("a flow recorded in the studio replays, and is saved in the project", async
   await expect(page.getByRole("alert")).toContainText("project");
 });
 
-test("a slow tap just before Stop is part of the flow", async ({ studio, page, serve }) => {
+test("a slow tap just before Stop is part of the flow", async ({ studio, serve }) => {
   const standIns = installStandIns("iphone");
   const server = await serve({ env: standIns.env, args: ["--backend", "axe"] });
   await studio.open(server.url);
@@ -60,5 +59,5 @@ test("a slow tap just before Stop is part of the flow", async ({ studio, page, s
   await studio.click("increment");
   await studio.button("Stop").click();
   await expect(studio.button("Record")).toBeVisible();
-  await expect(page.getByRole("region", { name: "Recorded flow" })).toContainText("increment");
+  await expect(studio.draft).toContainText("increment");
 });

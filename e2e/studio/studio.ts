@@ -74,6 +74,10 @@ export class Studio {
     await expect.poll(() => seen.jsonValue()).toEqual({ pulsed: true });
   }
 
+  get draft(): Locator {
+    return this.page.getByRole("region", { name: "Recorded flow" });
+  }
+
   async expectAccessible(): Promise<void> {
     const { violations } = await new AxeBuilder({ page: this.page }).analyze();
     const serious = violations.filter(

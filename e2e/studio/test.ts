@@ -1,9 +1,6 @@
 // Fixtures for the studio's tests. Any console error fails the test that caused it.
 
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { type Server, startServer } from "../support/product.ts";
-import type { StandIns } from "../support/stand-ins.ts";
 import { test as base, expect } from "../support/test.ts";
 import { type Pages, servePages } from "./pages.ts";
 import { Studio } from "./studio.ts";
@@ -57,8 +54,4 @@ export const test = base.extend<PerTest, PerWorker>({
 /** Waits until the device itself, asked over HTTP, shows `text`. */
 export async function expectOnDevice(server: Server, text: string): Promise<void> {
   await expect.poll(async () => (await server.act("snapshot")).text).toContain(text);
-}
-
-export function standInDevice({ folder }: StandIns): { buttons: string[] } {
-  return JSON.parse(readFileSync(join(folder, "state.json"), "utf8")).devices[0];
 }
