@@ -23,7 +23,7 @@ use parking_lot::Mutex;
 pub use sight::Reading;
 use sim_device::{Device, DeviceInfo};
 use sim_media::{Capture, Feed};
-use sim_model::{Error, Result};
+use sim_model::{Error, ErrorCode, Result};
 pub use status::Status;
 pub use stream_config::{Simulator, StreamConfig};
 use tokio::sync::watch;
@@ -122,7 +122,14 @@ impl Session {
     }
 
     pub(crate) async fn unless_lost<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        self.closed.run_until_cancelled(work).await.unwrap_or_else(|| Err(self.loss()))
+        match self.closed.run_until_cancelled(work).await {
+            None => Err(self.loss()),
+            // Closing the device fails its calls too, and they cannot say why it was closed.
+            Some(Err(error)) if error.code == ErrorCode::DeviceLost && !self.is_open() => {
+                Err(Error { input_sent: error.input_sent, ..self.loss() })
+            }
+            Some(outcome) => outcome,
+        }
     }
 
     pub(crate) async fn close(&self, reason: Error) {

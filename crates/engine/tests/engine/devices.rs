@@ -1,5 +1,8 @@
+use std::time::Duration;
+
 use serde_json::json;
-use sim_model::ErrorCode;
+use sim_model::{Error, ErrorCode};
+use tokio::time::sleep;
 
 use crate::scripted::{Script, agent, agent_on, engine_with, refusal, say};
 
@@ -30,6 +33,19 @@ async fn a_lost_device_is_reported_and_picked_up_when_it_returns() {
     assert_eq!(refusal(&client, "snapshot", json!({})).await.code, ErrorCode::DeviceLost);
     *device.is_booted.lock() = true;
     assert!(say(&client, "snapshot", json!({})).await.contains("\"Go\""));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_that_a_loss_cuts_short_gives_the_cause_of_the_loss() {
+    for (action, arguments) in [("snapshot", json!({})), ("tap", json!({"label": "Go"}))] {
+        let (client, device) = agent_on(Script { hangs: true, ..Script::default() });
+        let unplug = async {
+            sleep(Duration::from_millis(100)).await;
+            device.unplug();
+        };
+        let (error, ()) = tokio::join!(refusal(&client, action, arguments), unplug);
+        assert_eq!(error, Error::device_lost("unplugged", "Plug it in."));
+    }
 }
 
 #[tokio::test(start_paused = true)]

@@ -44,6 +44,8 @@ pub struct Script {
     pub pending: Pending,
     /// What a probe by point finds.
     pub on_top: Option<Element>,
+    /// A read of the tree ends only when the device is closed.
+    pub hangs: bool,
 }
 
 impl Default for Script {
@@ -55,6 +57,7 @@ impl Default for Script {
             has_live_touch: true,
             pending: Pending::default(),
             on_top: None,
+            hangs: false,
         }
     }
 }
@@ -70,6 +73,7 @@ pub struct Scripted {
     got: Mutex<Vec<Got>>,
     pub is_booted: Mutex<bool>,
     unplugged: Notify,
+    closed: Notify,
 }
 
 impl Scripted {
@@ -107,6 +111,7 @@ pub fn engine_with<const N: usize>(scripts: [Script; N]) -> (Engine, [Arc<Script
             got: Mutex::default(),
             is_booted: Mutex::new(true),
             unplugged: Notify::new(),
+            closed: Notify::new(),
         })
     });
     let backends: Vec<Arc<dyn Backend>> = vec![Arc::new(Shelf(devices.to_vec()))];
@@ -214,7 +219,9 @@ impl Device for Scripted {
         Error::device_lost("unplugged", "Plug it in.")
     }
 
-    async fn close(&self) {}
+    async fn close(&self) {
+        self.closed.notify_waiters();
+    }
 }
 
 #[async_trait]
@@ -285,6 +292,10 @@ impl LiveTouch for Scripted {
 #[async_trait]
 impl Accessibility for Scripted {
     async fn tree(&self) -> Result<Tree> {
+        if self.script.hangs {
+            self.closed.notified().await;
+            return Err(Error::device_lost("the connection was closed", "Try again."));
+        }
         let mut builder = TreeBuilder::default();
         builder.open(Element::new("Application", SCREEN.bounds()))?;
         for element in (self.script.draw)(&self.got()) {
