@@ -16,6 +16,8 @@ use crate::cdp::{Connection, DEADLINE};
 pub(crate) const LOAD_DEADLINE: Duration = Duration::from_secs(180);
 /// Names our scripts in stack traces, so that their frames can be left out.
 pub(crate) const OWN_SCRIPT_URL: &str = "agent-simulator://page";
+/// Chrome gives every refusal the same code, so only its words tell this one.
+const BETWEEN_DOCUMENTS: &str = "Not attached to an active page";
 
 #[derive(Clone)]
 pub(crate) struct Tab {
@@ -110,8 +112,20 @@ impl Tab {
         self.connection.send(Some(&self.session), method, params);
     }
 
+    /// A command that Chrome turns away between two documents was not begun, so it is sent again.
     pub async fn ask<T: DeserializeOwned>(&self, method: &'static str, params: Value) -> Result<T> {
-        self.connection.call(Some(&self.session), method, params, DEADLINE).await
+        const PAUSE: Duration = Duration::from_millis(20);
+        let deadline = Instant::now() + DEADLINE;
+        let is_early =
+            |error: &Error| error.message.ends_with(BETWEEN_DOCUMENTS) && Instant::now() < deadline;
+        loop {
+            match self.connection.call(Some(&self.session), method, params.clone(), DEADLINE).await
+            {
+                Err(error) if is_early(&error) => {}
+                outcome => return outcome,
+            }
+            sleep(PAUSE).await;
+        }
     }
 
     pub async fn run(&self, method: &'static str, params: Value) -> Result<()> {

@@ -77,3 +77,19 @@ async fn the_page_observes_settings() {
     assert_eq!(refusal.code, ErrorCode::Unsupported);
     rig.close().await;
 }
+
+#[tokio::test]
+async fn commands_between_two_documents_wait_for_the_second() {
+    // A page that is slow to leave keeps Chrome between documents for that long.
+    let rig = Rig::with_body(
+        "<script>
+          onpagehide = () => { for (const end = Date.now() + 400; Date.now() < end; ); };
+          document.title = performance.getEntriesByType('navigation')[0].type;
+        </script>",
+    )
+    .await;
+    rig.evaluate("setTimeout(() => location.reload())").await;
+    let apps = rig.device.apps().unwrap();
+    while apps.list().await.unwrap()[0].name.as_deref() != Some("reload") {}
+    rig.close().await;
+}
