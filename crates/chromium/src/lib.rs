@@ -11,6 +11,7 @@ mod cdp;
 mod console;
 mod device;
 mod display;
+mod first_paint;
 mod input;
 mod keys;
 mod logs;

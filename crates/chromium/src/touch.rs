@@ -12,6 +12,7 @@ use tokio::sync::Semaphore;
 
 use crate::camera::since_epoch;
 use crate::device::WebDevice;
+use crate::first_paint::FirstPaint;
 use crate::page::BindingCall;
 use crate::tab::Tab;
 
@@ -24,6 +25,7 @@ pub(crate) struct Fingers {
     /// Points per CSS pixel: below one on a page that was not made for phones.
     zoom: Arc<Mutex<f64>>,
     moves: Arc<Semaphore>,
+    first_paint: FirstPaint,
 }
 
 #[derive(Clone, Copy)]
@@ -45,13 +47,19 @@ impl Fingers {
             }
         });
         tab.send("Runtime.addBinding", json!({ "name": ZOOM_BINDING }));
-        Self { stroke: Mutex::default(), zoom, moves: Arc::new(Semaphore::new(UNCONFIRMED_MOVES)) }
+        Self {
+            stroke: Mutex::default(),
+            zoom,
+            moves: Arc::new(Semaphore::new(UNCONFIRMED_MOVES)),
+            first_paint: FirstPaint::of(tab),
+        }
     }
 }
 
 impl WebDevice {
     /// Sends the lift without waiting for Chrome to confirm the press, which can take a frame.
     pub async fn tap(&self, at: Ratio) -> Result<()> {
+        self.fingers.first_paint.wait().await;
         let now = since_epoch();
         if self.fingers.stroke.lock().take().is_some() {
             self.dispatch("touchCancel", &[], now).await?;
@@ -110,6 +118,7 @@ impl LiveTouch for WebDevice {
         let fingers = [Some(touch.at), touch.second_finger];
         let previous = self.fingers.stroke.lock().take();
         if touch.phase == TouchPhase::Down {
+            self.fingers.first_paint.wait().await;
             let began = since_epoch();
             if previous.is_some() {
                 self.dispatch("touchCancel", &[], began).await?;

@@ -4,7 +4,7 @@ use serde_json::json;
 use sim_device::Gesture;
 use sim_model::{ErrorCode, Key, KeyPress, Ratio};
 
-use crate::rig::{PATIENCE, Rig};
+use crate::rig::{PATIENCE, Rig, serve};
 
 const TRAVEL: Duration = Duration::from_millis(200);
 
@@ -98,5 +98,32 @@ async fn touches_and_frames_agree_on_a_page_that_is_zoomed_out() {
     assert!(rig.element("far").await.frame.right() <= 402.0);
     rig.tap("far").await;
     assert_eq!(rig.element("hit").await.kind, "Button");
+    rig.close().await;
+}
+
+#[tokio::test]
+async fn a_touch_waits_for_the_first_paint_unless_the_page_is_blank() {
+    // The style sheet keeps Chrome from drawing the page until after it has loaded.
+    let rig = Rig::showing(
+        "<!doctype html><meta name=viewport content='width=device-width'>
+        <script>
+          addEventListener('touchstart', ({ touches }) => {
+            heard = [touches[0].clientY, performance.getEntriesByType('paint').length > 0];
+          });
+        </script>
+        <link rel=stylesheet href=/after/500>
+        <p>ready",
+    )
+    .await;
+    let (at, apps) = (Ratio::CENTRE, rig.device.apps().unwrap());
+    for gesture in [Gesture::Tap { at }, Gesture::LongPress { at, hold: Duration::ZERO }] {
+        rig.settle_after(gesture, PATIENCE).await;
+        assert_eq!(rig.evaluate("heard").await, json!([437, true]), "{gesture:?}");
+        apps.reload().await.unwrap();
+    }
+    let blank = serve("<script>ontouchstart = () => heard = true</script>".into()).await;
+    apps.open_url(&blank).await.unwrap();
+    rig.settle_after(Gesture::Tap { at }, PATIENCE).await;
+    assert_eq!(rig.evaluate("heard").await, true);
     rig.close().await;
 }
