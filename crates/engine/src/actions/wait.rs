@@ -1,7 +1,7 @@
-use schemars::JsonSchema;
-use serde::Deserialize;
 use std::time::Duration;
 
+use schemars::JsonSchema;
+use serde::Deserialize;
 use sim_model::{Error, Item, Observation, Result, Target, text};
 use tokio::time::Instant;
 
@@ -65,7 +65,8 @@ impl Wait {
     fn met(&self, seen: &Observation, target: &Target) -> Option<String> {
         let has_value =
             |item: &&Item| self.value.as_ref().is_none_or(|value| holds(seen, item, value));
-        let mut shown = matches(seen, target)
+        let mut shown = seen
+            .whole_word_matches(target)
             .into_iter()
             .filter(|item| seen.visible_frame(item.node).is_some());
         match (shown.find(has_value), self.gone == Some(true)) {
@@ -98,32 +99,6 @@ impl Wait {
         )
         .with_evidence(found.chain(nearest.unwrap_or_default()))
     }
-}
-
-/// Part of a word does not count: "Saved" has not appeared while the screen says "Unsaved".
-fn matches<'a>(seen: &'a Observation, target: &Target) -> Vec<&'a Item> {
-    let mut found = seen.matches(target);
-    if let Target::Label { text: wanted, .. } = target {
-        found.retain(|item| {
-            let parts = std::iter::once(item.node).chain(seen.tree.descendants(item.node));
-            let texts = parts.map(|node| &seen.tree[node]).flat_map(|element| {
-                let drawn = element.origin.as_ref().and_then(|origin| origin.text.as_ref());
-                let own = [&element.label, &element.id, &element.value, &element.placeholder];
-                own.into_iter().flatten().chain(drawn)
-            });
-            texts.chain(&item.label).chain(&item.id).any(|text| has_words(text, wanted))
-        });
-    }
-    found
-}
-
-fn has_words(whole: &str, words: &str) -> bool {
-    let [whole, words] = [whole, words].map(|it| text::normalise(it).to_lowercase());
-    // Scripts without case, such as Chinese, put no spaces between words.
-    let is_in_word = |c: char| c.is_lowercase() || c.is_ascii_digit();
-    let splits_word =
-        |at: usize| whole[..at].ends_with(is_in_word) && whole[at..].starts_with(is_in_word);
-    whole.match_indices(&words).any(|(at, _)| !splits_word(at) && !splits_word(at + words.len()))
 }
 
 fn holds(seen: &Observation, item: &Item, wanted: &str) -> bool {

@@ -90,6 +90,19 @@ impl Observation {
         deepest.map(|(_, item)| *item).collect()
     }
 
+    /// Part of a word does not count: "Saved" has not appeared while the screen says "Unsaved".
+    pub fn whole_word_matches(&self, target: &Target) -> Vec<&Item> {
+        let mut found = self.matches(target);
+        if let Target::Label { text: wanted, .. } = target {
+            found.retain(|item| {
+                let parts = std::iter::once(item.node).chain(self.tree.descendants(item.node));
+                let texts = parts.flat_map(|node| names(&self.tree[node], item));
+                texts.map(|(_, text)| text).chain(&item.id).any(|text| has_words(text, wanted))
+            });
+        }
+        found
+    }
+
     /// The lines of the items whose names are most like `text`.
     pub fn nearest(&self, text: &str) -> Vec<String> {
         const COMPARED_CHARACTERS: usize = 80;
@@ -150,16 +163,30 @@ fn is_of_kind(element: &Element, kind: &str) -> bool {
     element.kind.eq_ignore_ascii_case(kind) || role(element).eq_ignore_ascii_case(kind)
 }
 
-fn rank(element: &Element, item: &Item, wanted: &str, lowercase: &str) -> Option<Rank> {
+/// The texts that a label can match, each with its field's rank.
+fn names<'a>(element: &'a Element, item: &'a Item) -> impl Iterator<Item = (u8, &'a String)> {
     let drawn = element.origin.as_ref().and_then(|origin| origin.text.as_ref());
     let value = element.value.as_ref().filter(|_| !element.secure);
     let labels = [element.label.as_ref(), item.label.as_ref()].map(|text| (0, text));
     let others = [element.id.as_ref(), value, element.placeholder.as_ref(), drawn].map(|t| (1, t));
-    let ranks = labels.into_iter().chain(others).filter_map(|(field, text)| {
-        let text = normalise(text?);
+    labels.into_iter().chain(others).filter_map(|(field, text)| Some((field, text?)))
+}
+
+fn rank(element: &Element, item: &Item, wanted: &str, lowercase: &str) -> Option<Rank> {
+    let ranks = names(element, item).filter_map(|(field, text)| {
+        let text = normalise(text);
         let folded = text.to_lowercase();
         let closeness = [text == wanted, folded == lowercase, folded.contains(lowercase)];
         Some((closeness.iter().position(|holds| *holds)? as u8, field))
     });
     ranks.min().filter(|_| !wanted.is_empty())
+}
+
+fn has_words(whole: &str, words: &str) -> bool {
+    let [whole, words] = [whole, words].map(|it| normalise(it).to_lowercase());
+    // Scripts without case, such as Chinese, put no spaces between words.
+    let is_in_word = |c: char| c.is_lowercase() || c.is_ascii_digit();
+    let splits_word =
+        |at: usize| whole[..at].ends_with(is_in_word) && whole[at..].starts_with(is_in_word);
+    whole.match_indices(&words).any(|(at, _)| !splits_word(at) && !splits_word(at + words.len()))
 }
