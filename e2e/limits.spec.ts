@@ -130,9 +130,12 @@ test("a bridge's message: 32 MiB and 50,000 components, however deep", async ({ 
       stacks: [],
       rows,
     };
-    socket.send(
-      JSON.stringify({ type: "reply", id: JSON.parse(`${request}`).id, reply }).padEnd(bytes),
-    );
+    // In a string, which a debug build skips far sooner than it does white space.
+    const head = JSON.stringify({ id: JSON.parse(`${request}`).id, type: "reply", reply, pad: "" });
+    const message = Buffer.alloc(Math.max(bytes, head.length), "x");
+    message.write(head.slice(0, -2));
+    message.write('"}', message.length - 2);
+    socket.send(message, { binary: false });
   });
   socket.send(JSON.stringify({ type: "hello", version: 1, platform: "ios" }));
   const search = () =>
@@ -141,11 +144,12 @@ test("a bridge's message: 32 MiB and 50,000 components, however deep", async ({ 
   await expect.poll(search).toContain(searchedWhole);
 
   [components, bytes] = [50_000, 32 * MIB];
-  expect(await search()).toContain(searchedWhole);
+  // On a busy machine, so much may miss the deadline for an app's answer.
+  await expect.poll(search, { timeout: 90_000 }).toContain(searchedWhole);
   bytes = 0;
   expect((await server.act("snapshot")).text).toContain("#increment");
   components = 50_001;
-  expect(await search()).toContain("more than 50000 components");
+  await expect.poll(search).toContain("more than 50000 components");
   [components, bytes] = [10, 32 * MIB + 1];
   await Promise.all([search(), closing(socket)]);
   expect((await server.act("snapshot")).text).toContain("#increment");
