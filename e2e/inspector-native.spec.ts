@@ -9,7 +9,6 @@ import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { runInNewContext } from "node:vm";
 import { WebSocket } from "ws";
-import { listen } from "./react/http.ts";
 import {
   brief,
   callSite,
@@ -22,6 +21,7 @@ import {
 import { standInPhone, startSharedProxy } from "./react/native.ts";
 import type { Project } from "./react/project.ts";
 import { expect, test } from "./react/test.ts";
+import { listen } from "./support/http.ts";
 import { temporaryFolder } from "./support/paths.ts";
 import { until } from "./support/process.ts";
 import type { Server } from "./support/product.ts";

@@ -1,8 +1,8 @@
 // A real Metro behind a go-between that can spoil its answers to `/symbolicate`.
 
 import { json } from "node:stream/consumers";
+import { listen } from "../support/http.ts";
 import type { Metro } from "../support/metro.ts";
-import { listen } from "./http.ts";
 
 interface Frame {
   file: string;

@@ -5,12 +5,12 @@ import type { RequestListener } from "node:http";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { WebSocketServer } from "ws";
+import { listen } from "../support/http.ts";
 import { exampleApp, root, temporaryFolder } from "../support/paths.ts";
 import { type Environment, type Started, start, until } from "../support/process.ts";
 import { installStandIns, patchStandIns } from "../support/stand-ins.ts";
 import { STATUS_BAR } from "./fabric/accessibility.ts";
 import type { AppOptions } from "./fabric/main.ts";
-import { listen } from "./http.ts";
 import type { NativePlatform } from "./project.ts";
 
 const PHONES = {

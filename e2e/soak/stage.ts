@@ -1,11 +1,9 @@
 // One server with three devices: the example app in real Chrome, an emulator and a simulator.
 
 import { execFile } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { listen } from "../support/http.ts";
 import { type Metro, startMetro } from "../support/metro.ts";
 import { exampleApp, standInBinary } from "../support/paths.ts";
 import { start, until } from "../support/process.ts";
@@ -85,14 +83,12 @@ async function serveAppThatReports(metro: Metro, ledger: Ledger) {
   const page = (await (await fetch(metro.url)).text())
     .replace('<script src="', `<script src="${metro.url}`)
     .replace("</head>", `<script>${REPORT_TOUCHES}</script></head>`);
-  const server = createServer(({ url = "" }, response) => {
+  const { url, stop } = await listen(({ url = "" }, response) => {
     const [, route, x, y] = url.split("/");
     if (route === "touch") ledger.noteArrival({ x: Number(x), y: Number(y) });
     // Chrome sends a request again if a reused connection breaks, which would look like a repeat.
     response.writeHead(200, { "content-type": "text/html", connection: "close" });
     response.end(route ? "" : page);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  return { url, close: () => server.close().closeAllConnections() };
+  return { url, close: stop };
 }

@@ -1,9 +1,8 @@
 // Pages of awkward controls, and an API that is slow, stuck or broken.
 
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { ServerResponse } from "node:http";
+import { listen } from "./http.ts";
 
 export interface Site {
   /**
@@ -24,7 +23,7 @@ export async function startSite(): Promise<Site> {
   const held: ServerResponse[] = [];
   const requests: string[] = [];
   let batches = 0;
-  const server = createServer(({ url = "" }, response) => {
+  const server = await listen(({ url = "" }, response) => {
     requests.push(url);
     const [, route, delay] = url.split("/");
     response.setHeader("access-control-allow-origin", "*");
@@ -35,14 +34,13 @@ export async function startSite(): Promise<Site> {
       response
         .setHeader("content-type", "text/html")
         .end(page(route === "phone" ? "phone" : "awkward"));
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
+  });
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: server.url,
     requests,
     release(body) {
       for (const response of held.splice(0)) response.end(body);
     },
-    close: () => server.close().closeAllConnections(),
+    close: server.stop,
   };
 }

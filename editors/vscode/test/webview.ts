@@ -1,10 +1,8 @@
 // A webview panel in a real browser, on an origin of its own, with the extension's own policy.
 
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import type { Page } from "@playwright/test";
+import { listen } from "../../../e2e/support/http.ts";
 import { EventEmitter, strict, Uri, ViewColumn } from "./values.ts";
 
 export interface PanelOptions {
@@ -15,14 +13,12 @@ export interface PanelOptions {
 export async function webviewHost(page: Page) {
   let html = "";
   let roots: Uri[] = [];
-  const server = createServer(({ url = "" }, response) => {
+  const { url: origin, stop } = await listen(({ url = "" }, response) => {
     if (url === "/") response.writeHead(200, { "content-type": "text/html" }).end(html);
     else if (!roots.some(({ fsPath }) => url.startsWith(`${fsPath}/`)))
       response.writeHead(403).end();
     else response.writeHead(200, { "content-type": "text/javascript" }).end(readFileSync(url));
   });
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
   const received = new EventEmitter<unknown>();
   await page.exposeFunction("toExtension", (message: unknown) => received.fire(message));
@@ -57,7 +53,7 @@ export async function webviewHost(page: Page) {
       dispose: () => disposed.fire(),
     });
   }
-  return { origin, createPanel, close: () => server.close().closeAllConnections() };
+  return { origin, createPanel, close: stop };
 }
 
 export type WebviewHost = Awaited<ReturnType<typeof webviewHost>>;
