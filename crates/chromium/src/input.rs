@@ -71,7 +71,8 @@ fn keystroke(character: char) -> Option<KeyPress> {
 impl Input for WebDevice {
     async fn perform(&self, gesture: &Gesture) -> Result<()> {
         match gesture {
-            Gesture::Tap { at } => self.tap(*at).await,
+            Gesture::Tap { at } => self.tap(*at, 1).await,
+            Gesture::DoubleTap { at } => self.tap(*at, 2).await,
             _ => gesture.play(self, Duration::ZERO).await,
         }
     }

@@ -4,11 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use futures::future::try_join_all;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use sim_device::{LiveTouch, Touch, TouchPhase};
+use sim_device::{Gesture, LiveTouch, Touch, TouchPhase};
 use sim_model::{Error, Ratio, Result};
 use tokio::sync::Semaphore;
+use tokio::time::sleep;
 
 use crate::camera::since_epoch;
 use crate::device::WebDevice;
@@ -57,8 +59,9 @@ impl Fingers {
 }
 
 impl WebDevice {
-    /// Sends the lift without waiting for Chrome to confirm the press, which can take a frame.
-    pub async fn tap(&self, at: Ratio) -> Result<()> {
+    /// Sends each event on time. Waiting for Chrome to confirm the one before can take a frame, or
+    /// on a busy page so long that a tap becomes a long press, and a double tap two.
+    pub async fn tap(&self, at: Ratio, times: u32) -> Result<()> {
         self.fingers.first_paint.wait().await;
         let now = since_epoch();
         if self.fingers.stroke.lock().take().is_some() {
@@ -66,9 +69,15 @@ impl WebDevice {
         }
         let _view = self.camera.hold_off().await;
         let pressed = self.send_touch("touchStart", &[Some(at)], now);
-        let lifted = self.send_touch("touchEnd", &[], now);
+        let mut rest = vec![self.send_touch("touchEnd", &[], now)];
+        for earlier in 1..times {
+            sleep(Gesture::DOUBLE_TAP_GAP).await;
+            let time = now + Gesture::DOUBLE_TAP_GAP * earlier;
+            rest.push(self.send_touch("touchStart", &[Some(at)], time));
+            rest.push(self.send_touch("touchEnd", &[], time));
+        }
         pressed.await?;
-        lifted.await.map_err(Error::after_input)
+        try_join_all(rest).await.map(drop).map_err(Error::after_input)
     }
 
     fn send_touch(

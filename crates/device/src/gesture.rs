@@ -8,7 +8,6 @@ use tokio::time::{Instant, sleep, sleep_until};
 use crate::{LiveTouch, Touch, TouchPhase};
 
 const MOVE_INTERVAL: Duration = Duration::from_millis(16);
-const DOUBLE_TAP_GAP: Duration = Duration::from_millis(80);
 /// Long enough for every platform's velocity tracker to see the finger at rest.
 const REST_BEFORE_RELEASE: Duration = Duration::from_millis(150);
 
@@ -47,12 +46,14 @@ pub enum Gesture {
 }
 
 impl Gesture {
+    pub const DOUBLE_TAP_GAP: Duration = Duration::from_millis(80);
+
     /// Plays the gesture in real time. A tap stays down for `tap_hold`.
     pub async fn play(&self, device: &dyn LiveTouch, tap_hold: Duration) -> Result<()> {
         let stroke = self.stroke(tap_hold);
         play_stroke(device, &stroke).await?;
         if let Self::DoubleTap { .. } = self {
-            sleep(DOUBLE_TAP_GAP).await;
+            sleep(Self::DOUBLE_TAP_GAP).await;
             play_stroke(device, &stroke).await.map_err(Error::after_input)?;
         }
         Ok(())
@@ -106,7 +107,7 @@ fn stroke(
 }
 
 async fn play_stroke(device: &dyn LiveTouch, stroke: &[Touch]) -> Result<()> {
-    let start = Instant::now();
+    let mut start = Instant::now();
     for (index, touch) in stroke.iter().enumerate() {
         // A slow route skips overdue moves rather than stretching the gesture.
         let is_overtaken = touch.phase == TouchPhase::Move
@@ -122,6 +123,8 @@ async fn play_stroke(device: &dyn LiveTouch, stroke: &[Touch]) -> Result<()> {
             sleep_until(start + touch.elapsed).await;
         }
         match device.touch(*touch).await {
+            // However long the press took to land, the hold counts from there.
+            Ok(()) if touch.phase == TouchPhase::Down => start = Instant::now(),
             Ok(()) => {}
             Err(error) if touch.phase == TouchPhase::Down => return Err(error),
             Err(error) => {

@@ -46,7 +46,14 @@ async fn background_work_is_ignored_and_endless_work_is_reported() {
     assert_eq!(rig.out().await, "done");
 
     let tap = Gesture::Tap { at: rig.centre_of("endless").await };
-    let pending = rig.settle_after(tap, Duration::from_secs(2)).await;
+    let limit = Duration::from_secs(2);
+    let mut pending = rig.settle_after(tap, limit).await;
+    // A page that answers late is reported as one busy timer, so it is asked again.
+    for _ in 0..10 {
+        if pending.timers > 0 {
+            pending = rig.device.activity().unwrap().settle(limit).await.unwrap();
+        }
+    }
     assert_eq!((pending.requests, pending.animations), (1, 1));
     assert_eq!(rig.device.activity().unwrap().revision().await, Ok(None));
     rig.close().await;

@@ -37,7 +37,8 @@ async fn links_arrive_unchanged_and_back_returns() {
 
     for _ in 0..2 {
         rig.device.input().press_button(Button::Back).await.unwrap();
-        rig.device.activity().unwrap().settle(PATIENCE).await.unwrap();
+        rig.until("location.search == ''").await;
+        rig.settle().await;
         assert_eq!(rig.evaluate("location.href").await, format!("{}/", rig.url));
     }
     let folder = tempfile::tempdir().unwrap();
@@ -90,6 +91,7 @@ async fn commands_between_two_documents_wait_for_the_second() {
     .await;
     rig.evaluate("setTimeout(() => location.reload())").await;
     let apps = rig.device.apps().unwrap();
-    while apps.list().await.unwrap()[0].name.as_deref() != Some("reload") {}
+    let listing = async { while apps.list().await.unwrap()[0].name != Some("reload".into()) {} };
+    tokio::time::timeout(PATIENCE, listing).await.unwrap();
     rig.close().await;
 }

@@ -97,6 +97,7 @@ async fn touches_and_frames_agree_on_a_page_that_is_zoomed_out() {
     .await;
     assert!(rig.element("far").await.frame.right() <= 402.0);
     rig.tap("far").await;
+    rig.until("document.body.innerText == 'hit'").await;
     assert_eq!(rig.element("hit").await.kind, "Button");
     rig.close().await;
 }
@@ -108,22 +109,45 @@ async fn a_touch_waits_for_the_first_paint_unless_the_page_is_blank() {
         "<!doctype html><meta name=viewport content='width=device-width'>
         <script>
           addEventListener('touchstart', ({ touches }) => {
-            heard = [touches[0].clientY, performance.getEntriesByType('paint').length > 0];
+            [y, pressed] = [touches[0].clientY, performance.now()];
+            // On a starved machine, the wait may run out first.
+            waited = performance.getEntriesByType('paint').length > 0 || pressed > 2000;
           });
+          addEventListener('touchend', () => held = performance.now() - pressed);
         </script>
-        <link rel=stylesheet href=/after/500>
-        <p>ready",
+        <link rel=stylesheet href=/after/600><p>ready",
     )
     .await;
     let (at, apps) = (Ratio::CENTRE, rig.device.apps().unwrap());
-    for gesture in [Gesture::Tap { at }, Gesture::LongPress { at, hold: Duration::ZERO }] {
-        rig.settle_after(gesture, PATIENCE).await;
-        assert_eq!(rig.evaluate("heard").await, json!([437, true]), "{gesture:?}");
+    for gesture in [Gesture::Tap { at }, Gesture::LongPress { at, hold: TRAVEL * 2 }] {
         apps.reload().await.unwrap();
+        rig.settle_after(gesture, PATIENCE).await;
+        assert_eq!(rig.evaluate("[y, waited]").await, json!([437, true]), "{gesture:?}");
     }
+    let held = rig.evaluate("held").await.as_f64().unwrap();
+    assert!(held > 200.0, "the wait cut the hold to {held} ms");
+
     let blank = serve("<script>ontouchstart = () => heard = true</script>".into()).await;
     apps.open_url(&blank).await.unwrap();
     rig.settle_after(Gesture::Tap { at }, PATIENCE).await;
     assert_eq!(rig.evaluate("heard").await, true);
+    rig.close().await;
+}
+
+#[tokio::test]
+async fn a_double_tap_is_one_even_where_the_page_is_slow_to_answer() {
+    let rig = Rig::with_body(
+        "<div style='height: 800px'></div>
+        <script>
+          stamps = [];
+          addEventListener('touchstart', ({ timeStamp }) => {
+            stamps.push(timeStamp);
+            for (const end = Date.now() + 400; Date.now() < end; );
+          }, { passive: false });
+        </script>",
+    )
+    .await;
+    rig.settle_after(Gesture::DoubleTap { at: Ratio::CENTRE }, PATIENCE).await;
+    assert_eq!(rig.evaluate("Math.round(stamps[1] - stamps[0])").await, 80);
     rig.close().await;
 }

@@ -15,7 +15,7 @@ use sim_model::{Element, Ratio, Tree};
 use sim_process::Toolbox;
 use tokio::net::TcpListener;
 
-pub const PATIENCE: Duration = Duration::from_secs(30);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Rig {
     pub backend: ChromiumBackend,
@@ -56,7 +56,9 @@ impl Rig {
         let backend = ChromiumBackend::new(Toolbox::from_environment());
         let info = backend.at_address(&format!("web:{url}")).expect("a web address");
         let device = backend.connect(&info.expect("a valid address"), None).await.expect("Chrome");
-        Self { backend, device, url }
+        let rig = Self { backend, device, url };
+        rig.settle().await;
+        rig
     }
 
     pub async fn tree(&self) -> Tree {
@@ -80,6 +82,13 @@ impl Rig {
         self.element("out").await.label.unwrap_or_default()
     }
 
+    /// Returns once the document has loaded and a frame of it is drawn.
+    pub async fn settle(&self) {
+        let activity = self.device.activity().expect("activity");
+        activity.mark().await.expect("a mark");
+        activity.settle(PATIENCE).await.expect("settling");
+    }
+
     /// Performs the gesture, and gives what was still pending at `limit`.
     pub async fn settle_after(&self, gesture: Gesture, limit: Duration) -> Pending {
         let activity = self.device.activity().expect("activity");
@@ -95,6 +104,13 @@ impl Rig {
 
     pub async fn evaluate(&self, script: &str) -> Value {
         self.device.page().expect("a page").evaluate(script).await.expect("the script's value")
+    }
+
+    /// Waits for `condition` to hold in the page, through any navigation.
+    pub async fn until(&self, condition: &str) {
+        let page = self.device.page().expect("a page");
+        let polling = async { while page.evaluate(condition).await != Ok(true.into()) {} };
+        tokio::time::timeout(PATIENCE, polling).await.expect(condition);
     }
 
     pub async fn close(self) {

@@ -79,10 +79,12 @@ async fn a_reload_during_a_screenshot_spoils_neither_it_nor_the_next_tap() {
             let FrameData::Png(png) = frame.data else { panic!("full size is PNG") };
             let picture = image::ImageReader::with_format(Cursor::new(png), ImageFormat::Png);
             assert_eq!(picture.into_dimensions().unwrap(), (1206, 2622));
-            if rig.out().await == "ready" {
+            let out = rig.device.page().unwrap().evaluate("document.querySelector('p').innerText");
+            if out.await == Ok("ready".into()) {
                 break;
             }
         }
+        rig.settle().await;
         rig.tap("+").await;
         assert_eq!(rig.out().await, "hit");
     }
