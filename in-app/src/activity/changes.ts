@@ -11,6 +11,7 @@ const EVERYTHING = { subtree: true, childList: true, attributeOldValue: true, ch
 
 let changes = 0;
 let lastScroll = -Infinity;
+let hasScrolled = false;
 let lastUnobserved = "";
 
 const noteChange = () => {
@@ -26,6 +27,13 @@ export function motion() {
     animations: document.getAnimations().filter(({ playState }) => playState === "running"),
     scrolling: performance.now() - lastScroll < SCROLL_SILENCE_MS,
   };
+}
+
+/** Whether a scroll went on since the last call. Slow frames can outlast `SCROLL_SILENCE_MS`. */
+export function takeScrolled(): boolean {
+  const was = hasScrolled;
+  hasScrolled = false;
+  return was;
 }
 
 /** Differs whenever the tree may have changed; null while that cannot be promised. */
@@ -55,9 +63,11 @@ function watchRoot(root: Document | ShadowRoot) {
   for (const type of CHANGE_EVENTS) listen(type, noteChange);
   listen("scroll", () => {
     lastScroll = performance.now();
+    hasScrolled = true;
   });
   listen("scrollend", () => {
     lastScroll = -Infinity;
+    hasScrolled = false;
   });
 }
 

@@ -2,12 +2,14 @@
 // It runs before the page's own scripts, in the top frame only.
 
 import { steadyCaret } from "./caret";
-import { motion, revision, watchChanges } from "./changes";
+import { motion, revision, takeScrolled, watchChanges } from "./changes";
 import { hasRedrawn, markDrawing } from "./redraws";
 import { pendingTap, tapDelivered, watchTaps } from "./taps";
 import { forgetWork, nextFrame, pendingWork, takeStirred, watchWork } from "./work";
 
 type Pending = { requests: number; timers: number; animations: number };
+
+const STARTING_FRAMES = 3;
 
 let animationsAtMark = new WeakSet<Animation>();
 
@@ -34,12 +36,21 @@ async function settle(limitMs: number): Promise<Pending> {
   const isIdle = (work: Pending) => work.requests + work.timers + work.animations === 0;
   for (;;) {
     takeStirred();
+    takeScrolled();
     const before = pending();
     await nextFrame();
     const after = pending();
-    const isSettled = isIdle(before) && isIdle(after) && !takeStirred();
+    const isSettled = isIdle(before) && isIdle(after) && !takeStirred() && !takeScrolled();
     if (isSettled || performance.now() >= deadline) return after;
   }
+}
+
+/** What a tap has set off may not move until its click has come and a frame is drawn. */
+async function revisionOnceBegun() {
+  await tapDelivered();
+  const isStarting = () => motion().animations.some((animation) => animation.pending);
+  for (let frames = 0; frames < STARTING_FRAMES && isStarting(); frames++) await nextFrame();
+  return revision();
 }
 
 /** Touches are given in CSS pixels, so the server must know how far the page is zoomed. */
@@ -53,7 +64,7 @@ function reportZoom() {
 }
 
 if (window === window.top && !("__agentSimulatorActivity" in window)) {
-  const activity = { mark, settle, revision, hasRedrawn, tapDelivered };
+  const activity = { mark, settle, revision: revisionOnceBegun, hasRedrawn, tapDelivered };
   Object.defineProperty(window, "__agentSimulatorActivity", { value: activity });
   watchWork();
   watchChanges();
