@@ -38,8 +38,6 @@ const lanAddress = Object.values(networkInterfaces())
 let answer: RequestListener;
 let api: Awaited<ReturnType<typeof listen>>;
 
-test.describe.configure({ timeout: 300_000 });
-
 test.beforeAll(async () => {
   api = await listen((request, response) => answer(request, response));
 });
@@ -98,16 +96,19 @@ async function checkResults(server: Server, project: Project): Promise<void> {
   answer = (_, response) => setTimeout(() => response.end("plenty"), 600);
   expect(await tap("check-stock")).toContain("Stock: plenty");
 
-  const held = new Promise<ServerResponse>((hold) => {
-    answer = (_, response) => hold(response);
-  });
-  expect(await tap("check-stock")).toContain("warning: 1 request pending");
-  (await held).writeHead(503).end();
+  const failAfterSettling = async (id: string) => {
+    const held = new Promise<ServerResponse>((hold) => {
+      answer = (_, response) => hold(response);
+    });
+    expect(await tap(id)).toContain("warning: 1 request pending");
+    (await held).writeHead(503).end();
+  };
+  await failAfterSettling("check-stock");
   expect((await server.act("wait", { label: "HTTP 503" })).text).toContain(lines[1]);
 
   await tap("tab-home");
-  answer = (_, response) => response.writeHead(503).end();
-  expect(await tap("upload")).toContain(lines[2]);
+  await failAfterSettling("upload");
+  await expect.poll(async () => (await server.act("logs")).text).toContain(lines[2]);
   expect(await tap("crash")).toContain(lines[3]);
   await tap("note");
   const logs = (await server.act("logs")).text.split("\n");

@@ -31,7 +31,17 @@ impl React {
         if app.silent.load(Ordering::Relaxed) {
             return None;
         }
-        let asking = app.work_within(input.elapsed() + TRANSIT);
+        let asking = async {
+            let asked = Instant::now();
+            let work = app.work_within(input.elapsed() + TRANSIT).await?;
+            // An app that was occupied heard the question late, and so looked back too little.
+            match asked.elapsed() {
+                trip if trip > TRANSIT && work.requests == 0 => {
+                    app.work_within(input.elapsed() + trip).await
+                }
+                _ => Some(work),
+            }
+        };
         let Ok(work) = timeout_at(deadline.max(Instant::now() + LEAST_WAIT), asking).await else {
             app.silent.store(true, Ordering::Relaxed);
             return Some(Busy::Unresponsive);
