@@ -41,7 +41,12 @@ impl Action for Inspect {
 
 async fn of_element(session: &Session, target: &Target) -> Result<Inspection> {
     session.react().check().await?;
-    let seen = session.observe().await?;
+    let mut seen = session.observe().await?;
+    if seen.element(seen.resolve(target)?).origin.is_none() {
+        // A tree does not wait long for a slow Metro, and then none of it is matched.
+        session.react().components().await?;
+        seen = session.observe().await?;
+    }
     let item = seen.resolve(target)?;
     let origin = seen.element(item).origin.as_ref().ok_or_else(|| {
         Error::not_found(
