@@ -25,8 +25,8 @@ export default defineConfig({
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
   // Deadlines only end hangs. Speed is measured by `make bench`.
-  timeout: 120_000,
-  expect: { timeout: 30_000 },
+  timeout: 300_000,
+  expect: { timeout: 60_000 },
   reporter: "list",
   use: {
     launchOptions: { executablePath, args: [...args, `--disable-features=${UNUSED_FEATURES}`] },

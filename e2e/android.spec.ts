@@ -4,7 +4,7 @@ import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { demoArguments, demoReady, OFFLINE_EXPO } from "./support/demo.ts";
 import { exampleApp } from "./support/paths.ts";
-import { descendants, survivors } from "./support/process.ts";
+import { descendants, survivors, until } from "./support/process.ts";
 import { cli, startProduct } from "./support/product.ts";
 import {
   installStandIns,
@@ -45,7 +45,12 @@ test("an agent boots an emulator, and drives it over gRPC", async ({ serve, conn
   await agent.call("sim_device", { action: "rotate", value: "landscape-left" });
   await agent.call("sim_tap", { x: 0.99, y: 0.01 });
   expect(standInDevice(standIns).scene.status).toBe("top-right");
-  const { width, height } = probe(jpegs.at(-1) as Buffer);
+  const { width, height } = await until("a turned frame", () =>
+    jpegs
+      .slice(-1)
+      .map(probe)
+      .find((size) => size.width > size.height),
+  );
   expect(width / height).toBeCloseTo(916 / 412, 1);
   viewer.close();
 

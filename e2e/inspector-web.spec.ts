@@ -31,11 +31,8 @@ const COUNTER = "src/home/Counter.tsx";
 let server: Server;
 let at: (file: string, text: string) => Source;
 
-test.describe.configure({ timeout: 300_000 });
-
 // No --project: the workspace is learnt from the Metro that serves the app.
 test.beforeAll(async ({ project }) => {
-  test.setTimeout(300_000);
   await warm(project.metro);
   server = await startServer({ device: project.metro.device });
   at = (file, text) => placeOf(project.app, file, text);
@@ -237,8 +234,8 @@ test("past React's 10,000 recorded elements, an owner's line stands in", async (
     return rows.find((it) => it.label === label)?.react?.source;
   };
   // React starts counting again after a second, which a slow machine may take.
-  await expect.poll(() => lineOf("Row 2000").catch(() => null)).toBeTruthy();
-  expect([row, text]).toContainEqual(await lineOf("Row 2000"));
+  const source = await until("a line", () => lineOf("Row 2000").catch(() => null));
+  expect([row, text]).toContainEqual(source);
   const { instances, notes = [] } = await selectBySource(server, text as Source);
   expect(notes.join().includes("past 10,000") || instances.length === 2_000).toBe(true);
 });

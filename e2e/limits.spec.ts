@@ -145,7 +145,7 @@ test("a bridge's message: 32 MiB and 50,000 components, however deep", async ({ 
 
   [components, bytes] = [50_000, 32 * MIB];
   // On a busy machine, so much may miss the deadline for an app's answer.
-  await expect.poll(search, { timeout: 90_000 }).toContain(searchedWhole);
+  await expect.poll(search).toContain(searchedWhole);
   bytes = 0;
   expect((await server.act("snapshot")).text).toContain("#increment");
   components = 50_001;

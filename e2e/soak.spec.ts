@@ -78,7 +78,7 @@ async function expectWorking({ server, devices }: Stage, viewers: Viewer[]): Pro
 }
 
 test("nothing is lost, repeated, reordered or leaked", async ({ stage }) => {
-  test.setTimeout(IS_FULL ? 1_800_000 : 300_000);
+  test.setTimeout(IS_FULL ? 1_800_000 : 600_000);
   const { server, devices } = stage;
   const nth = <Item>(items: Item[], index: number) => items[index % items.length] as Item;
   const children = new Children(server.pid);

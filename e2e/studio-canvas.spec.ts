@@ -109,7 +109,7 @@ async function expectFits(studio: Studio, aspect: number): Promise<void> {
     const margins = [stage.width - screen.width, stage.height - screen.height];
     expect(Math.min(...margins)).toBeGreaterThan(0);
     expect(Math.min(...margins)).toBeLessThan(48);
-  }).toPass({ timeout: 30_000 });
+  }).toPass({ timeout: 60_000 });
 }
 
 test.describe("on a dense display", () => {

@@ -65,10 +65,10 @@ test("from no device: boot, lose, recover, switch, and outlive the server", asyn
   await expect(studio.button("Stream: off")).toBeVisible();
   await expect(studio.button("Home")).toBeDisabled();
   await studio.expectAccessible();
-  patchStandIns(standIns, { faults: { delay: { "simctl boot": 1000 } } });
-  const booting = page.waitForSelector("text=Booting iPhone");
+  patchStandIns(standIns, { faults: { hang: ["simctl boot"] } });
   await stage.getByRole("button", { name: /iPhone.*Boot/ }).click();
-  await booting;
+  await expect(stage).toContainText("Booting iPhone");
+  patchStandIns(standIns, { faults: { hang: [] } });
   await studio.live();
   await expect(studio.statusBar.getByTestId("route")).toHaveText("axe");
   await expect(studio.statusBar.getByRole("img", { name: /idb/ })).toBeVisible();
@@ -112,7 +112,7 @@ async function expectUpright(studio: Studio, codec: string, sideways: boolean): 
     const [corner, opposite] = [await studio.picture(0.01, 0.01), await studio.picture(0.98, 0.98)];
     expect(corner.width > corner.height).toBe(sideways);
     expect([isRed(corner.colour), isRed(opposite.colour)]).toEqual([true, false]);
-  }).toPass({ timeout: 30_000 });
+  }).toPass({ timeout: 60_000 });
 }
 
 test("H.264 is decoded and turned upright, and JPEG stands in without a decoder", async ({

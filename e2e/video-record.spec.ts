@@ -76,7 +76,10 @@ for (const signal of ["SIGINT", "SIGKILL"] as const) {
     expect(showsChange(path)).toBe(true);
     await page.goto(pathToFileURL(path).href);
     const video = page.locator("video");
-    await video.evaluate((element: HTMLVideoElement) => element.play());
+    await video.evaluate((element: HTMLVideoElement) => {
+      element.playbackRate = 8;
+      return element.play();
+    });
     await expect(video).toHaveJSProperty("ended", true);
     await expect(video).toHaveJSProperty("videoWidth", probe(path).width);
   });

@@ -136,5 +136,5 @@ export async function expectAround(outline: Locator, { x, y }: Position): Promis
   await expect(async () => {
     const box = await boxOf(outline);
     expect(Math.hypot(box.x + box.width / 2 - x, box.y + box.height / 2 - y)).toBeLessThan(2);
-  }).toPass({ timeout: 30_000 });
+  }).toPass({ timeout: 60_000 });
 }

@@ -15,7 +15,7 @@ use super::Simctl;
 use crate::last_words::LastWords;
 
 const USERS_APPS: &str = r#"processImagePath CONTAINS "/Containers/Bundle/Application/""#;
-const STOP_GRACE: Duration = Duration::from_secs(1);
+const STOP_GRACE: Duration = Duration::from_secs(3);
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

@@ -82,7 +82,15 @@ async fn an_empty_root_gives_no_size_and_taps_by_place_read_no_tree() {
     let agent = Agent::on(&mac);
     assert_says(agent.refusal("snapshot", json!({})).await, "tree is unavailable");
     assert_eq!(agent.info().await["device"], json!({"width": 402.0, "height": 874.0}));
-    assert_says(agent.say("tap", json!({"x": 0.98, "y": 0.98})).await, "the picture changed");
+    // On a starved machine, a screenshot may not come within the time for settling.
+    let mut said = String::new();
+    for y in [0.98, 0.02, 0.98, 0.02, 0.98] {
+        said = agent.say("tap", json!({"x": 0.98, "y": y})).await;
+        if y > 0.5 && said.contains("the picture changed") {
+            break;
+        }
+    }
+    assert_says(said, "the picture changed");
     assert_eq!(mac.device().scene.status, "bottom-right");
     mac.forget_calls();
     agent.hurry("tap", json!({"x": 0.98, "y": 0.02})).await;

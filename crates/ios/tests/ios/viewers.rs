@@ -120,9 +120,13 @@ async fn screenshots_fill_in_for_a_frozen_stream_until_it_returns() {
     let (mut jpegs, mut health) = (session.feed().jpegs(), session.feed().health());
     let before = mac::in_time(jpegs.next()).await;
     mac.set_faults(|faults| faults.hang = vec!["idb video_stream".into()]);
-    assert_says(agent.say("tap", json!({"label": "+"})).await, "Count: 1");
+    // The stall may be over before a slow tap has been reported.
+    let stalling = async { health.wait_for(|health| *health != Health::Live).await.is_ok() };
+    let (tapped, has_stalled) =
+        tokio::join!(agent.say("tap", json!({"label": "+"})), mac::in_time(stalling));
+    assert_says(tapped, "Count: 1");
+    assert!(has_stalled);
     assert_ne!(mac::in_time(jpegs.next()).await, before);
-    mac::in_time(health.wait_for(|health| *health != Health::Live)).await.unwrap();
     mac.set_faults(|faults| faults.hang.clear());
     mac::in_time(health.wait_for(|health| *health == Health::Live)).await.unwrap();
 }
