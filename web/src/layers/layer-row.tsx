@@ -63,7 +63,7 @@ export function LayerRow({ row, isReact, selected, ...props }: LayerRowProps) {
           props.onToggle(layer.key);
         }}
       >
-        <ChevronRight className={cn("size-3", row.expanded && "rotate-90")} />
+        {row.children > 0 && <ChevronRight className={cn("size-3", row.expanded && "rotate-90")} />}
       </span>
       <LayerIcon
         kind={isReact ? undefined : layer.kind}
