@@ -2,6 +2,7 @@
 //
 // The plain tree is that of a still copy of the app's page: the same elements, and no React.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
 import { browserLaunchOptions } from "../e2e/support/browser.ts";
 import { sharedMetro } from "../e2e/support/metro.ts";
@@ -12,6 +13,8 @@ import { median, report, timed } from "./support/report.ts";
 
 const WARM_UPS = 5;
 const SAMPLES = 15;
+/** For the page to handle a tap, which is no part of reading its tree. */
+const TAP_MS = 100;
 const [FEW_ROWS, MANY_ROWS] = [200, 2_000];
 
 async function sample(measure: () => Promise<number>): Promise<number> {
@@ -52,6 +55,7 @@ async function onPage<T>(url: string, sign: RegExp, work: (server: Server) => Pr
 function treeTime(server: Server): Promise<number> {
   return sample(async () => {
     await server.act("tap", { x: 0.9, y: 0.05, settle: false });
+    await sleep(TAP_MS);
     return timed(() => server.act("snapshot"));
   });
 }
