@@ -11,7 +11,7 @@ mod cdp;
 mod console;
 mod device;
 mod display;
-mod first_paint;
+mod first_frame;
 mod input;
 mod keys;
 mod logs;

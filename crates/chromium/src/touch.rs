@@ -14,7 +14,7 @@ use tokio::time::sleep;
 
 use crate::camera::since_epoch;
 use crate::device::WebDevice;
-use crate::first_paint::FirstPaint;
+use crate::first_frame::FirstFrame;
 use crate::page::BindingCall;
 use crate::tab::Tab;
 
@@ -27,7 +27,7 @@ pub(crate) struct Fingers {
     /// Points per CSS pixel: below one on a page that was not made for phones.
     zoom: Arc<Mutex<f64>>,
     moves: Arc<Semaphore>,
-    first_paint: FirstPaint,
+    first_frame: FirstFrame,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ impl Fingers {
             stroke: Mutex::default(),
             zoom,
             moves: Arc::new(Semaphore::new(UNCONFIRMED_MOVES)),
-            first_paint: FirstPaint::of(tab),
+            first_frame: FirstFrame::of(tab),
         }
     }
 }
@@ -62,7 +62,7 @@ impl WebDevice {
     /// Sends each event on time. Waiting for Chrome to confirm the one before can take a frame, or
     /// on a busy page so long that a tap becomes a long press, and a double tap two.
     pub async fn tap(&self, at: Ratio, times: u32) -> Result<()> {
-        self.fingers.first_paint.wait().await;
+        self.fingers.first_frame.wait().await?;
         let now = since_epoch();
         if self.fingers.stroke.lock().take().is_some() {
             self.dispatch("touchCancel", &[], now).await?;
@@ -127,7 +127,7 @@ impl LiveTouch for WebDevice {
         let fingers = [Some(touch.at), touch.second_finger];
         let previous = self.fingers.stroke.lock().take();
         if touch.phase == TouchPhase::Down {
-            self.fingers.first_paint.wait().await;
+            self.fingers.first_frame.wait().await?;
             let began = since_epoch();
             if previous.is_some() {
                 self.dispatch("touchCancel", &[], began).await?;

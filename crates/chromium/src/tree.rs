@@ -70,6 +70,12 @@ impl Accessibility for WebDevice {
             ));
         }
         let reading: Reading = serde_json::from_str(&text).map_err(unreadable)?;
+        if reading.rows.is_empty() && self.tab.is_loading() {
+            return Err(Error::failed(
+                "the accessibility tree is unavailable: the page is still loading",
+                "Wait for an element of the new page.",
+            ));
+        }
         if reading.rows.is_empty() {
             return Err(Error::failed(
                 "the accessibility tree is unavailable: the page shows nothing",

@@ -3,6 +3,7 @@
 
 import { steadyCaret } from "./caret";
 import { motion, revision, takeScrolled, watchChanges } from "./changes";
+import { firstFrames, isDrawing } from "./first-frames";
 import { hasRedrawn, markDrawing } from "./redraws";
 import { pendingTap, tapDelivered, watchTaps } from "./taps";
 import { forgetWork, nextFrame, pendingWork, takeStirred, watchWork } from "./work";
@@ -47,6 +48,7 @@ async function settle(limitMs: number): Promise<Pending> {
 
 /** What a tap has set off may not move until its click has come and a frame is drawn. */
 async function revisionOnceBegun() {
+  if (!isDrawing) return revision();
   await tapDelivered();
   const isStarting = () => motion().animations.some((animation) => animation.pending);
   for (let frames = 0; frames < STARTING_FRAMES && isStarting(); frames++) await nextFrame();
@@ -64,7 +66,14 @@ function reportZoom() {
 }
 
 if (window === window.top && !("__agentSimulatorActivity" in window)) {
-  const activity = { mark, settle, revision: revisionOnceBegun, hasRedrawn, tapDelivered };
+  const activity = {
+    mark,
+    settle,
+    revision: revisionOnceBegun,
+    hasRedrawn,
+    tapDelivered,
+    firstFrames: firstFrames(),
+  };
   Object.defineProperty(window, "__agentSimulatorActivity", { value: activity });
   watchWork();
   watchChanges();

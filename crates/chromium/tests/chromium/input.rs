@@ -103,34 +103,36 @@ async fn touches_and_frames_agree_on_a_page_that_is_zoomed_out() {
 }
 
 #[tokio::test]
-async fn a_touch_waits_for_the_first_paint_unless_the_page_is_blank() {
-    // The style sheet keeps Chrome from drawing the page until after it has loaded.
-    let rig = Rig::showing(
-        "<!doctype html><meta name=viewport content='width=device-width'>
-        <script>
-          addEventListener('touchstart', ({ touches }) => {
-            [y, pressed] = [touches[0].clientY, performance.now()];
-            // On a starved machine, the wait may run out first.
-            waited = performance.getEntriesByType('paint').length > 0 || pressed > 2000;
-          });
-          addEventListener('touchend', () => held = performance.now() - pressed);
-        </script>
-        <link rel=stylesheet href=/after/600><p>ready",
-    )
-    .await;
-    let (at, apps) = (Ratio::CENTRE, rig.device.apps().unwrap());
-    for gesture in [Gesture::Tap { at }, Gesture::LongPress { at, hold: TRAVEL * 2 }] {
-        apps.reload().await.unwrap();
-        rig.settle_after(gesture, PATIENCE).await;
-        assert_eq!(rig.evaluate("[y, waited]").await, json!([437, true]), "{gesture:?}");
-    }
-    let held = rig.evaluate("held").await.as_f64().unwrap();
-    assert!(held > 200.0, "the wait cut the hold to {held} ms");
+async fn a_page_that_is_slow_to_draw_is_read_at_once_and_touched_once_drawn() {
+    let rig = Rig::with_body("").await;
+    let (apps, activity) = (rig.device.apps().unwrap(), rig.device.activity().unwrap());
+    let open_blocked_for = async |delay: u32, head: &str| {
+        let page = format!(
+            "<!doctype html>{head}<script>
+              drawn = 0;
+              (function count() {{ requestAnimationFrame(() => count(drawn++)) }})();
+              ontouchstart = () => [pressed, drawnBefore] = [performance.now(), drawn];
+              ontouchend = () => held = performance.now() - pressed;
+            </script>
+            <link rel=stylesheet href=/after/{delay}>
+            <button style='margin: 300px' onclick='hit = true'>Go</button>"
+        );
+        apps.open_url(&serve(page).await).await.unwrap();
+    };
 
-    let blank = serve("<script>ontouchstart = () => heard = true</script>".into()).await;
-    apps.open_url(&blank).await.unwrap();
-    rig.settle_after(Gesture::Tap { at }, PATIENCE).await;
-    assert_eq!(rig.evaluate("heard").await, true);
+    open_blocked_for(2500, "").await;
+    rig.tap("Go").await;
+    rig.until("window.hit").await;
+
+    open_blocked_for(600, "<meta name=viewport content='width=device-width'>").await;
+    let press = Gesture::LongPress { at: Ratio::CENTRE, hold: Duration::from_secs(1) };
+    rig.settle_after(press, PATIENCE).await;
+    let heard = rig.evaluate("[drawnBefore, held]").await;
+    assert!(heard[0].as_u64() > Some(1) && heard[1].as_f64() > Some(500.0), "{heard}");
+
+    open_blocked_for(600_000, "").await;
+    rig.evaluate("void document.body.animate({ opacity: 0 }, 600000)").await;
+    assert_eq!(activity.revision().await, Ok(None));
     rig.close().await;
 }
 
