@@ -70,8 +70,10 @@ fn point(text: &str) -> Outcome<Point> {
 }
 
 fn play(call: &Invocation, udid: &str, step: &Step) -> Outcome {
-    booted(&call.world()?, udid)?;
-    call.stand_ins.update(|world| step.play(&mut world.hand(udid).expect("it was just found")))
+    call.stand_ins.update(|world| {
+        booted(world, udid)?;
+        step.play(&mut world.hand(udid).expect("it was just found"))
+    })
 }
 
 fn batch(call: &Invocation, given: &Arguments, udid: &str) -> Outcome {

@@ -12,7 +12,7 @@ use tonic::{Status, Streaming};
 
 use super::wire::press::{Direction, button, target};
 use super::wire::{self, event};
-use super::{Rpc, now_us, upright};
+use super::{Rpc, not_booted, now_us, upright};
 use crate::Hand;
 
 /// Each event with its time of arrival, read ahead as a real server's transport does.
@@ -48,7 +48,9 @@ pub(super) fn play(
                     note_touch(rpc, arrived_us, touch.point.unwrap_or_default(), is_down)?;
                 }
                 rpc.call.stand_ins.update(|world| {
-                    apply(&mut world.hand(&rpc.udid).expect("it was just found"), target, is_down)
+                    // It may have shut down while this waited for the lock.
+                    let hand = world.hand(&rpc.udid).filter(|hand| hand.device.booted);
+                    apply(&mut hand.ok_or_else(not_booted)?, target, is_down)
                 })?;
                 sleep(Duration::from_millis(faults.ios.event_drain_ms));
             }

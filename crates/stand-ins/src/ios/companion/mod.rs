@@ -75,7 +75,7 @@ impl Rpc {
     fn look(&self) -> Result<(World, Device), Status> {
         let world = self.call.world().unwrap_or_else(|exit| crash(&exit));
         let device = world.device(&self.udid).filter(|device| device.booted).cloned();
-        Ok((world, device.ok_or(Status::internal("The simulator is not booted"))?))
+        Ok((world, device.ok_or_else(not_booted)?))
     }
 
     /// For the methods that 1.1.8 lacks.
@@ -83,6 +83,10 @@ impl Rpc {
         let is_old = self.look()?.0.faults.ios.old_companion;
         if is_old { Err(Status::unimplemented("")) } else { Ok(()) }
     }
+}
+
+fn not_booted() -> Status {
+    Status::internal("The simulator is not booted")
 }
 
 impl Companion {
