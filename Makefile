@@ -26,7 +26,7 @@ demo: ## Show the example app in the browser. Pass flags as ARGS='--no-open'.
 	cargo build --locked
 	@exec $(TARGET_DIR)/debug/agent-simulator demo --project $(EXAMPLE) $(ARGS)
 
-test: test-e2e test-rust ## Run every test.
+test: test-rust test-e2e ## Run every test.
 
 test-rust: build packages test-tools
 	$(call step,'Rust tests')
