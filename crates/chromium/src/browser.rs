@@ -46,8 +46,9 @@ const FLAGS: &[&str] = &[
     "--disable-sync",
     "--disable-breakpad",
     "--no-pings",
-    // The last two would start a renderer for an address bar that nobody sees.
-    "--disable-features=AimEnabled,AutofillServerCommunication,BackForwardCache,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,OverscrollHistoryNavigation,PreconnectToSearch,Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+    // Resampling predicts where a finger goes next, so a drag would scroll more or less than its
+    // length. The last two would start a renderer for an address bar that nobody sees.
+    "--disable-features=AimEnabled,AutofillServerCommunication,BackForwardCache,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,OverscrollHistoryNavigation,PreconnectToSearch,ResamplingScrollEvents,Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
