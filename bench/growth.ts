@@ -44,7 +44,7 @@ async function nativeTree(model: "iphone" | "pixel", elements: number): Promise<
 async function webTree(elements: number): Promise<Cost> {
   const rows = Array.from(
     { length: elements / 2 },
-    (_, at) => `<li>Row ${at} <button>Delete</button>`,
+    (_, at) => `<li>Row ${at} <button id="delete-${at}">Delete</button>`,
   );
   const page = await servePage(`<meta name="viewport" content="width=device-width">
     <button id="more" onclick="list.prepend(list.lastChild)">Turn</button><ul id="list">${rows.join("")}</ul>`);

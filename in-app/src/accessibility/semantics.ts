@@ -1,5 +1,7 @@
 // What one element is and says, under iOS's type names. A password's text never leaves here.
 
+import type { CaptionOf } from "./captions";
+
 export type Semantics = {
   kind: string;
   subrole?: string;
@@ -94,10 +96,10 @@ export function kindOf(element: Element): string {
   return isPressable && role !== "dialog" && role !== "tabpanel" ? "GenericElement" : "Group";
 }
 
-export function semanticsOf(element: Element, kind: string): Semantics {
+export function semanticsOf(element: Element, kind: string, captionOf: CaptionOf): Semantics {
   const semantics: Semantics = {
     kind,
-    label: labelOf(element),
+    label: labelOf(element, captionOf(element)),
     id: element.getAttribute("data-testid") ?? undefined,
     modal: flag(element, "aria-modal") || (is(element, "dialog") && element.matches(":modal")),
   };
@@ -123,12 +125,9 @@ function flag(element: Element, name: string): boolean | undefined {
 }
 
 /** The name that the author gave it, as opposed to the text that it holds. */
-function labelOf(element: Element): string | undefined {
+function labelOf(element: Element, caption: Element | undefined): string | undefined {
   const root = element.getRootNode() as Document;
   const named = element.getAttribute("aria-labelledby")?.split(/\s+/);
-  // Reading `labels` searches the whole document, which a long list of buttons cannot afford.
-  const mayHaveCaption = element.id !== "" || element.closest("label") !== null;
-  const caption = mayHaveCaption ? (element as HTMLInputElement).labels?.[0] : undefined;
   const label =
     named
       ?.map((id) => root.getElementById(id)?.textContent ?? "")

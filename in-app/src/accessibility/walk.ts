@@ -2,6 +2,7 @@
 // meaning, frame and paint order. It only reads, so layout runs at most once.
 
 import { type Box, EVERYWHERE, intersection, isVisible, shifted } from "./box";
+import { type CaptionOf, indexCaptions } from "./captions";
 import { assignLayers, isolates, newStack, type Stack } from "./paint";
 import {
   is,
@@ -36,6 +37,7 @@ type Surroundings = {
   isolatingStack: Stack;
   rootStack: Stack;
   cursor: string;
+  captionOf: CaptionOf;
 };
 
 const TOP_LAYER = 2 ** 31;
@@ -53,6 +55,7 @@ export function walkDocument(): Visited[] {
     isolatingStack: stack,
     rootStack: stack,
     cursor: "auto",
+    captionOf: indexCaptions(),
   });
   assignLayers(stack, 0);
   return found;
@@ -103,7 +106,8 @@ function visit(element: Element, into: Visited[], around: Surroundings) {
     element.getAttribute("aria-hidden") === "true" ||
     (style.opacity === "0" && !is(element, "input"));
 
-  const meaning = shows && !isHidden ? semanticsOf(element, kind) : { kind: "Group" };
+  const meaning =
+    shows && !isHidden ? semanticsOf(element, kind, around.captionOf) : { kind: "Group" };
   const visited: Visited = Object.assign(meaning, { source: element, box, children: [] });
   visited.takesTouches = shows && style.pointerEvents !== "none";
   visited.floats = position !== "static" && position !== "relative";

@@ -38,6 +38,12 @@ async fn markup_reads_as_ios_would_describe_it() {
             &["CheckBox #wifi =1"],
         ),
         ("<input type=password value=secret title=PIN>", &[r#"SecureTextField "PIN" =••••••"#]),
+        ("<label for=a hidden>First</label><input id=a><label for=a hidden>Second</label>", &[r#"TextField "First" #a"#]),
+        (
+            "<label for=a hidden>Outer</label><input id=a>
+             <div><template shadowrootmode=open><label for=a hidden>Inner</label><input id=a></template></div>",
+            &[r#"TextField "Outer" #a"#, r#"TextField "Inner" #a"#],
+        ),
         ("<select><option>A<option selected>B</select>", &["PopUpButton =B"]),
         ("<p hidden>a<p aria-hidden=true>b<p inert>c<p style='opacity: 0'>d<p style='visibility: hidden'>e", &[]),
         ("<div style='height: 0; overflow: hidden'><button>Folded</button></div>", &[]),
