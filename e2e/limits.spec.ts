@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { WebSocket } from "ws";
+import { stdioAgent } from "./support/agent.ts";
 import { describeUi, type Shape, uiautomatorDump } from "./support/dumps.ts";
 import { type Server, startServer } from "./support/product.ts";
 import {
@@ -68,6 +69,22 @@ test("a request or a viewer's message: 1 MiB", async ({ capped }) => {
   await closing(socket);
   await server.act("button", { button: "home", settle: false });
   expect(standInDevice(standIns).buttons).toEqual(["home", "lock", "home"]);
+});
+
+test("an MCP call on stdio: 1 MiB", async ({ capped }) => {
+  const { server } = await capped("iphone");
+  const agent = await stdioAgent({ server });
+  const envelope = JSON.stringify({ text: "" }).length;
+  const type = (bytes: number) => agent.attempt("sim_type", { text: "a".repeat(bytes - envelope) });
+  expect((await type(MIB)).text).toMatch(/10,?000/);
+  for (const bytes of [MIB + 1, 15 * MIB]) {
+    expect(await type(bytes)).toMatchObject({
+      isError: true,
+      text: expect.stringContaining(`larger than ${MIB} bytes`),
+    });
+  }
+  await agent.call("sim_button", { button: "home", settle: false });
+  await agent.close();
 });
 
 for (const [model, dump] of [

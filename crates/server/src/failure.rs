@@ -23,9 +23,13 @@ impl Failure {
     }
 
     pub fn too_large() -> Self {
-        let message = format!("the request is larger than {} bytes", limits::REQUEST_BYTES);
-        Self::new(StatusCode::PAYLOAD_TOO_LARGE, Error::invalid(message, "Send it in parts."))
+        Self::new(StatusCode::PAYLOAD_TOO_LARGE, request_too_large())
     }
+}
+
+pub(crate) fn request_too_large() -> Error {
+    let message = format!("the request is larger than {} bytes", limits::REQUEST_BYTES);
+    Error::invalid(message, "Send it in parts.")
 }
 
 impl From<Error> for Failure {

@@ -20,11 +20,13 @@ use tools::Tools;
 use crate::Actions;
 
 const NAME: &str = "agent-simulator";
+/// Beyond the limit for a request, because only a call that was read can be told that it is too big.
+const LONGEST_LINE: usize = 16 * limits::REQUEST_BYTES;
 
 /// Serves one agent until stdin closes. Only the catalogue of `engine` is used; `actions` acts.
 pub async fn serve_stdio(engine: Engine, actions: Arc<dyn Actions>) -> Result<()> {
     let transport = AsyncRwTransport::new_server(tokio::io::stdin(), tokio::io::stdout())
-        .with_max_line_length(limits::REQUEST_BYTES);
+        .with_max_line_length(LONGEST_LINE);
     let broken = |cause: &dyn std::fmt::Display| {
         Error::failed(
             format!("the MCP session failed: {cause}"),

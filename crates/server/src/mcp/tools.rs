@@ -14,10 +14,12 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
 use serde_json::Value;
 use sim_engine::{ActionSpec, Engine};
+use sim_model::limits;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::order::Place;
 use super::{NAME, selections};
+use crate::failure::request_too_large;
 use crate::{Actions, Answer, CALLER_HEADER, Content};
 
 pub const TOOL_PREFIX: &str = "sim_";
@@ -118,6 +120,9 @@ impl ServerHandler for Tools {
         };
         let caller = caller(&context);
         let input = Value::Object(request.arguments.unwrap_or_default());
+        if input.to_string().len() > limits::REQUEST_BYTES {
+            return Ok(refusal(action.failure_text(&request_too_large())));
+        }
         let place = OptionFuture::from(context.extensions.remove::<Place>());
         let call = async {
             // A read waits for earlier input, but a long `wait` must not hold up later input.
