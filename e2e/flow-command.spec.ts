@@ -139,3 +139,18 @@ test("an interrupted run fails, and still writes its report", async () => {
   expect(await run.stop("SIGINT")).toBe(1);
   expect(read(cwd, "junit.xml")).toMatch(/the run was interrupted.*<skipped/s);
 });
+
+test("a killed run leaves reports that say so, not those of the run before", async () => {
+  const cwd = projectOf({ "a.yaml": "- sleep: 1" });
+  const { env } = installStandIns("pixel");
+  const args = ["test", "a.yaml", "--junit", "junit.xml", "--report", "out"];
+  await cli(args, { cwd, env });
+  expect(read(cwd, "junit.xml")).toContain('errors="0"');
+
+  projectOf({ "a.yaml": "- sleep: 1\n- sleep: 600000" }, cwd);
+  const run = startProduct(args, { cwd, env });
+  await until("the first step", () => run.stdout().includes("✓ sleep"));
+  await run.stop("SIGKILL");
+  expect(read(cwd, "junit.xml")).toContain('errors="1"');
+  expect(read(cwd, "out/index.html")).toContain("did not finish");
+});

@@ -1,11 +1,15 @@
 // Hooks, subflows, conditions and loops have Maestro's meaning.
 
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { projectOf, type Ran } from "./flows/project.ts";
 import { temporaryFolder } from "./support/paths.ts";
 import { type Server, startServer } from "./support/product.ts";
-import { installStandIns, patchStandIns, type StandIns } from "./support/stand-ins.ts";
+import {
+  installStandIns,
+  patchStandIns,
+  type StandIns,
+  standInDevice,
+} from "./support/stand-ins.ts";
 import { expect, test } from "./support/test.ts";
 
 let project: string;
@@ -19,8 +23,7 @@ test.beforeAll(async () => {
 test.afterAll(() => server.stop());
 
 const attempt = (input: object) => server.act<Ran>("flow", { action: "run", ...input });
-const opened = (): string[] =>
-  JSON.parse(readFileSync(join(standIns.folder, "state.json"), "utf8")).devices[0].openedUrls;
+const opened = () => standInDevice(standIns).openedUrls;
 
 async function statuses(yaml: string, env: string[] = []): Promise<string> {
   const { steps } = (await attempt({ yaml, env })).data;
@@ -86,6 +89,16 @@ test("onFlowComplete runs after a failure or a timeout, and later steps do not",
   expect(opened()).toEqual(["demo://failed", "demo://cut"]);
 });
 
+test("retry does not outlive the flow's timeout", async () => {
+  const yaml = `
+timeout: 3000
+---
+- retry: { maxRetries: 3, optional: true, commands: [openLink: "demo://try", sleep: 600000] }`;
+  const before = opened().length;
+  await expect(attempt({ yaml })).rejects.toThrow("past its limit");
+  expect(opened().slice(before)).toEqual(["demo://try"]);
+});
+
 test("the deepest flow that is allowed runs, and one level more is refused", async () => {
   const files: Record<string, string> = { "deep/32.yaml": "- assertTrue: true" };
   files["deep/31.yaml"] = "- runFlow: 32.yaml";
@@ -105,6 +118,20 @@ test("a secret stays hidden even where the flow repeats it", async () => {
   const failure = await attempt({ yaml, env: ["SECRET=hunter 2&"] }).catch(String);
   expect(failure).toMatch(/Welcome, •••• •••• •••• -+••••…/);
   expect(failure).not.toContain("hunt");
+});
+
+test("a swipe from an element begins at its middle, or at the given point of it", async () => {
+  await attempt({
+    yaml: `
+- swipe: { from: { id: list }, direction: DOWN }
+- swipe: { from: { id: list, point: "10%, 50%" }, direction: DOWN }
+- swipe: { from: { id: list, point: "90%, 50%" }, direction: DOWN }`,
+  });
+  // The list reaches from 66 to 336 points across.
+  const across = standInDevice(standIns)
+    .strokes.slice(-3)
+    .map(({ from, to }) => [from.x, to.x].map(Math.round));
+  expect(across).toEqual([201, 93, 309].map((x) => [x, x]));
 });
 
 test("text is typed once, whatever the field makes of it", async () => {

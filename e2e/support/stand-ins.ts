@@ -38,6 +38,8 @@ export interface StandInDevice {
   booted: boolean;
   buttons: string[];
   openedUrls: string[];
+  /** In points. */
+  strokes: Record<"from" | "to", { x: number; y: number }>[];
   scene: { count: number; name: string; status: string };
 }
 
