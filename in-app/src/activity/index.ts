@@ -56,13 +56,15 @@ async function revisionOnceBegun() {
 }
 
 /** Touches are given in CSS pixels, so the server must know how far the page is zoomed. */
-function reportZoom() {
+function reportZoom(drawn: Promise<void>) {
   const viewport = window.visualViewport as VisualViewport;
   const server = window as { __agentSimulatorZoom?: (scale: string) => void };
   const report = () => server.__agentSimulatorZoom?.(String(viewport.scale));
   viewport.addEventListener("resize", report);
   addEventListener("DOMContentLoaded", report);
   addEventListener("pageshow", report);
+  // A sandboxed page calls no listener.
+  void drawn.then(report);
 }
 
 if (window === window.top && !("__agentSimulatorActivity" in window)) {
@@ -78,6 +80,6 @@ if (window === window.top && !("__agentSimulatorActivity" in window)) {
   watchWork();
   watchChanges();
   watchTaps();
-  reportZoom();
+  reportZoom(activity.firstFrames);
   steadyCaret();
 }

@@ -17,6 +17,10 @@ const native = {
 };
 
 const open: Record<Kind, Set<unknown>> = { timer: new Set(), frame: new Set(), request: new Set() };
+/** Some pages cancel every id up to their latest, which must not take these. */
+const own = { frames: new Set<unknown>(), timers: new Set<unknown>() };
+/** A sandboxed page calls no callback, though its promises still settle. */
+const isScriptless = matchMedia("(scripting: none)").matches;
 let inBackground = false;
 let stirred = false;
 
@@ -36,8 +40,25 @@ export function takeStirred(): boolean {
 }
 
 /** Resolves once the next frame is drawn, and the tasks queued before it have run. */
-export function nextFrame(): Promise<void> {
-  return new Promise((resolve) => native.requestAnimationFrame(() => native.setTimeout(resolve)));
+export async function nextFrame(): Promise<void> {
+  if (isScriptless) return emptyAnimation();
+  await ownTurn(own.frames, native.requestAnimationFrame);
+  await ownTurn(own.timers, native.setTimeout);
+}
+
+async function ownTurn(ids: Set<unknown>, schedule: (callback: () => void) => number) {
+  let id: number | undefined;
+  await new Promise<void>((resolve) => {
+    id = schedule(resolve);
+    ids.add(id);
+  });
+  ids.delete(id);
+}
+
+async function emptyAnimation() {
+  const animation = new Animation(new KeyframeEffect(null, null, 1));
+  animation.play();
+  await animation.finished;
 }
 
 function begin(kind: Kind, key: unknown) {
@@ -85,7 +106,7 @@ function watchTimers() {
   };
   const clearTimeout = (id?: number) => {
     open.timer.delete(id);
-    native.clearTimeout(id);
+    if (!own.timers.has(id)) native.clearTimeout(id);
   };
   Object.assign(window, { setTimeout, setInterval, clearTimeout, clearInterval: clearTimeout });
 }
@@ -98,7 +119,7 @@ function watchFrames() {
   };
   window.cancelAnimationFrame = (id) => {
     open.frame.delete(id);
-    native.cancelAnimationFrame(id);
+    if (!own.frames.has(id)) native.cancelAnimationFrame(id);
   };
 }
 

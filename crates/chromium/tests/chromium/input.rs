@@ -103,6 +103,28 @@ async fn touches_and_frames_agree_on_a_page_that_is_zoomed_out() {
 }
 
 #[tokio::test]
+async fn a_page_that_cancels_every_callback_or_runs_none_is_still_touched() {
+    let rig = Rig::with_body("").await;
+    let url = serve(
+        "<!doctype html><a href=/after/0 style='margin: 300px'>Go</a><script>
+          (function cancelAll() {
+            for (let id = setTimeout(() => {}); id > 0; id--) clearTimeout(id);
+            for (let id = requestAnimationFrame(() => {}); id > 0; id--) cancelAnimationFrame(id);
+            if (!window.sweeps) new ResizeObserver(sweeps = cancelAll).observe(document.body);
+          })()
+        </script>"
+            .into(),
+    )
+    .await;
+    for path in ["", "/sandboxed"] {
+        rig.device.apps().unwrap().open_url(&format!("{url}{path}")).await.unwrap();
+        rig.tap("Go").await;
+        rig.until("location.pathname === '/after/0'").await;
+    }
+    rig.close().await;
+}
+
+#[tokio::test]
 async fn a_page_that_is_slow_to_draw_is_read_at_once_and_touched_once_drawn() {
     let rig = Rig::with_body("").await;
     let (apps, activity) = (rig.device.apps().unwrap(), rig.device.activity().unwrap());

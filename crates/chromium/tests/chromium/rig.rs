@@ -23,13 +23,15 @@ pub struct Rig {
     pub url: String,
 }
 
-/// Serves `page` at `/`, "late" at `/after/MILLISECONDS`, and a failure at `/broken`.
+/// Serves `page` at `/` and, with scripts forbidden, at `/sandboxed`; "late" at
+/// `/after/MILLISECONDS`; and a failure at `/broken`.
 pub async fn serve(page: String) -> String {
     let late = async |Path(delay): Path<u64>| {
         tokio::time::sleep(Duration::from_millis(delay)).await;
         Html("<p data-testid=out>late")
     };
     let routes = Router::new()
+        .route("/sandboxed", get(([("content-security-policy", "sandbox")], Html(page.clone()))))
         .route("/", get(Html(page)))
         .route("/after/{delay}", get(late))
         .route("/broken", get(StatusCode::INTERNAL_SERVER_ERROR));
