@@ -1,17 +1,23 @@
 // Which `<label>` names which control. A control's own `labels` searches the whole document, which
 // a long list of controls cannot afford.
 
-export type CaptionOf = (control: Element) => Element | undefined;
+import { shownText } from "./content";
 
-function captionsIn(root: ParentNode): Map<Element | null, Element> {
-  // Reversed, so that the first of a control's captions wins.
-  const captions = [...root.querySelectorAll("label")].reverse();
-  return new Map(captions.map((caption) => [caption.control, caption]));
+export type CaptionOf = (control: Element) => string | undefined;
+
+/** Of a control's captions, the first that says anything. */
+function captionsIn(root: ParentNode): Map<Element, string> {
+  const captions = new Map<Element, string>();
+  for (const caption of root.querySelectorAll("label")) {
+    const { control } = caption;
+    if (control && !captions.get(control)) captions.set(control, shownText(caption).trim());
+  }
+  return captions;
 }
 
 /** Holds until the page changes, so it serves one reading. */
 export function indexCaptions(): CaptionOf {
-  const byRoot = new Map<Node, Map<Element | null, Element>>();
+  const byRoot = new Map<Node, Map<Element, string>>();
   return (control) => {
     const root = control.getRootNode() as ParentNode;
     if (!byRoot.has(root)) byRoot.set(root, captionsIn(root));

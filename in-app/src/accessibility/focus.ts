@@ -1,6 +1,7 @@
 // Where typed text would go.
 
-import { is, isField, kindOf } from "./semantics";
+import { is } from "./content";
+import { isField, kindOf } from "./semantics";
 
 export type FocusedField = "none" | "read-only" | "single-line" | "multi-line" | "unknown";
 

@@ -1,6 +1,7 @@
 // What one element is and says, under iOS's type names. A password's text never leaves here.
 
 import type { CaptionOf } from "./captions";
+import { is, shownText } from "./content";
 
 export type Semantics = {
   kind: string;
@@ -64,20 +65,6 @@ export const isField = (kind: string) => FIELDS.has(kind);
 
 export const isControl = (kind: string) => !PASSIVE.has(kind) && kind !== "ProgressIndicator";
 
-/** By name, because `instanceof` fails for the elements of another frame. */
-export function is<Tag extends keyof HTMLElementTagNameMap>(
-  element: Element,
-  tag: Tag,
-): element is HTMLElementTagNameMap[Tag] {
-  return element.localName === tag;
-}
-
-/** As the user sees it: transformed by CSS, and without its hidden parts. */
-export function shownText(element: Element): string {
-  // biome-ignore lint/performance/useDomNodeTextContent: the rendered text is what is wanted
-  return (element as HTMLElement).innerText ?? element.textContent;
-}
-
 export function kindOf(element: Element): string {
   if (is(element, "input")) return KIND_OF_INPUT.get(element.type) ?? "TextField";
   if (is(element, "textarea")) return "TextArea";
@@ -125,7 +112,7 @@ function flag(element: Element, name: string): boolean | undefined {
 }
 
 /** The name that the author gave it, as opposed to the text that it holds. */
-function labelOf(element: Element, caption: Element | undefined): string | undefined {
+function labelOf(element: Element, caption: string | undefined): string | undefined {
   const root = element.getRootNode() as Document;
   const named = element.getAttribute("aria-labelledby")?.split(/\s+/);
   const label =
@@ -134,21 +121,11 @@ function labelOf(element: Element, caption: Element | undefined): string | undef
       .join(" ")
       .trim() ||
     element.getAttribute("aria-label") ||
-    (caption && captionText(caption, element)) ||
+    caption ||
     element.getAttribute("alt") ||
     (is(element, "input") && /^(button|submit|reset)$/.test(element.type) && element.value) ||
     element.getAttribute("title");
   return label || undefined;
-}
-
-/** A caption around a menu would otherwise take in every one of its options. */
-function captionText(caption: Element, control: Element): string {
-  if (!is(control, "select") || !caption.contains(control)) return shownText(caption).trim();
-  const beside = [...caption.childNodes].filter((node) => !node.contains(control));
-  return beside
-    .map((node) => node.textContent)
-    .join("")
-    .trim();
 }
 
 function readValue(element: Element, kind: string): string | undefined {

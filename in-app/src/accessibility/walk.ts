@@ -3,16 +3,9 @@
 
 import { type Box, EVERYWHERE, intersection, isVisible, shifted } from "./box";
 import { type CaptionOf, indexCaptions } from "./captions";
+import { childrenOf, is, shownText } from "./content";
 import { assignLayers, isolates, newStack, type Stack } from "./paint";
-import {
-  is,
-  isControl,
-  isField,
-  kindOf,
-  type Semantics,
-  semanticsOf,
-  shownText,
-} from "./semantics";
+import { isControl, isField, kindOf, type Semantics, semanticsOf } from "./semantics";
 
 export type Visited = Semantics & {
   source: Node;
@@ -59,12 +52,6 @@ export function walkDocument(): Visited[] {
   });
   assignLayers(stack, 0);
   return found;
-}
-
-function childrenOf(element: Element): Iterable<Node> {
-  if (is(element, "slot") && element.assignedNodes().length > 0) return element.assignedNodes();
-  if (is(element, "details") && !element.open) return element.querySelectorAll(":scope > summary");
-  return (element.shadowRoot ?? element).childNodes;
 }
 
 const isWords = (node: Node) => node.nodeType === Node.TEXT_NODE && /\S/.test(node.nodeValue ?? "");

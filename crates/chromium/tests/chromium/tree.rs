@@ -44,6 +44,16 @@ async fn markup_reads_as_ios_would_describe_it() {
              <div><template shadowrootmode=open><label for=a hidden>Inner</label><input id=a></template></div>",
             &[r#"TextField "Outer" #a"#, r#"TextField "Inner" #a"#],
         ),
+        ("<label for=a></label><input id=a><label for=a hidden>Second</label>", &[r#"TextField "Second" #a"#]),
+        (
+            "<label><div><i hidden>Required</i>Plan <select><option>Free<option>Pro</select></div></label>",
+            &[r#"StaticText "Plan""#, r#"PopUpButton "Plan" =Free"#],
+        ),
+        (
+            "<div><template shadowrootmode=open><label for=a><slot></slot></label><input id=a></template>Slotted</div>",
+            &[r#"StaticText "Slotted""#, r#"TextField "Slotted" #a"#],
+        ),
+        ("<label>Size <select><option>S<option>M</select></label>", &[r#"StaticText "Size""#, r#"  PopUpButton "Size" =S"#]),
         ("<select><option>A<option selected>B</select>", &["PopUpButton =B"]),
         ("<p hidden>a<p aria-hidden=true>b<p inert>c<p style='opacity: 0'>d<p style='visibility: hidden'>e", &[]),
         ("<div style='height: 0; overflow: hidden'><button>Folded</button></div>", &[]),
