@@ -95,6 +95,9 @@ socket.terminate();
 
 const crowd = await Promise.all(Array.from({ length: VIEWERS - 1 }, watch));
 crowd.pop()?.viewer.pause();
+// A viewer that joins just before a key frame skips to it, past frames from before it joined.
+await until("every viewer's picture", () => crowd.every((it) => it.seen.numbers.length > 60));
+for (const other of crowd) other.seen.numbers = [];
 let peakMiB = 0;
 for (let second = 0; second < SECONDS; second++) {
   await sleep(1000);

@@ -12,7 +12,7 @@ import { type Server, startServer } from "../e2e/support/product.ts";
 import { median, report, timed } from "./support/report.ts";
 
 const WARM_UPS = 5;
-const SAMPLES = 15;
+const SAMPLES = 60;
 /** For the page to handle a tap, which is no part of reading its tree. */
 const TAP_MS = 100;
 const [FEW_ROWS, MANY_ROWS] = [200, 2_000];
