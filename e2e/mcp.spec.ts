@@ -109,7 +109,8 @@ test("stdout holds only JSON-RPC, whatever the logs, children and host do", asyn
   const mcp = startProduct(["mcp"], { env: { ...standIns.env, PORT: "0", RUST_LOG: "debug" } });
   greet(mcp);
   send(mcp, "not json", '{"neither":"request nor reply"}', "");
-  send(mcp, toolCall(1, "sim_type", { text: "x".repeat(1024 * 1024) }));
+  // Too long to be read at all, so the transport refuses it and logs why.
+  send(mcp, toolCall(1, "sim_type", { text: "x".repeat(16 * 1024 * 1024) }));
   send(mcp, toolCall(2, "sim_tap", { label: "+" }));
   expect(await reply(mcp, 1)).toHaveProperty("error");
   expect(JSON.stringify(await reply(mcp, 2))).toContain("Count: 1");
