@@ -55,7 +55,7 @@ test("a spinner that does not stop is a warning, and its end leads the next resu
   expect(waiting).toContain("not settled");
   expect(waiting).toContain("#spinner");
   // Expo starts a timer when Metro confirms Fast Refresh, which a cold Metro does late.
-  expect(waiting).toMatch(/warning: 1 request and (1 timer and )?1 animation pending/);
+  expect(waiting).toMatch(/warning: 1 request(, 1 timer)? and 1 animation pending/);
   expect((await agent.call("sim_tap", { id: "buy-button" })).text).toContain("; settled in");
 
   site.release("at last");

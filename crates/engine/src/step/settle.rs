@@ -125,5 +125,9 @@ fn describe(pending: Pending) -> Option<String> {
         .into_iter()
         .filter(|(count, _)| *count > 0)
         .map(|(count, name)| format!("{count} {name}{}", if count == 1 { "" } else { "s" }));
-    (!pending.is_empty()).then(|| format!("{} pending", named.collect::<Vec<_>>().join(" and ")))
+    match named.collect::<Vec<_>>().as_slice() {
+        [] => None,
+        [only] => Some(format!("{only} pending")),
+        [rest @ .., last] => Some(format!("{} and {last} pending", rest.join(", "))),
+    }
 }

@@ -110,6 +110,19 @@ async fn a_spinner_that_never_stops_gets_a_warning_in_bounded_time() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_warning_lists_every_kind_of_pending_work() {
+    for (timers, warning) in [
+        (0, "warning: 1 request and 3 animations pending"),
+        (2, "warning: 1 request, 2 timers and 3 animations pending"),
+    ] {
+        let pending = Pending { requests: 1, timers, animations: 3 };
+        let (client, _) = agent_on(Script { pending, ..counter() });
+        let answer = say(&client, "tap", json!({"label": "+"})).await;
+        assert!(answer.contains(warning), "{answer}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn ignored_input_says_no_change_and_then_points_to_doctor() {
     let (client, _) = agent_on(Script::default());
     for is_third in [false, false, true] {
