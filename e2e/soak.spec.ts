@@ -29,6 +29,7 @@ const SPARE_DESCRIPTORS = 8;
 const CHROME = /--remote-debugging/;
 const RENDERER = /--type=renderer(?!.*top-chrome-webui)/;
 const COMPANION = /idb_companion .*--udid/;
+const SIZE_QUERY = /adb .*wm size/;
 
 const test = base.extend<{ stage: Stage }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads dependencies from the pattern
@@ -53,7 +54,12 @@ function troubles(stage: Stage, children: Children): (() => Promise<unknown>)[] 
     () => children.kill(CHROME),
     () => children.kill(/adb .*wait-for-disconnect/),
     () => stage.restartMetro(),
-    () => Promise.all([CHROME, COMPANION, /adb .*wm size/].map((it) => children.hang(it, hangMs))),
+    async () => {
+      // Left alone, this call is over in a few milliseconds, too soon to be found and stopped.
+      stage.delayCalls("wm size", 600);
+      await Promise.all([CHROME, COMPANION, SIZE_QUERY].map((it) => children.hang(it, hangMs)));
+      stage.delayCalls("wm size", 0);
+    },
     () => children.kill(RENDERER),
     () => reboot(stage.server, stage.devices[2].id),
   ]);

@@ -21,6 +21,8 @@ export interface Stage {
   server: Server;
   devices: [web: Device, android: Device, ios: Device];
   restartMetro(): Promise<void>;
+  /** Makes the stand-ins' calls that contain `pattern` wait before they act. */
+  delayCalls(pattern: string, milliseconds: number): void;
   /** Moves the stand-ins' strokes to the ledgers. Left there, they would slow every call. */
   collect(): Promise<void>;
   close(): Promise<void>;
@@ -52,6 +54,9 @@ export async function setStage(): Promise<Stage> {
     async restartMetro() {
       await metro.stop();
       metro = await startMetro(exampleApp, metro.port);
+    },
+    delayCalls(pattern, milliseconds) {
+      patchStandIns(standIns, { faults: { delay: { [pattern]: milliseconds } } });
     },
     async collect() {
       const { stdout } = await promisify(execFile)(standInBinary, ["drain", standIns.folder]);
