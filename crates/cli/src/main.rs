@@ -1,5 +1,7 @@
 //! The `agent-simulator` command. Exit status: 0 success, 1 failure, 2 wrong usage.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocator;
 mod assembly;
 mod command_line;
 mod commands;
@@ -20,6 +22,8 @@ use sim_model::{Error, ErrorCode, Result};
 use tracing_subscriber::EnvFilter;
 
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    allocator::return_large_buffers();
     let catalogue = assembly::catalogue();
     let matches = command_line::definition(&catalogue).get_matches();
     start_logging();
