@@ -14,10 +14,12 @@ use serde::Deserialize;
 use serde_json::Value;
 use sim_model::{Error, Orientation, Result};
 use tokio::sync::{OwnedRwLockReadGuard, RwLock};
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep_until, timeout};
+use tokio_util::task::TaskTracker;
 
+use crate::cdp::{DEADLINE, unanswered};
 use crate::phone;
-use crate::tab::{Tab, unreadable};
+use crate::tab::{LOAD_DEADLINE, Tab, unreadable};
 
 /// Each may be cut short by a new document.
 const ATTEMPTS: usize = 4;
@@ -25,6 +27,7 @@ const ATTEMPTS: usize = 4;
 pub(crate) struct Camera {
     tab: Tab,
     view: Arc<RwLock<()>>,
+    unconfirmed_touches: TaskTracker,
     orientation: Mutex<Orientation>,
     last_input: Mutex<Instant>,
     /// In seconds since the Unix epoch, as Chrome stamps its frames.
@@ -42,9 +45,13 @@ pub(crate) fn since_epoch() -> Duration {
 
 impl Camera {
     pub fn of(tab: &Tab) -> Arc<Self> {
+        let unconfirmed_touches = TaskTracker::new();
+        // Closed, it still takes tasks, and can be waited on whenever it is empty.
+        unconfirmed_touches.close();
         Arc::new(Self {
             tab: tab.clone(),
             view: Arc::default(),
+            unconfirmed_touches,
             orientation: Mutex::default(),
             last_input: Mutex::new(Instant::now()),
             last_capture: Mutex::default(),
@@ -57,6 +64,7 @@ impl Camera {
 
     pub async fn turn(&self, orientation: Orientation) -> Result<()> {
         let _view = self.hold_off().await;
+        self.touches_landed().await?;
         phone::turn(&self.tab, orientation).await?;
         *self.orientation.lock() = orientation;
         Ok(())
@@ -66,6 +74,21 @@ impl Camera {
     pub async fn hold_off(&self) -> OwnedRwLockReadGuard<()> {
         self.note_input();
         Arc::clone(&self.view).read_owned().await
+    }
+
+    /// Sends it at once. Chrome keeps a touch whose sender has given up, so the view waits for it.
+    pub fn send_touch(&self, event: Value) -> impl Future<Output = Result<()>> + use<> {
+        let sent = self.tab.input_within(LOAD_DEADLINE, "Input.dispatchTouchEvent", event);
+        let confirmed = timeout(DEADLINE, self.unconfirmed_touches.spawn(sent));
+        async {
+            let answer = confirmed.await.map_err(|_| unanswered("a touch", DEADLINE).after_input());
+            answer?.map_err(unreadable)?
+        }
+    }
+
+    async fn touches_landed(&self) -> Result<()> {
+        let landed = timeout(DEADLINE, self.unconfirmed_touches.wait()).await;
+        landed.map_err(|_| unanswered("an earlier touch", DEADLINE))
     }
 
     pub fn note_input(&self) {
@@ -103,6 +126,7 @@ impl Camera {
     /// Chrome never answers a capture that a new document interrupts, and leaves the view enlarged.
     async fn attempt(&self, params: Value) -> Result<Option<Screenshot>> {
         let _view = self.view.write().await;
+        self.touches_landed().await?;
         self.tab.query::<()>("__agentSimulatorActivity.tapDelivered()").await?;
         *self.last_capture.lock() = since_epoch().as_secs_f64()..f64::INFINITY;
         let taken = tokio::select! {

@@ -145,10 +145,7 @@ impl Connection {
                 biased;
                 Ok(answer) = answer => answer,
                 loss = connection.lost() => return Err(loss),
-                () = tokio::time::sleep(deadline) => return Err(Error::timeout(
-                    format!("the page did not answer {method} within {deadline:?}"),
-                    "It may be loading, or stuck in a loop. Try again, or reload the app.",
-                )),
+                () = tokio::time::sleep(deadline) => return Err(unanswered(method, deadline)),
             };
             let parse = |result: Box<RawValue>| {
                 serde_json::from_str(result.get()).map_err(|cause| cause.to_string())
@@ -198,4 +195,11 @@ impl Connection {
             let _ = loss.changed().await;
         }
     }
+}
+
+pub(crate) fn unanswered(what: &str, deadline: Duration) -> Error {
+    Error::timeout(
+        format!("the page did not answer {what} within {deadline:?}"),
+        "It may be loading, or stuck in a loop. Try again, or reload the app.",
+    )
 }

@@ -138,8 +138,17 @@ impl Tab {
         method: &'static str,
         params: Value,
     ) -> impl Future<Output = Result<()>> + use<> {
+        self.input_within(DEADLINE, method, params)
+    }
+
+    pub fn input_within(
+        &self,
+        deadline: Duration,
+        method: &'static str,
+        params: Value,
+    ) -> impl Future<Output = Result<()>> + use<> {
         let was_lost = self.connection.is_lost();
-        let answer = self.connection.call(Some(&self.session), method, params, DEADLINE);
+        let answer = self.connection.call(Some(&self.session), method, params, deadline);
         async move {
             answer.await.map(|IgnoredAny| ()).map_err(|error| match error.code {
                 ErrorCode::Timeout | ErrorCode::DeviceLost if !was_lost => error.after_input(),

@@ -93,7 +93,7 @@ impl WebDevice {
         });
         let points: Value = points.collect();
         let event = json!({ "type": kind, "touchPoints": points, "timestamp": time.as_secs_f64() });
-        self.tab.input("Input.dispatchTouchEvent", event)
+        self.camera.send_touch(event)
     }
 
     async fn dispatch(&self, kind: &str, fingers: &[Option<Ratio>], time: Duration) -> Result<()> {

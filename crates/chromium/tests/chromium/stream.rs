@@ -1,9 +1,10 @@
 use std::io::Cursor;
 use std::time::Duration;
 
-use futures::StreamExt;
+use futures::{FutureExt, StreamExt};
 use image::ImageFormat;
-use sim_device::{Codec, FrameData, StreamRequest, VideoStream};
+use sim_device::{Codec, FrameData, Gesture, StreamRequest, VideoStream};
+use sim_model::Ratio;
 use tokio::time::timeout;
 
 use crate::rig::{PATIENCE, Rig};
@@ -64,6 +65,30 @@ async fn taps_land_while_screenshots_are_being_taken() {
     tokio::select! { () = shoot => {}, () = tap => {} }
     assert_eq!(rig.out().await, "8");
     assert_eq!(rig.evaluate("resizes").await, 0);
+    rig.close().await;
+}
+
+#[tokio::test]
+async fn a_screenshot_does_not_overtake_taps_that_nobody_waits_for() {
+    let rig = Rig::with_body(
+        "<script>places = []; addEventListener('touchstart', ({ changedTouches: [touch] }) => {
+            places.push(Math.round(touch.clientX));
+            const pause = new XMLHttpRequest();
+            pause.open('GET', '/after/5', false);
+            pause.send();
+        }, { passive: false })</script>",
+    )
+    .await;
+    let tap = || rig.device.input().perform(&Gesture::Tap { at: Ratio::CENTRE });
+    tap().await.unwrap();
+    for _ in 0..5 {
+        for _ in 0..6 {
+            assert_eq!(tap().now_or_never(), None);
+        }
+        rig.device.display().screenshot(1.0).await.unwrap();
+    }
+    rig.until("places.length === 31").await;
+    assert_eq!(rig.evaluate("[...new Set(places)].join()").await, "201");
     rig.close().await;
 }
 
