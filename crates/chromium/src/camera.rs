@@ -9,6 +9,8 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use bytes::Bytes;
+use futures::FutureExt;
+use futures::future::select;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::Value;
@@ -63,7 +65,8 @@ impl Camera {
     }
 
     pub async fn turn(&self, orientation: Orientation) -> Result<()> {
-        let _view = self.hold_off().await;
+        self.note_input();
+        let _view = self.view.write().await;
         self.touches_landed().await?;
         phone::turn(&self.tab, orientation).await?;
         *self.orientation.lock() = orientation;
@@ -76,14 +79,15 @@ impl Camera {
         Arc::clone(&self.view).read_owned().await
     }
 
-    /// Sends it at once. Chrome keeps a touch whose sender has given up, so the view waits for it.
+    /// Sends it at once. Chrome keeps a touch whose sender has given up, so the view waits for it
+    /// until its document goes, after which Chrome may never answer.
     pub fn send_touch(&self, event: Value) -> impl Future<Output = Result<()>> + use<> {
+        let left = self.tab.next_document().boxed();
         let sent = self.tab.input_within(LOAD_DEADLINE, "Input.dispatchTouchEvent", event);
-        let confirmed = timeout(DEADLINE, self.unconfirmed_touches.spawn(sent));
-        async {
-            let answer = confirmed.await.map_err(|_| unanswered("a touch", DEADLINE).after_input());
-            answer?.map_err(unreadable)?
-        }
+        let confirmed = sent.boxed().shared();
+        self.unconfirmed_touches.spawn(select(confirmed.clone(), left).map(drop));
+        timeout(DEADLINE, confirmed)
+            .map(|answer| answer.map_err(|_| unanswered("a touch", DEADLINE).after_input())?)
     }
 
     async fn touches_landed(&self) -> Result<()> {

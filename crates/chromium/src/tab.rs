@@ -195,8 +195,9 @@ impl Tab {
         self.run("Page.addScriptToEvaluateOnNewDocument", params).await
     }
 
-    pub async fn next_document(&self) {
-        self.new_document.notified().await;
+    /// Counts from this call, not from the first poll.
+    pub fn next_document(&self) -> impl Future<Output = ()> + use<> {
+        Arc::clone(&self.new_document).notified_owned()
     }
 
     pub fn is_loading(&self) -> bool {

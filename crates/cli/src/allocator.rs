@@ -2,7 +2,7 @@
 //!
 //! Left alone, it keeps as much as a decoded screen for each thread that has ever held one.
 
-/// Below a native-size picture, and above a streamed frame, which is faster in reused pages.
+/// Below a native-size picture, and above a streamed frame, which costs more CPU if it is mapped.
 const LARGE_BYTES: libc::c_int = 4 << 20;
 
 #[expect(unsafe_code, reason = "glibc takes this setting only through C or the environment")]

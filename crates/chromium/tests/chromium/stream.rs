@@ -3,8 +3,8 @@ use std::time::Duration;
 
 use futures::{FutureExt, StreamExt};
 use image::ImageFormat;
-use sim_device::{Codec, FrameData, Gesture, StreamRequest, VideoStream};
-use sim_model::Ratio;
+use sim_device::{Codec, FrameData, Gesture, Setting, StreamRequest, VideoStream};
+use sim_model::{Orientation, Ratio};
 use tokio::time::timeout;
 
 use crate::rig::{PATIENCE, Rig};
@@ -69,10 +69,10 @@ async fn taps_land_while_screenshots_are_being_taken() {
 }
 
 #[tokio::test]
-async fn a_screenshot_does_not_overtake_taps_that_nobody_waits_for() {
+async fn no_screenshot_or_turn_overtakes_taps_that_nobody_waits_for() {
     let rig = Rig::with_body(
         "<script>places = []; addEventListener('touchstart', ({ changedTouches: [touch] }) => {
-            places.push(Math.round(touch.clientX));
+            places.push(`${Math.round(touch.clientX)} of ${innerWidth}`);
             const pause = new XMLHttpRequest();
             pause.open('GET', '/after/5', false);
             pause.send();
@@ -81,14 +81,36 @@ async fn a_screenshot_does_not_overtake_taps_that_nobody_waits_for() {
     .await;
     let tap = || rig.device.input().perform(&Gesture::Tap { at: Ratio::CENTRE });
     tap().await.unwrap();
+    let abandon_taps = || (0..6).for_each(|_| assert_eq!(tap().now_or_never(), None));
     for _ in 0..5 {
-        for _ in 0..6 {
-            assert_eq!(tap().now_or_never(), None);
-        }
+        abandon_taps();
         rig.device.display().screenshot(1.0).await.unwrap();
     }
-    rig.until("places.length === 31").await;
-    assert_eq!(rig.evaluate("[...new Set(places)].join()").await, "201");
+    abandon_taps();
+    let turn = Setting::Orientation(Orientation::LandscapeLeft);
+    rig.device.settings().unwrap().apply(&turn).await.unwrap();
+    rig.until("places.length === 37").await;
+    assert_eq!(rig.evaluate("[...new Set(places)].join()").await, "201 of 402");
+    rig.close().await;
+}
+
+#[tokio::test]
+async fn a_tap_that_its_document_never_answers_holds_up_no_screenshot_of_the_next() {
+    let rig = Rig::with_body(
+        "<script>leave = () => addEventListener('touchstart', () => {
+            location = `http://localhost:${location.port}/after/0`;
+            for (;;);
+        }, { passive: false })</script>",
+    )
+    .await;
+    rig.tap("out").await;
+    rig.evaluate("leave()").await;
+    rig.settle().await;
+    let tap = rig.device.input().perform(&Gesture::Tap { at: Ratio::CENTRE });
+    assert_eq!(tap.now_or_never(), None);
+    rig.until("location.hostname === 'localhost'").await;
+    rig.device.display().screenshot(1.0).await.unwrap();
+    assert_eq!(rig.out().await, "late");
     rig.close().await;
 }
 
