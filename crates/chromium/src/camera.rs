@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::Value;
 use sim_model::{Error, Orientation, Result};
-use tokio::sync::{OwnedRwLockReadGuard, RwLock};
+use tokio::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::task::TaskTracker;
 
@@ -28,7 +28,7 @@ const ATTEMPTS: usize = 4;
 
 pub(crate) struct Camera {
     tab: Tab,
-    view: Arc<RwLock<()>>,
+    view: RwLock<()>,
     unconfirmed_touches: TaskTracker,
     orientation: Mutex<Orientation>,
     last_input: Mutex<Instant>,
@@ -52,7 +52,7 @@ impl Camera {
         unconfirmed_touches.close();
         Arc::new(Self {
             tab: tab.clone(),
-            view: Arc::default(),
+            view: RwLock::default(),
             unconfirmed_touches,
             orientation: Mutex::default(),
             last_input: Mutex::new(Instant::now()),
@@ -66,17 +66,16 @@ impl Camera {
 
     pub async fn turn(&self, orientation: Orientation) -> Result<()> {
         self.note_input();
-        let _view = self.view.write().await;
-        self.touches_landed().await?;
+        let _view = self.take_view().await?;
         phone::turn(&self.tab, orientation).await?;
         *self.orientation.lock() = orientation;
         Ok(())
     }
 
     /// Waits for a capture in progress, and holds off the next one until the guard is dropped.
-    pub async fn hold_off(&self) -> OwnedRwLockReadGuard<()> {
+    pub async fn hold_off(&self) -> RwLockReadGuard<'_, ()> {
         self.note_input();
-        Arc::clone(&self.view).read_owned().await
+        self.view.read().await
     }
 
     /// Sends it at once. Chrome keeps a touch whose sender has given up, so the view waits for it
@@ -90,9 +89,11 @@ impl Camera {
             .map(|answer| answer.map_err(|_| unanswered("a touch", DEADLINE).after_input())?)
     }
 
-    async fn touches_landed(&self) -> Result<()> {
+    /// Holds off new touches, and waits for those already sent to land.
+    async fn take_view(&self) -> Result<RwLockWriteGuard<'_, ()>> {
+        let view = self.view.write().await;
         let landed = timeout(DEADLINE, self.unconfirmed_touches.wait()).await;
-        landed.map_err(|_| unanswered("an earlier touch", DEADLINE))
+        landed.map(|()| view).map_err(|_| unanswered("an earlier touch", DEADLINE))
     }
 
     pub fn note_input(&self) {
@@ -129,8 +130,7 @@ impl Camera {
 
     /// Chrome never answers a capture that a new document interrupts, and leaves the view enlarged.
     async fn attempt(&self, params: Value) -> Result<Option<Screenshot>> {
-        let _view = self.view.write().await;
-        self.touches_landed().await?;
+        let _view = self.take_view().await?;
         self.tab.query::<()>("__agentSimulatorActivity.tapDelivered()").await?;
         *self.last_capture.lock() = since_epoch().as_secs_f64()..f64::INFINITY;
         let taken = tokio::select! {

@@ -98,14 +98,14 @@ impl WebDevice {
 
     async fn dispatch(&self, kind: &str, fingers: &[Option<Ratio>], time: Duration) -> Result<()> {
         let turn = Arc::clone(&self.fingers.moves).acquire_owned().await;
-        let view = self.camera.hold_off().await;
+        let _view = self.camera.hold_off().await;
         let confirmed = self.send_touch(kind, fingers, time);
         if kind != "touchMove" || !self.is_running() {
             return confirmed.await;
         }
         // Whatever fails a move also fails the end of its stroke, which is awaited.
         tokio::spawn(async move {
-            let _held = (turn, view);
+            let _held = turn;
             confirmed.await
         });
         Ok(())
