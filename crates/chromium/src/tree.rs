@@ -6,10 +6,22 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use sim_device::Accessibility;
-use sim_model::{Element, Error, Rect, Result, Tree, TreeBuilder, limits};
+use sim_model::{
+    Checked, Element, Error, Knowledge, Rect, Result, Role, Tree, TreeBuilder, limits,
+};
 
 use crate::device::WebDevice;
 use crate::tab::unreadable;
+
+const KNOWLEDGE: Knowledge = Knowledge {
+    identity: true,
+    focus: true,
+    alerts: true,
+    keyboard: true,
+    lists: true,
+    inner_texts: true,
+    clips_frames: false,
+};
 
 #[derive(Deserialize)]
 struct Reading {
@@ -88,7 +100,7 @@ impl Accessibility for WebDevice {
             label: Some(reading.title).filter(|title| !title.is_empty()),
             scrollable: reading.scrollable,
             handle: Some(first_handle),
-            ..Element::new("Application", self.current_screen().bounds())
+            ..Element::new(Role::Application, self.current_screen().bounds())
         })?;
         let mut open = 0;
         for row in reading.rows {
@@ -99,7 +111,9 @@ impl Accessibility for WebDevice {
             builder.open(row.into_element(first_handle))?;
             open += 1;
         }
-        Ok(builder.finish())
+        let mut tree = builder.finish();
+        tree.knows = KNOWLEDGE;
+        Ok(tree)
     }
 }
 
@@ -107,7 +121,6 @@ impl Row {
     fn into_element(self, first_handle: u64) -> Element {
         let [x, y, width, height] = self.frame;
         Element {
-            subrole: self.subrole,
             label: self.label,
             value: self.value.filter(|value| !value.is_empty()),
             id: self.id,
@@ -115,13 +128,17 @@ impl Row {
             enabled: !self.disabled,
             focused: self.focused,
             selected: self.selected,
-            checked: self.checked,
+            checked: self.checked.map(Checked::from),
             secure: self.kind == "SecureTextField",
             scrollable: self.scrollable,
             modal: self.modal,
             layer: self.layer,
+            obstructs: self.layer.is_some(),
             handle: Some(first_handle + u64::from(self.handle)),
-            ..Element::new(self.kind, Rect::new(x, y, width, height))
+            ..Element::new(
+                Role::of_ios_type(&self.kind, self.subrole.as_deref()),
+                Rect::new(x, y, width, height),
+            )
         }
     }
 }

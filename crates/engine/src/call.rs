@@ -7,7 +7,7 @@ use serde_json::Value;
 use sim_model::{Error, Result};
 use tokio::time::Instant;
 
-use crate::{Client, Deed, Engine, Event, Session, Step};
+use crate::{Client, Engine, Event, SentInput, Session, Step};
 
 pub struct Call {
     client: Client,
@@ -24,7 +24,7 @@ pub struct Call {
 struct Trace {
     device_id: Option<String>,
     summary: Option<String>,
-    deeds: Vec<Deed>,
+    inputs: Vec<SentInput>,
     is_left_out: bool,
 }
 
@@ -62,7 +62,7 @@ impl Call {
 
     /// Waits for this call's turn on the device, which lasts until the step is dropped.
     pub async fn step(&self) -> Result<Step<'_>> {
-        let (session, turn) = self.client.take_turn(self.device.as_deref()).await?;
+        let (session, turn) = self.client.lock_step(self.device.as_deref()).await?;
         self.note_session(&session);
         Ok(Step::new(self, session, turn))
     }
@@ -79,12 +79,12 @@ impl Call {
 
     /// Puts the call in the timeline. A failure comes back saying whether input was sent.
     pub fn finish<T>(self, outcome: Result<T>) -> Result<T> {
-        let Trace { device_id, summary, deeds, is_left_out } = self.trace.into_inner();
+        let Trace { device_id, summary, inputs, is_left_out } = self.trace.into_inner();
         if is_left_out {
             return outcome;
         }
-        let outcome = if deeds.is_empty() { outcome } else { outcome.map_err(Error::after_input) };
-        let event = Event::new(self.client.actor(), &self.name, self.started.elapsed(), deeds);
+        let outcome = if inputs.is_empty() { outcome } else { outcome.map_err(Error::after_input) };
+        let event = Event::new(self.client.actor(), &self.name, self.started.elapsed(), inputs);
         self.client.engine().shared.timeline.publish(Event {
             device_id,
             summary: summary.unwrap_or(event.summary),
@@ -99,7 +99,7 @@ impl Call {
         self.trace.lock().device_id = Some(session.info().id.clone());
     }
 
-    pub(crate) fn note_deed(&self, deed: Deed) {
-        self.trace.lock().deeds.push(deed);
+    pub(crate) fn note_sent(&self, sent: SentInput) {
+        self.trace.lock().inputs.push(sent);
     }
 }

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use sim_model::{Observation, Ref, Result};
 
-use crate::session::Turn;
+use crate::session::StepGuard;
 use crate::{Actor, Call, Engine, Reply, Session};
 
 /// Clones are the same caller.
@@ -103,10 +103,13 @@ impl Client {
         Ok(session)
     }
 
-    pub(crate) async fn take_turn(&self, device: Option<&str>) -> Result<(Arc<Session>, Turn)> {
+    pub(crate) async fn lock_step(
+        &self,
+        device: Option<&str>,
+    ) -> Result<(Arc<Session>, StepGuard)> {
         let in_order = self.0.order.lock().await;
         let session = self.session_of(device).await?;
-        let place = session.turns.line_up().await?;
+        let place = session.step_lock.enqueue().await?;
         drop(in_order);
         let turn = session.unless_lost(async { Ok(place.await) }).await?;
         Ok((session, turn))

@@ -91,7 +91,7 @@ impl Hit {
 
 /// Input that was sent.
 #[derive(Debug, Clone)]
-pub struct Deed {
+pub struct SentInput {
     pub input: Input,
     /// The element under the finger, or the field that had the keyboard, where that is known.
     pub hit: Option<Hit>,
@@ -99,7 +99,7 @@ pub struct Deed {
     pub incidental: bool,
 }
 
-impl Deed {
+impl SentInput {
     /// Whether its text went to a field that is known to hide it.
     pub fn is_secure(&self) -> bool {
         self.hit.as_ref().is_some_and(|hit| hit.element().secure)

@@ -20,10 +20,11 @@ pub use call::Call;
 pub use catalogue::{Action, ActionSpec, Catalogue, Hints, Scope};
 pub use client::Client;
 pub use engine::{Config, Engine};
-pub use input::{Deed, Hit, Input};
+pub use input::{Hit, Input, SentInput};
 pub use reply::{Block, Reply};
 pub use session::{
-    Hand, LiveInput, LogBook, NumberedLog, Reading, Session, Simulator, Status, StreamConfig,
+    LiveInput, LogBuffer, NumberedLog, Reading, Session, Simulator, Status, StreamConfig,
+    ViewerInput,
 };
 pub use step::{Aim, Direction, Report, Settled, Step};
 pub use timeline::{Actor, ActorKind, Event};

@@ -10,7 +10,7 @@ use sim_model::{Error, Ratio};
 use tokio::sync::broadcast;
 use ts_rs::TS;
 
-use crate::Deed;
+use crate::SentInput;
 
 const REMEMBERED: usize = 200;
 
@@ -52,16 +52,16 @@ pub struct Event {
     pub touches: Vec<Ratio>,
     /// For recorders; empty in the history.
     #[serde(skip)]
-    pub deeds: Vec<Deed>,
+    pub inputs: Vec<SentInput>,
     /// For recorders; null in the history.
     #[serde(skip)]
     pub arguments: Value,
 }
 
 impl Event {
-    pub(crate) fn new(actor: &Actor, action: &str, took: Duration, deeds: Vec<Deed>) -> Self {
+    pub(crate) fn new(actor: &Actor, action: &str, took: Duration, inputs: Vec<SentInput>) -> Self {
         let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        let meant = deeds.iter().rfind(|deed| !deed.incidental);
+        let meant = inputs.iter().rfind(|sent| !sent.incidental);
         Self {
             id: 0,
             time_ms: since_epoch.as_millis() as u64,
@@ -69,10 +69,10 @@ impl Event {
             device_id: None,
             actor: actor.clone(),
             action: action.to_owned(),
-            summary: meant.map_or_else(|| action.to_owned(), Deed::summary),
+            summary: meant.map_or_else(|| action.to_owned(), SentInput::summary),
             failure: None,
-            touches: deeds.iter().filter_map(|deed| deed.input.touch()).collect(),
-            deeds,
+            touches: inputs.iter().filter_map(|sent| sent.input.touch()).collect(),
+            inputs,
             arguments: Value::Null,
         }
     }
@@ -95,7 +95,7 @@ impl Timeline {
         if history.len() == REMEMBERED {
             history.pop_front();
         }
-        history.push_back(Event { deeds: Vec::new(), arguments: Value::Null, ..event.clone() });
+        history.push_back(Event { inputs: Vec::new(), arguments: Value::Null, ..event.clone() });
         let _ = self.events.send(event);
     }
 

@@ -49,10 +49,10 @@ enum Verb {
 
 /// By device id, and kept by the engine, so that a draft outlives its device.
 #[derive(Default)]
-struct Desks(Mutex<HashMap<String, Arc<Desk>>>);
+struct FlowStates(Mutex<HashMap<String, Arc<FlowState>>>);
 
 #[derive(Default)]
-struct Desk {
+struct FlowState {
     recording: Mutex<Option<Arc<Recording>>>,
     running: tokio::sync::Mutex<()>,
 }
@@ -68,7 +68,7 @@ impl Action for FlowAction {
             call.leave_out_of_timeline();
             return list(project).await;
         }
-        let desk = desk(call).await?;
+        let state = state(call).await?;
         // A person's last touch may still be on its way, and belongs in the flow.
         if matches!(self.action, Verb::Stop | Verb::Assert | Verb::Save)
             && let Ok(session) = call.session().await
@@ -77,18 +77,18 @@ impl Action for FlowAction {
         }
         let mut saved = None;
         let done = match self.action {
-            Verb::Run => return self.play(call, project, &desk).await,
+            Verb::Run => return self.play(call, project, &state).await,
             Verb::Record => {
                 let recording = Recording::start(call.engine(), call.session().await?).await;
-                *desk.recording.lock() = Some(Arc::new(recording));
+                *state.recording.lock() = Some(Arc::new(recording));
                 "started recording a flow; its replay will start from a fresh launch".to_owned()
             }
             Verb::Stop => {
-                desk.recording()?.stop();
+                state.recording()?.stop();
                 "stopped recording".to_owned()
             }
             Verb::Assert => {
-                let (recording, hit) = (desk.recording()?, self.element(call).await?);
+                let (recording, hit) = (state.recording()?, self.element(call).await?);
                 recording.draft().assert(&hit, self.absent == Some(true))?;
                 format!("added an assertion on {}", hit.name())
             }
@@ -97,7 +97,7 @@ impl Action for FlowAction {
                     .path
                     .clone()
                     .ok_or_else(|| missing("`path`, such as flows/sign-in.yaml"))?;
-                let (yaml, overwrite) = (self.yaml_or_draft(&desk)?, self.overwrite == Some(true));
+                let (yaml, overwrite) = (self.yaml_or_draft(&state)?, self.overwrite == Some(true));
                 let done = format!("saved {}", text::word(saved.insert(path.clone())));
                 off_thread(move || project.save(&path, &yaml, overwrite)).await?;
                 done
@@ -108,22 +108,22 @@ impl Action for FlowAction {
             }
         };
         call.summarise(&done);
-        Ok(desk.status(&done, saved))
+        Ok(state.status(&done, saved))
     }
 }
 
 impl FlowAction {
-    async fn play(self, call: &Call, project: Project, desk: &Desk) -> Result<Reply> {
-        let _alone = desk.running.try_lock().map_err(|_| {
+    async fn play(self, call: &Call, project: Project, state: &FlowState) -> Result<Reply> {
+        let _alone = state.running.try_lock().map_err(|_| {
             Error::failed("a flow is already running on this device", "Wait for it to end.")
         })?;
         let yaml = match (&self.path, &self.yaml) {
             (Some(_), None) => None,
-            _ => Some(self.yaml_or_draft(desk)?),
+            _ => Some(self.yaml_or_draft(state)?),
         };
         // Any other flow could show what a person typed into a secure field.
         let recording =
-            desk.recording().ok().filter(|_| self.path.is_none() && self.yaml.is_none());
+            state.recording().ok().filter(|_| self.path.is_none() && self.yaml.is_none());
         let mut variables = recording.map(|it| it.draft().secrets()).unwrap_or_default();
         let secrets = variables.iter().map(|(_, secret)| secret.clone()).collect();
         for pair in self.env.iter().flatten() {
@@ -145,8 +145,8 @@ impl FlowAction {
         verdict(outcome, &project)
     }
 
-    fn yaml_or_draft(&self, desk: &Desk) -> Result<String> {
-        self.yaml.clone().map_or_else(|| Ok(desk.recording()?.draft().yaml()), Ok)
+    fn yaml_or_draft(&self, state: &FlowState) -> Result<String> {
+        self.yaml.clone().map_or_else(|| Ok(state.recording()?.draft().yaml()), Ok)
     }
 
     async fn element(&self, call: &Call) -> Result<Hit> {
@@ -167,7 +167,7 @@ impl FlowAction {
     }
 }
 
-impl Desk {
+impl FlowState {
     fn recording(&self) -> Result<Arc<Recording>> {
         self.recording.lock().clone().ok_or_else(|| {
             Error::invalid(
@@ -201,14 +201,14 @@ impl Desk {
     }
 }
 
-async fn desk(call: &Call) -> Result<Arc<Desk>> {
-    let desks = call.engine().state::<Desks>();
-    let known = call.wanted_device().and_then(|id| desks.0.lock().get(&id).cloned());
+async fn state(call: &Call) -> Result<Arc<FlowState>> {
+    let states = call.engine().state::<FlowStates>();
+    let known = call.wanted_device().and_then(|id| states.0.lock().get(&id).cloned());
     match (call.session().await, known) {
         (Ok(session), _) => {
-            Ok(desks.0.lock().entry(session.info().id.clone()).or_default().clone())
+            Ok(states.0.lock().entry(session.info().id.clone()).or_default().clone())
         }
-        (Err(_), Some(desk)) => Ok(desk),
+        (Err(_), Some(state)) => Ok(state),
         (Err(error), None) => Err(error),
     }
 }

@@ -174,7 +174,7 @@ mod tests {
     fn a_letterboxed_element_is_touched_where_it_shows() {
         let mut layout = Layout::new(size(800.0, 1600.0), 2.0);
         layout.adopt(size(800.0, 400.0));
-        let mut button = Element::new("Button", Rect::new(700.0, 0.0, 100.0, 100.0));
+        let mut button = Element::new(sim_model::Role::Button, Rect::new(700.0, 0.0, 100.0, 100.0));
         layout.place(&mut button);
         assert_eq!(button.frame, Rect::new(350.0, 300.0, 50.0, 50.0));
         let at = layout.screen().ratio_of(button.frame.centre());

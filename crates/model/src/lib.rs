@@ -2,16 +2,19 @@
 
 pub mod component;
 pub mod describe_ui;
+mod element;
 mod error;
 mod geometry;
 mod keys;
 pub mod limits;
 mod log;
 mod observation;
+mod role;
 mod screen;
 pub mod text;
 mod tree;
 
+pub use element::{Checked, Element, ListCell, Scrolling};
 pub use error::{Error, ErrorCode, Result};
 pub use geometry::{PixelSize, Point, Ratio, RatioRect, Rect, Size};
 pub use keys::{Button, Key, KeyPress};
@@ -19,5 +22,6 @@ pub use log::{LogEntry, LogLevel, LogOrigin};
 pub use observation::{
     Cover, Diff, Item, Keyboard, Observation, Part, Reach, Ref, RefCounter, Target,
 };
+pub use role::Role;
 pub use screen::{Orientation, Screen};
-pub use tree::{Element, NodeId, Tree, TreeBuilder, too_large};
+pub use tree::{Knowledge, NodeId, Tree, TreeBuilder, too_large};

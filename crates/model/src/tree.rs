@@ -2,106 +2,25 @@
 
 use std::ops::{Index, IndexMut};
 
-use serde_json::{Map, Value};
+use crate::{Element, Error, Result, limits};
 
-use crate::component::Origin;
-use crate::{Error, Rect, Result, limits};
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Element {
-    /// An iOS type name on every platform: `Button`, `TextField`, `SecureTextField`, `StaticText`,
-    /// `CheckBox` (switches), `RadioButton` (tabs), `Slider`, `Image`, `Heading`, `Link`,
-    /// `ScrollArea`, `GenericElement` (pressable, without a role), `Group`, `Application`.
-    pub kind: String,
-    /// What iOS adds to a type, such as `AXSwitch` or `AXTabButton`.
-    pub subrole: Option<String>,
-    pub label: Option<String>,
-    /// Never holds a secure field's text; bullets at most.
-    pub value: Option<String>,
-    /// The test id.
-    pub id: Option<String>,
-    pub placeholder: Option<String>,
-    /// In upright points, and not clipped to the screen or to a scrolling ancestor.
-    pub frame: Rect,
-    pub enabled: bool,
-    /// `None` where the platform does not say, or the state does not apply.
-    pub focused: Option<bool>,
-    pub selected: Option<bool>,
-    pub checked: Option<bool>,
-    pub secure: bool,
-    /// Takes taps although its `kind` does not say so.
-    pub clickable: bool,
-    /// Scrolls, and so clips its descendants.
-    pub scrollable: bool,
-    /// Blocks touches to everything before it in the tree, its ancestors aside.
-    pub modal: bool,
-    /// Paint order, where the back end knows it and the element intercepts touches. An element
-    /// covers those with a lower layer, its ancestors and descendants aside.
-    pub layer: Option<u32>,
-    /// The back end's own identity for the element, never reused for another.
-    pub handle: Option<u64>,
-    /// The device's own `describe-ui` keys, which are passed on unaltered.
-    pub native: Map<String, Value>,
-    pub origin: Option<Origin>,
-}
-
-impl Element {
-    pub fn new(kind: impl Into<String>, frame: Rect) -> Self {
-        Self {
-            kind: kind.into(),
-            subrole: None,
-            label: None,
-            value: None,
-            id: None,
-            placeholder: None,
-            frame,
-            enabled: true,
-            focused: None,
-            selected: None,
-            checked: None,
-            secure: false,
-            clickable: false,
-            scrollable: false,
-            modal: false,
-            layer: None,
-            handle: None,
-            native: Map::new(),
-            origin: None,
-        }
-    }
-
-    pub fn is_text_input(&self) -> bool {
-        matches!(
-            self.kind.as_str(),
-            "TextField" | "SecureTextField" | "TextArea" | "TextView" | "SearchField"
-        ) || self.subrole() == Some("AXSearchField")
-    }
-
-    /// Whether a user can act on it.
-    pub fn is_control(&self) -> bool {
-        const CONTROLS: &[&str] = &[
-            "Button",
-            "Cell",
-            "CheckBox",
-            "ComboBox",
-            "GenericElement",
-            "Incrementor",
-            "Link",
-            "MenuButton",
-            "MenuItem",
-            "PopUpButton",
-            "RadioButton",
-            "Slider",
-            "Switch",
-            "Tab",
-            "Toggle",
-        ];
-        self.clickable || self.is_text_input() || CONTROLS.contains(&self.kind.as_str())
-    }
-
-    pub fn subrole(&self) -> Option<&str> {
-        self.subrole.as_deref()
-    }
+/// What a back end's tree can be trusted to say. The rest is guessed, or asked of the device.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Knowledge {
+    /// Every element has a `handle`.
+    pub identity: bool,
+    /// The field that has the keyboard is `focused`.
+    pub focus: bool,
+    /// Whatever lies over the app, such as an alert, is in the tree.
+    pub alerts: bool,
+    /// The keyboard has its own role, and the status bar is left out.
+    pub keyboard: bool,
+    /// Every list is `scrollable`.
+    pub lists: bool,
+    /// A control's texts are listed inside it, rather than only joined into its label.
+    pub inner_texts: bool,
+    /// Frames are cut to the part that shows, so one at a list's edge may be larger than it says.
+    pub clips_frames: bool,
 }
 
 /// An element's place in one [`Tree`]; ids are ordered depth first.
@@ -125,6 +44,7 @@ struct Node {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Tree {
+    pub knows: Knowledge,
     nodes: Vec<Node>,
 }
 
@@ -243,7 +163,7 @@ impl TreeBuilder {
         while !self.open.is_empty() {
             self.close();
         }
-        Tree { nodes: self.nodes }
+        Tree { knows: Knowledge::default(), nodes: self.nodes }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
-use sim_model::{Element, Orientation, Point, Rect, Screen, Size, Tree, TreeBuilder};
+use sim_model::{Element, Orientation, Point, Rect, Role, Screen, Size, Tree, TreeBuilder};
 
 const CORNER: f64 = 60.0;
 const MARGIN: f64 = 66.0;
@@ -68,7 +68,7 @@ impl Scene {
     pub fn tree(&self) -> Tree {
         let mut tree = TreeBuilder::default();
         let mut build = || {
-            let root = Element::new("Application", self.screen().bounds());
+            let root = Element::new(Role::Application, self.screen().bounds());
             tree.open(Element { label: Some("Demo".to_owned()), ..root })?;
             for control in self.controls() {
                 tree.leaf(control)?;
@@ -141,10 +141,10 @@ impl Scene {
             let (across, down) = (f64::from(index % 2), f64::from(index / 2));
             Rect::new(MARGIN + across * column, self.top() + down * PITCH, column - 6.0, 36.0)
         };
-        let named = |kind: &str, id: &str, label: &str, frame| Element {
+        let named = |role, id: &str, label: &str, frame| Element {
             id: Some(id.to_owned()),
             label: Some(label.to_owned()),
-            ..Element::new(kind, frame)
+            ..Element::new(role, frame)
         };
         let field = |which, text: String, element| Element {
             value: (!text.is_empty()).then_some(text),
@@ -152,21 +152,26 @@ impl Scene {
             secure: which == Field::Password,
             ..element
         };
-        let corner = |id, label, x, y| named("Button", id, label, Rect::new(x, y, CORNER, CORNER));
+        let corner =
+            |id, label, x, y| named(Role::Button, id, label, Rect::new(x, y, CORNER, CORNER));
         let (right, bottom) = (width - CORNER, height - CORNER);
         let bullets = "•".repeat(self.password.chars().count());
-        let password = named("SecureTextField", "password", "Password", cell(4));
+        let password = named(Role::TextField, "password", "Password", cell(4));
         vec![
             corner("top-left", "Top left", 0.0, 0.0),
             corner("top-right", "Top right", right, 0.0),
-            named("StaticText", "count", &format!("Count: {}", self.count), cell(0)),
-            named("Button", "increment", "+", cell(1)),
-            field(Field::Name, self.name.clone(), named("TextField", "name", "Your name", cell(2))),
-            named("StaticText", "greeting", &self.greeting, cell(3)),
+            named(Role::Text, "count", &format!("Count: {}", self.count), cell(0)),
+            named(Role::Button, "increment", "+", cell(1)),
+            field(
+                Field::Name,
+                self.name.clone(),
+                named(Role::TextField, "name", "Your name", cell(2)),
+            ),
+            named(Role::Text, "greeting", &self.greeting, cell(3)),
             field(Field::Password, bullets, password),
-            named("Button", "hold", "Hold", cell(5)),
-            Element { enabled: false, ..named("Button", "locked", "Locked", cell(6)) },
-            named("StaticText", "status", &self.status, cell(7)),
+            named(Role::Button, "hold", "Hold", cell(5)),
+            Element { enabled: false, ..named(Role::Button, "locked", "Locked", cell(6)) },
+            named(Role::Text, "status", &self.status, cell(7)),
             corner("bottom-left", "Bottom left", 0.0, bottom),
             corner("bottom-right", "Bottom right", right, bottom),
         ]
@@ -177,7 +182,11 @@ impl Scene {
         let Size { width, height } = self.screen().size;
         let top = self.top() + 4.0 * PITCH;
         let frame = Rect::from_edges(MARGIN, top, width - MARGIN, height - self.top());
-        Element { id: Some("list".into()), scrollable: true, ..Element::new("ScrollArea", frame) }
+        Element {
+            id: Some("list".into()),
+            scrollable: true,
+            ..Element::new(Role::ScrollArea, frame)
+        }
     }
 
     pub(crate) fn rows(&self) -> impl Iterator<Item = Element> {
@@ -186,7 +195,7 @@ impl Scene {
             let y = list.y + f64::from(index) * ROW_HEIGHT - self.scroll;
             let frame = Rect::new(list.x, y, list.width, ROW_HEIGHT);
             let label = Some(format!("Row {}", index + 1));
-            Element { label, ..Element::new("StaticText", frame) }
+            Element { label, ..Element::new(Role::Text, frame) }
         })
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
-use sim_model::{Element, Rect, Size, Tree, TreeBuilder};
+use sim_model::{Element, Rect, Role, Size, Tree, TreeBuilder};
 
 use crate::hand::Fingers;
 use crate::{Faults, Hand, Picture, Scene, Stroke};
@@ -47,7 +47,7 @@ impl World {
             return device.scene.tree();
         }
         let mut tree = TreeBuilder::default();
-        tree.leaf(Element::new("Application", Rect::default())).expect("one element fits");
+        tree.leaf(Element::new(Role::Application, Rect::default())).expect("one element fits");
         tree.finish()
     }
 

@@ -4,12 +4,25 @@
 use memchr::memmem;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
-use sim_model::{Element, Error, NodeId, Result, Tree, TreeBuilder, limits, too_large};
+use sim_model::{
+    Element, Error, Knowledge, NodeId, Result, Role, Tree, TreeBuilder, limits, too_large,
+};
 
 use super::view::{View, in_points};
 use super::window::Window;
 
 const END: &[u8] = b"</hierarchy>";
+
+/// A dump holds the window in front alone, and only the part of each view that shows.
+const KNOWLEDGE: Knowledge = Knowledge {
+    identity: false,
+    focus: true,
+    alerts: true,
+    keyboard: true,
+    lists: true,
+    inner_texts: true,
+    clips_frames: true,
+};
 
 /// Why an answer holds no hierarchy.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,7 +54,7 @@ pub fn tree(xml: &[u8], window: &Window) -> Result<Tree> {
     }
     let scale = window.pixels_per_point();
     let mut builder = TreeBuilder::default();
-    let root = builder.open(Element::new("Application", window.screen().bounds()))?;
+    let root = builder.open(Element::new(Role::Application, window.screen().bounds()))?;
     let mut reader = Reader::from_reader(xml);
     reader.config_mut().expand_empty_elements = true;
     loop {
@@ -65,9 +78,10 @@ pub fn tree(xml: &[u8], window: &Window) -> Result<Tree> {
     }
     // The dump holds the app's window only, yet the keyboard takes the touches beneath it.
     if let Some(frame) = window.keyboard {
-        builder.leaf(Element::new("Keyboard", in_points(frame, scale)))?;
+        builder.leaf(Element::new(Role::Keyboard, in_points(frame, scale)))?;
     }
     let mut tree = builder.finish();
+    tree.knows = KNOWLEDGE;
     lift_roles(&mut tree);
     name_controls_by_content(&mut tree);
     Ok(tree)
@@ -86,8 +100,8 @@ fn lift_roles(tree: &mut Tree) {
             && !marker.clickable
             && !marker.is_text_input()
             && (&marker.label, &marker.id, marker.checked) == (&None, &None, None);
-        if is_marker && tree[id].kind == "GenericElement" {
-            tree[id].kind = std::mem::replace(&mut tree[last].kind, "Group".to_owned());
+        if is_marker && tree[id].role == Role::Pressable {
+            tree[id].role = std::mem::replace(&mut tree[last].role, Role::Group);
         }
     }
 }

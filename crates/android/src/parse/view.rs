@@ -1,8 +1,8 @@
-//! One Android view as an element of the common model, under its iOS type name.
+//! One Android view as an element of the common model.
 
 use quick_xml::XmlVersion;
 use quick_xml::events::BytesStart;
-use sim_model::{Element, Rect};
+use sim_model::{Checked, Element, Rect, Role};
 
 use super::window::bounds;
 
@@ -68,11 +68,11 @@ impl View {
             enabled: !self.disabled,
             focused: Some(self.focused),
             selected: self.selected.then_some(true),
-            checked: self.checkable.then_some(self.checked),
+            checked: self.checkable.then_some(self.checked.into()),
             secure: self.password,
             clickable: self.clickable,
             scrollable: self.scrollable,
-            ..Element::new(self.kind(), in_points(self.bounds, pixels_per_point))
+            ..Element::new(self.role(), in_points(self.bounds, pixels_per_point))
         };
         if element.is_text_input() {
             // An empty field reports its hint as its text.
@@ -84,7 +84,7 @@ impl View {
         } else {
             element.label = self.description.or_else(|| self.text.clone());
             element.value = match element.checked {
-                Some(checked) => Some(u8::from(checked).to_string()),
+                Some(checked) => Some(u8::from(checked == Checked::On).to_string()),
                 None => self.text.filter(|text| Some(text) != element.label.as_ref()),
             };
         }
@@ -101,34 +101,36 @@ impl View {
         }
     }
 
-    fn kind(&self) -> &'static str {
+    fn role(&self) -> Role {
         let is = |endings: &[&str]| endings.iter().any(|ending| self.class.ends_with(ending));
-        if self.password {
-            "SecureTextField"
-        } else if is(&["EditText", "AutoCompleteTextView"]) {
-            "TextField"
-        } else if is(&["RadioButton", "$Tab"]) {
-            "RadioButton"
-        } else if self.checkable || is(&["CheckBox", "Switch", "ToggleButton"]) {
-            "CheckBox"
+        if self.password || is(&["EditText", "AutoCompleteTextView"]) {
+            Role::TextField
+        } else if is(&["$Tab"]) {
+            Role::Tab
+        } else if is(&["RadioButton"]) {
+            Role::Radio
+        } else if is(&["Switch", "SwitchCompat"]) {
+            Role::Switch
+        } else if self.checkable || is(&["CheckBox", "ToggleButton"]) {
+            Role::CheckBox
         } else if is(&["Button"]) {
-            "Button"
+            Role::Button
         } else if is(&["SeekBar", "RatingBar"]) {
-            "Slider"
+            Role::Slider
         } else if is(&["Spinner"]) {
-            "PopUpButton"
+            Role::Select
         } else if is(&["ProgressBar"]) {
-            "ProgressIndicator"
+            Role::Progress
         } else if self.scrollable || is(&["ScrollView", "RecyclerView", "ListView", "GridView"]) {
-            "ScrollArea"
+            Role::ScrollArea
         } else if self.clickable {
-            "GenericElement"
+            Role::Pressable
         } else if is(&["ImageView", "Image"]) {
-            "Image"
+            Role::Image
         } else if self.text.is_some() || is(&["TextView"]) {
-            "StaticText"
+            Role::Text
         } else {
-            "Group"
+            Role::Group
         }
     }
 }

@@ -20,7 +20,7 @@ fn views_become_elements_in_upright_points() {
             .unwrap();
     let described = |id: &str| {
         let element = find(&tree, id);
-        (element.kind.as_str(), element.label.as_deref(), element.value.as_deref())
+        (element.ios_type(), element.label.as_deref(), element.value.as_deref())
     };
     assert_eq!(find(&tree, "com.shop").frame, Rect::new(0.0, 0.0, 800.0, 400.0));
     assert_eq!(find(&tree, "title").frame, Rect::new(100.0, 50.0, 200.0, 30.0));

@@ -44,7 +44,7 @@ fn every_dump_is_read_whole() {
     for (file, name, kind) in landmarks {
         let tree = tree_in(folder.join(file));
         let nodes = fs::read_to_string(folder.join(file)).unwrap().matches("<node ").count();
-        assert_eq!((tree.len(), find(&tree, name).kind.as_str()), (nodes + 1, kind), "{file}");
+        assert_eq!((tree.len(), find(&tree, name).ios_type()), (nodes + 1, kind), "{file}");
     }
 }
 

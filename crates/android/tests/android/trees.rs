@@ -45,5 +45,5 @@ async fn the_keyboard_is_in_the_tree_although_no_dump_has_it() {
     let (_stand_ins, device) = phone(|faults| faults.android.keyboard_up = true).await;
     let tree = tree(&*device).await.unwrap();
     let (_, last) = tree.iter().next_back().unwrap();
-    assert_eq!((last.kind.as_str(), last.frame), ("Keyboard", Rect::new(0.0, 533.0, 400.0, 267.0)));
+    assert_eq!((last.ios_type(), last.frame), ("Keyboard", Rect::new(0.0, 533.0, 400.0, 267.0)));
 }

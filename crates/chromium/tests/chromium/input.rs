@@ -98,7 +98,7 @@ async fn touches_and_frames_agree_on_a_page_that_is_zoomed_out() {
     assert!(rig.element("far").await.frame.right() <= 402.0);
     rig.tap("far").await;
     rig.until("document.body.innerText == 'hit'").await;
-    assert_eq!(rig.element("hit").await.kind, "Button");
+    assert_eq!(rig.element("hit").await.ios_type(), "Button");
     rig.close().await;
 }
 

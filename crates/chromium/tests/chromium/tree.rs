@@ -1,4 +1,4 @@
-use sim_model::{Element, ErrorCode, Tree};
+use sim_model::{Element, ErrorCode, Role, Tree};
 
 use crate::rig::Rig;
 
@@ -6,7 +6,7 @@ fn outline(tree: &Tree) -> Vec<String> {
     let line = |(id, element): (_, &Element)| {
         let flag = |is_set: bool, name: &str| is_set.then(|| name.to_owned());
         let words = [
-            Some(element.kind.clone()),
+            Some(element.ios_type().to_owned()),
             element.label.as_ref().map(|label| format!("{label:?}")),
             element.id.as_ref().map(|id| format!("#{id}")),
             element.value.as_ref().map(|value| format!("={value}")),
@@ -84,7 +84,7 @@ async fn layers_follow_paint_order_and_frames_are_entered() {
     // Layers are numbered afresh when the frame's content arrives.
     rig.evaluate("new Promise((done) => document.readyState === 'complete' ? done() : onload = () => done())").await;
     let tree = rig.tree().await;
-    let (_, backdrop) = tree.iter().find(|(_, element)| element.kind == "Group").unwrap();
+    let (_, backdrop) = tree.iter().find(|(_, element)| element.role == Role::Group).unwrap();
     assert!(rig.element("under").await.layer < backdrop.layer);
     assert!(backdrop.layer < rig.element("over").await.layer);
     assert_eq!(rig.element("toast").await.layer, None);

@@ -1,25 +1,27 @@
 //! The tree names the scene's elements in the vocabulary that all devices share.
 
+use sim_model::Role;
+
 use super::Outcome;
 use super::scene::{Scene, find};
 
 pub(super) async fn describes_the_scene(scene: &Scene<'_>) {
     let (tree, screen) = (scene.tree().await, scene.screen().await);
     let root = &tree[tree.roots().next().expect("a root")];
-    assert_eq!(root.kind, "Application");
+    assert_eq!(root.role, Role::Application);
     assert!(root.frame.is_near(&screen.bounds(), 1.0), "the root is at {:?}", root.frame);
 
-    for (id, kind, label) in [("increment", "Button", "+"), ("locked", "Button", "Locked")] {
+    for (id, label) in [("increment", "+"), ("locked", "Locked")] {
         let element = find(&tree, id);
-        assert_eq!((element.kind.as_str(), element.label.as_deref()), (kind, Some(label)));
+        assert_eq!((element.role, element.label.as_deref()), (Role::Button, Some(label)));
     }
-    assert_eq!(find(&tree, "count").kind, "StaticText");
+    assert_eq!(find(&tree, "count").role, Role::Text);
     assert!(find(&tree, "increment").enabled, "#increment is enabled");
     assert!(!find(&tree, "locked").enabled, "#locked is disabled");
     assert!(find(&tree, "password").secure, "#password is secure");
 
     let name = find(&tree, "name");
-    assert_eq!(name.kind, "TextField");
+    assert_eq!(name.role, Role::TextField);
     assert!(!name.secure, "#name is not secure");
     let names = [name.label.as_deref(), name.placeholder.as_deref()];
     assert!(names.contains(&Some("Your name")), "#name is called {names:?}");

@@ -43,12 +43,15 @@ impl Action for Perform {
         self.gesture_at(Ratio::CENTRE)?;
         let mut step = call.step().await?;
         let (at, hit) = place.reach(&mut step).await?;
-        let deed =
-            crate::Deed { input: Input::Gesture(self.gesture_at(at)?), hit, incidental: false };
-        let done = deed.summary();
-        match &deed.hit {
-            Some(hit) => step.send_to(hit, deed.input).await?,
-            None => step.send(deed.input).await?,
+        let sent = crate::SentInput {
+            input: Input::Gesture(self.gesture_at(at)?),
+            hit,
+            incidental: false,
+        };
+        let done = sent.summary();
+        match &sent.hit {
+            Some(hit) => step.send_to(hit, sent.input).await?,
+            None => step.send(sent.input).await?,
         }
         Ok(step.report().await?.after(&done))
     }

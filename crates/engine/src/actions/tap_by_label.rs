@@ -33,7 +33,7 @@ impl Action for TapByLabel {
         let matched = json!({
             "label": hit.item.label,
             "value": element.value.as_ref().filter(|_| !element.secure),
-            "type": element.kind,
+            "type": element.ios_type(),
             "frame": element.frame,
             "ref": hit.item.reference.to_string(),
         });

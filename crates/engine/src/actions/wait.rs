@@ -103,7 +103,7 @@ impl Wait {
 
 fn holds(seen: &Observation, item: &Item, wanted: &str) -> bool {
     let element = seen.element(item);
-    let state = element.checked.map(|is_on| if is_on { "on" } else { "off" });
+    let state = element.checked.map(sim_model::Checked::word);
     let own_text = if element.is_text_input() { Some("") } else { item.label.as_deref() };
     state == Some(wanted) || element.value.as_deref().or(own_text) == Some(wanted)
 }

@@ -11,7 +11,7 @@ use super::queue::{Job, Owner};
 use super::stroke::Stroke;
 use super::wheel::Wheel;
 use super::{LiveInput, Session};
-use crate::{Deed, Event, Input};
+use crate::{Event, Input, SentInput};
 
 impl Session {
     /// Queues a step's input, and returns once the device has acted.
@@ -53,7 +53,7 @@ impl Session {
                     let stroke = Stroke::begin(&self, &owner, at, second_finger, time).await;
                     self.follow(stroke, &owner).await;
                 }
-                // The rest of a stroke that was cut short, or a hand that had no finger down.
+                // The rest of a stroke that was cut short, or a viewer that had no finger down.
                 Job::Live { .. } | Job::Leave { .. } => {}
                 Job::Mark { .. } => {}
             }
@@ -101,19 +101,24 @@ impl Session {
     async fn deliver_live(&self, owner: &Owner, input: Input) {
         let (started, hit) = (Instant::now(), self.hit_by(&input));
         let outcome = self.deliver(&input).await;
-        self.report_live(owner, Deed { input, hit, incidental: false }, started, outcome.err());
+        self.report_live(
+            owner,
+            SentInput { input, hit, incidental: false },
+            started,
+            outcome.err(),
+        );
     }
 
     pub(super) fn report_live(
         &self,
         owner: &Owner,
-        deed: Deed,
+        sent: SentInput,
         started: Instant,
         failure: Option<Error>,
     ) {
-        self.note_deed(&deed);
-        self.note_stir();
-        let event = Event::new(&owner.actor, "live", started.elapsed(), vec![deed]);
+        self.note_sent(&sent);
+        self.mark_tree_dirty();
+        let event = Event::new(&owner.actor, "live", started.elapsed(), vec![sent]);
         self.shared.timeline.publish(Event {
             device_id: Some(self.info().id.clone()),
             failure,

@@ -6,7 +6,7 @@ use sim_device::Gesture;
 use sim_model::{Item, Observation, Ref};
 
 use super::Session;
-use crate::{Deed, Hit, Input};
+use crate::{Hit, Input, SentInput};
 
 /// The latest input that may have moved the keyboard to another field.
 #[derive(Clone, Default)]
@@ -48,10 +48,10 @@ impl Session {
     }
 
     /// Keeps the guess at the focus, and drops it on anything that may have moved the focus.
-    pub(crate) fn note_deed(&self, deed: &Deed) {
+    pub(crate) fn note_sent(&self, sent: &SentInput) {
         let moves_on = |character: char| matches!(character, '\n' | '\t');
-        let field = deed.hit.as_ref().filter(|hit| hit.element().is_text_input());
-        let tapped_field = match &deed.input {
+        let field = sent.hit.as_ref().filter(|hit| hit.element().is_text_input());
+        let tapped_field = match &sent.input {
             Input::Gesture(Gesture::Tap { .. }) => field.map(|hit| hit.item.reference),
             Input::Text(text) if text.contains(moves_on) => None,
             Input::Keys(presses) if presses.iter().any(|press| press.key.moves_focus()) => None,

@@ -29,24 +29,24 @@ pub struct NumberedLog {
 }
 
 #[derive(Default)]
-pub struct LogBook {
-    shelves: Mutex<[VecDeque<NumberedLog>; 2]>,
+pub struct LogBuffer {
+    queues: Mutex<[VecDeque<NumberedLog>; 2]>,
     cursor: watch::Sender<u64>,
 }
 
-impl LogBook {
+impl LogBuffer {
     pub fn push(&self, mut entry: LogEntry) {
         if entry.message.len() > MESSAGE_BYTES {
             entry.message =
                 format!("{}…", &entry.message[..entry.message.floor_char_boundary(MESSAGE_BYTES)]);
         }
-        let mut shelves = self.shelves.lock();
-        let shelf = &mut shelves[usize::from(entry.origin == LogOrigin::Device)];
-        if shelf.len() == KEPT_OF_EACH {
-            shelf.pop_front();
+        let mut queues = self.queues.lock();
+        let queue = &mut queues[usize::from(entry.origin == LogOrigin::Device)];
+        if queue.len() == KEPT_OF_EACH {
+            queue.pop_front();
         }
         let number = self.cursor() + 1;
-        shelf.push_back(NumberedLog { number, entry });
+        queue.push_back(NumberedLog { number, entry });
         self.cursor.send_replace(number);
     }
 
@@ -60,10 +60,10 @@ impl LogBook {
     }
 
     fn since(&self, cursor: u64, wanted: impl Fn(&NumberedLog) -> bool) -> Vec<NumberedLog> {
-        let shelves = self.shelves.lock();
-        let new = shelves
+        let queues = self.queues.lock();
+        let new = queues
             .iter()
-            .flat_map(|shelf| shelf.iter().rev().take_while(|log| log.number > cursor));
+            .flat_map(|queue| queue.iter().rev().take_while(|log| log.number > cursor));
         let mut logs: Vec<_> = new.filter(|log| wanted(log)).cloned().collect();
         logs.sort_by_key(|log| log.number);
         logs

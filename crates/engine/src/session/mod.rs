@@ -3,44 +3,44 @@
 
 mod delivery;
 mod focus;
-mod hand;
 mod logs;
 mod queue;
 mod react;
-mod sight;
 mod status;
+mod step_lock;
 mod stream_config;
 mod stroke;
-mod turns;
+mod tree_cache;
+mod viewer_input;
 mod wheel;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
-pub use hand::{Hand, LiveInput};
-pub use logs::{LogBook, NumberedLog};
+pub use logs::{LogBuffer, NumberedLog};
 use parking_lot::Mutex;
-pub use sight::Reading;
 use sim_device::{Device, DeviceInfo};
 use sim_media::{Capture, Feed};
 use sim_model::{Error, ErrorCode, Result};
 pub use status::Status;
+pub(crate) use step_lock::StepGuard;
 pub use stream_config::{Simulator, StreamConfig};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
-pub(crate) use turns::Turn;
+pub use tree_cache::Reading;
+pub use viewer_input::{LiveInput, ViewerInput};
 
 use crate::engine::Shared;
 
 pub struct Session {
     device: Arc<dyn Device>,
     feed: Feed,
-    logs: LogBook,
+    logs: LogBuffer,
     react: sim_react::React,
     status: watch::Sender<Status>,
     queue: queue::Queue,
-    sight: sight::Sight,
-    pub(crate) turns: turns::Turns,
+    tree_cache: tree_cache::TreeCache,
+    pub(crate) step_lock: step_lock::StepLock,
     pub(crate) shared: Arc<Shared>,
     focus_move: Mutex<focus::FocusMove>,
     /// How many steps in a row changed nothing.
@@ -63,12 +63,12 @@ impl Session {
         };
         let session = Arc::new(Self {
             feed: Feed::new(device.clone(), capture),
-            logs: LogBook::default(),
+            logs: LogBuffer::default(),
             react: sim_react::React::new(shared.react.clone(), device.clone()),
             status: watch::Sender::new(Status::of(device.as_ref(), screen)),
             queue: queue::Queue::default(),
-            sight: sight::Sight::default(),
-            turns: turns::Turns::default(),
+            tree_cache: tree_cache::TreeCache::default(),
+            step_lock: step_lock::StepLock::default(),
             focus_move: Mutex::default(),
             futile_steps: AtomicU32::default(),
             closed: shared.closed.child_token(),
@@ -93,7 +93,7 @@ impl Session {
         self.device.info()
     }
 
-    /// For reading. Input goes through a [`Hand`] or a [`crate::Step`], to keep its order.
+    /// For reading. Input goes through a [`ViewerInput`] or a [`crate::Step`], to keep its order.
     pub fn device(&self) -> &Arc<dyn Device> {
         &self.device
     }
@@ -102,7 +102,7 @@ impl Session {
         &self.feed
     }
 
-    pub fn logs(&self) -> &LogBook {
+    pub fn logs(&self) -> &LogBuffer {
         &self.logs
     }
 

@@ -11,7 +11,7 @@ use tokio::sync::{Notify, oneshot};
 use tokio::time::{Instant, timeout_at};
 
 use super::LiveInput;
-use super::turns::queue_full;
+use super::step_lock::queue_full;
 use crate::input::check_length;
 use crate::{Actor, Input};
 
@@ -109,7 +109,7 @@ impl Queue {
             return Ok(());
         }
         if jobs.len() >= limits::QUEUED_ACTIONS {
-            // A lost touch-up leaves a finger stuck, so one is let in for each hand.
+            // A lost touch-up leaves a finger stuck, so one is let in for each viewer.
             let own_last = jobs.iter().rfind(|queued| queued.owner() == job.owner());
             if !job.lifts_finger() || own_last.is_some_and(Job::lifts_finger) {
                 return Err(queue_full());
@@ -129,7 +129,7 @@ impl Queue {
         }
     }
 
-    /// The next job of the hand whose finger is down; `None` once others have waited long enough.
+    /// The next job of the viewer whose finger is down; `None` once others have waited long enough.
     pub async fn next_of(&self, owner: u64, blocked_since: &mut Option<Instant>) -> Option<Job> {
         loop {
             {
@@ -157,7 +157,7 @@ impl Queue {
         self.jobs.lock().push_front(job);
     }
 
-    /// More wheel travel from the same hand, if it is next in line before `deadline`.
+    /// More wheel travel from the same viewer, if it is next in line before `deadline`.
     pub async fn more_wheel(&self, owner: u64, deadline: Instant) -> Option<(f64, f64)> {
         loop {
             {

@@ -1,4 +1,4 @@
-//! Ties a device's React inspector to its session: commits stir the tree, and logs get lines.
+//! Ties a device's React inspector to its session: commits outdate the tree, and logs get lines.
 
 use std::sync::Arc;
 
@@ -13,12 +13,12 @@ impl Session {
 
     pub(super) async fn follow_react(self: Arc<Self>) {
         let mut commits = self.react.commits();
-        let stir = async {
+        let mark_dirty = async {
             while commits.changed().await.is_ok() {
-                self.note_stir();
+                self.mark_tree_dirty();
             }
         };
-        tokio::join!(self.react.follow(|entry| self.logs.push(entry)), stir);
+        tokio::join!(self.react.follow(|entry| self.logs.push(entry)), mark_dirty);
     }
 
     pub(super) async fn with_sources(&self, logs: Vec<NumberedLog>) -> Vec<NumberedLog> {

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use super::Session;
 use super::queue::Owner;
-use crate::{Deed, Hit, Input};
+use crate::{Hit, Input, SentInput};
 
 /// A finger that strays less than this many points has not moved.
 const SLOP: f64 = 8.0;
@@ -86,8 +86,8 @@ impl<'a> Stroke<'a> {
             Some(_) => self.touch(TouchPhase::Up, time).await,
             None => self.failure = self.session.deliver(&input).await.err(),
         }
-        let deed = Deed { input, hit: self.hit, incidental: false };
-        self.session.report_live(self.owner, deed, self.first.time, self.failure);
+        let sent = SentInput { input, hit: self.hit, incidental: false };
+        self.session.report_live(self.owner, sent, self.first.time, self.failure);
     }
 
     /// Lifts a finger that its owner did not. A stroke that was never sent is not sent now.

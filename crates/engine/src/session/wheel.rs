@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep};
 
 use super::Session;
 use super::queue::Owner;
-use crate::{Deed, Input};
+use crate::{Input, SentInput};
 
 /// Less travel than this, as a fraction of the screen, would be taken for a tap.
 const LEAST_TRAVEL: f64 = 0.045;
@@ -50,9 +50,11 @@ impl<'a> Wheel<'a> {
                     (to, self.session.deliver(&drag(from, to)).await)
                 }
             };
-            let (deed, failed) =
-                (Deed { input: drag(from, to), hit: None, incidental: false }, outcome.is_err());
-            self.session.report_live(self.owner, deed, started, outcome.err());
+            let (sent, failed) = (
+                SentInput { input: drag(from, to), hit: None, incidental: false },
+                outcome.is_err(),
+            );
+            self.session.report_live(self.owner, sent, started, outcome.err());
             if failed {
                 return;
             }

@@ -111,7 +111,7 @@ impl Step<'_> {
     /// beneath a system alert.
     async fn confirm(&self, aim: &Aim) -> Result<()> {
         let (target, screen) = (aim.hit.element(), &aim.hit.observation.screen);
-        if target.handle.is_some() || !target.is_control() {
+        if aim.hit.observation.tree.knows.alerts || !target.is_control() {
             return Ok(());
         }
         // A probe that fails proves nothing.
@@ -124,7 +124,7 @@ impl Step<'_> {
                 "an alert or another window".to_owned()
             }
             Some(label) if top.is_control() => {
-                format!("{} {}", text::word(&top.kind), text::quote(label))
+                format!("{} {}", text::word(top.ios_type()), text::quote(label))
             }
             _ => return Ok(()),
         };
@@ -134,7 +134,7 @@ impl Step<'_> {
 
 /// Whether the probed element is the target, lies inside it, or holds it.
 fn is_part_of(top: &Element, target: &Element, seen: &Arc<Observation>, item: &Item) -> bool {
-    let is_same = |other: &Element| top.label == other.label && top.kind == other.kind;
+    let is_same = |other: &Element| top.label == other.label && top.role == other.role;
     let is_inside = target.frame.union(&top.frame).is_near(&target.frame, STILL_POINTS);
     let mut holders = seen.tree.ancestors(item.node).map(|node| &seen.tree[node]);
     is_inside || is_same(target) || (top.label.is_some() && holders.any(is_same))

@@ -15,13 +15,13 @@ pub use scroll::Direction;
 pub use settle::Settled;
 use sim_model::{Observation, Result};
 
-use crate::session::Turn;
-use crate::{Call, Deed, Hit, Input, Session};
+use crate::session::StepGuard;
+use crate::{Call, Hit, Input, SentInput, Session};
 
 pub struct Step<'a> {
     call: &'a Call,
     session: Arc<Session>,
-    _turn: Turn,
+    _guard: StepGuard,
     /// The screen before this step first acted.
     before: Option<Arc<Observation>>,
     /// The reading that preceded the latest search for a target.
@@ -37,12 +37,12 @@ pub struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
-    pub(crate) fn new(call: &'a Call, session: Arc<Session>, turn: Turn) -> Self {
+    pub(crate) fn new(call: &'a Call, session: Arc<Session>, turn: StepGuard) -> Self {
         let log_cursor = session.logs().cursor();
         Self {
             call,
             session,
-            _turn: turn,
+            _guard: turn,
             before: None,
             previous: None,
             after: None,
@@ -98,12 +98,13 @@ impl<'a> Step<'a> {
     async fn dispatch(&mut self, input: Input, hit: Option<Hit>, incidental: bool) -> Result<()> {
         input.check(self.session.device().as_ref())?;
         self.prepare().await;
-        let deed = Deed { hit: hit.or_else(|| self.session.hit_by(&input)), input, incidental };
-        let outcome = self.session.send(deed.input.clone()).await;
+        let sent =
+            SentInput { hit: hit.or_else(|| self.session.hit_by(&input)), input, incidental };
+        let outcome = self.session.send(sent.input.clone()).await;
         if outcome.as_ref().err().is_none_or(|error| error.input_sent) {
             self.has_sent_input = true;
-            self.session.note_deed(&deed);
-            self.call.note_deed(deed);
+            self.session.note_sent(&sent);
+            self.call.note_sent(sent);
         }
         outcome
     }
@@ -124,7 +125,7 @@ impl<'a> Step<'a> {
 impl Drop for Step<'_> {
     fn drop(&mut self) {
         if self.watch.is_some() {
-            self.session.note_stir();
+            self.session.mark_tree_dirty();
         }
     }
 }

@@ -62,11 +62,7 @@ fn is_subsequence(part: &str, whole: &str) -> bool {
 }
 
 pub fn contents(field: &Element) -> &str {
-    field
-        .value
-        .as_deref()
-        .filter(|_| field.value != field.placeholder || field.handle.is_some())
-        .unwrap_or_default()
+    field.value.as_deref().unwrap_or_default()
 }
 
 pub fn echo(field: &Hit, value: &str) -> String {

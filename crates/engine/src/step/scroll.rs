@@ -5,7 +5,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sim_device::Gesture;
-use sim_model::{Element, NodeId, Point, Rect, Result, Screen};
+use sim_model::{Element, NodeId, Point, Rect, Result, Role, Screen};
 
 use super::Step;
 use crate::{Hit, Input};
@@ -81,7 +81,7 @@ impl Step<'_> {
     fn free_lane(&self, area: Rect, offset: f64) -> Rect {
         let Some(seen) = self.session.latest().filter(|_| offset != 0.0) else { return area };
         let takes_drags = |element: &&Element| {
-            matches!(element.kind.as_str(), "Slider" | "Image" | "Map") || element.scrollable
+            matches!(element.role, Role::Slider | Role::Image | Role::Map) || element.scrollable
         };
         let elements = seen.tree.iter().map(|(_, element)| element);
         let obstacles: Vec<_> = elements.filter(takes_drags).map(|it| it.frame).collect();

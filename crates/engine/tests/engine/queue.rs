@@ -3,7 +3,7 @@ use std::time::Duration;
 use futures::future::join_all;
 use serde_json::json;
 use sim_device::{Gesture, Pending, TouchPhase};
-use sim_engine::{Actor, ActorKind, Client, Hand, Input, LiveInput};
+use sim_engine::{Actor, ActorKind, Client, Input, LiveInput, ViewerInput};
 use sim_model::{Element, Key, Ratio, limits};
 use tokio::time::sleep;
 
@@ -12,8 +12,8 @@ use crate::scripted::{Got, Script, Scripted, agent_on, row, say};
 const SLOW: Duration = Duration::from_millis(200);
 const LONG_ENOUGH: Duration = Duration::from_secs(120);
 
-async fn hand(client: &Client) -> Hand {
-    client.session().await.expect("a session").hand(Actor::new(ActorKind::Person, "viewer"))
+async fn viewer(client: &Client) -> ViewerInput {
+    client.session().await.expect("a session").viewer_input(Actor::new(ActorKind::Person, "viewer"))
 }
 
 fn touch(phase: TouchPhase, y: f64) -> LiveInput {
@@ -46,11 +46,11 @@ async fn tap_type_and_return_arrive_in_order_when_the_tap_is_slow() {
 #[tokio::test(start_paused = true)]
 async fn moves_coalesce_and_the_finger_ends_where_it_was_lifted() {
     let (client, device) = agent_on(Script { input_delay: SLOW, ..Script::default() });
-    let hand = hand(&client).await;
-    hand.submit(touch(TouchPhase::Down, 0.0)).unwrap();
+    let viewer = viewer(&client).await;
+    viewer.submit(touch(TouchPhase::Down, 0.0)).unwrap();
     (1..=1000)
-        .for_each(|step| hand.submit(touch(TouchPhase::Move, f64::from(step) / 2000.0)).unwrap());
-    hand.submit(touch(TouchPhase::Up, 0.5)).unwrap();
+        .for_each(|step| viewer.submit(touch(TouchPhase::Move, f64::from(step) / 2000.0)).unwrap());
+    viewer.submit(touch(TouchPhase::Up, 0.5)).unwrap();
     sleep(LONG_ENOUGH).await;
     assert_eq!(
         touches(&device),
@@ -61,7 +61,7 @@ async fn moves_coalesce_and_the_finger_ends_where_it_was_lifted() {
 #[tokio::test(start_paused = true)]
 async fn a_viewer_that_leaves_mid_drag_lifts_its_finger() {
     let (client, device) = agent_on(Script::default());
-    hand(&client).await.submit(touch(TouchPhase::Down, 0.25)).unwrap();
+    viewer(&client).await.submit(touch(TouchPhase::Down, 0.25)).unwrap();
     sleep(SLOW).await;
     assert_eq!(touches(&device), [(TouchPhase::Down, 0.25), (TouchPhase::Up, 0.25)]);
 }
@@ -69,8 +69,8 @@ async fn a_viewer_that_leaves_mid_drag_lifts_its_finger() {
 #[tokio::test(start_paused = true)]
 async fn an_agent_waits_for_a_finger_to_lift_but_not_for_ever() {
     let (client, device) = agent_on(Script::default());
-    let hand = hand(&client).await;
-    hand.submit(touch(TouchPhase::Down, 0.25)).unwrap();
+    let viewer = viewer(&client).await;
+    viewer.submit(touch(TouchPhase::Down, 0.25)).unwrap();
     say(&client, "tap", json!({"x": 0.5, "y": 0.5})).await;
     assert!(matches!(device.got()[..], [Got::Touch(_), Got::Touch(_), Got::Gesture(_)]));
 }
@@ -79,10 +79,10 @@ async fn an_agent_waits_for_a_finger_to_lift_but_not_for_ever() {
 async fn a_persons_touch_does_not_wait_for_an_agents_step_to_settle() {
     let pending = Pending { animations: 1, ..Pending::default() };
     let (client, device) = agent_on(Script { pending, ..Script::default() });
-    let hand = hand(&client).await;
+    let viewer = viewer(&client).await;
     let person = async {
         sleep(SLOW).await;
-        hand.submit(touch(TouchPhase::Down, 0.25)).unwrap();
+        viewer.submit(touch(TouchPhase::Down, 0.25)).unwrap();
         sleep(Duration::from_millis(2)).await;
         assert_eq!(touches(&device).len(), 1);
     };
@@ -93,13 +93,14 @@ async fn a_persons_touch_does_not_wait_for_an_agents_step_to_settle() {
 async fn without_live_touch_a_drag_is_one_gesture_and_keys_and_wheel_steps_merge() {
     let (client, device) =
         agent_on(Script { input_delay: SLOW, has_live_touch: false, ..Script::default() });
-    let hand = hand(&client).await;
+    let viewer = viewer(&client).await;
     for (phase, y) in [(TouchPhase::Down, 0.8), (TouchPhase::Move, 0.5), (TouchPhase::Up, 0.2)] {
-        hand.submit(touch(phase, y)).unwrap();
+        viewer.submit(touch(phase, y)).unwrap();
     }
-    (0..30).for_each(|_| hand.submit(LiveInput::Whole(Input::Keys(vec![Key::A.into()]))).unwrap());
+    (0..30)
+        .for_each(|_| viewer.submit(LiveInput::Whole(Input::Keys(vec![Key::A.into()]))).unwrap());
     (0..16).for_each(|_| {
-        hand.submit(LiveInput::Wheel { at: Ratio::CENTRE, dx: 0.0, dy: 1.0 / 64.0 }).unwrap()
+        viewer.submit(LiveInput::Wheel { at: Ratio::CENTRE, dx: 0.0, dy: 1.0 / 64.0 }).unwrap()
     });
     sleep(LONG_ENOUGH).await;
     let [
@@ -116,8 +117,8 @@ async fn without_live_touch_a_drag_is_one_gesture_and_keys_and_wheel_steps_merge
 #[tokio::test(start_paused = true)]
 async fn a_slight_turn_of_the_wheel_is_never_a_tap() {
     let (client, device) = agent_on(Script::default());
-    let hand = hand(&client).await;
-    hand.submit(LiveInput::Wheel { at: Ratio::CENTRE, dx: 0.0, dy: 0.002 }).unwrap();
+    let viewer = viewer(&client).await;
+    viewer.submit(LiveInput::Wheel { at: Ratio::CENTRE, dx: 0.0, dy: 0.002 }).unwrap();
     sleep(LONG_ENOUGH).await;
     assert_eq!(device.got(), []);
 }
@@ -125,12 +126,12 @@ async fn a_slight_turn_of_the_wheel_is_never_a_tap() {
 #[tokio::test(start_paused = true)]
 async fn a_full_queue_refuses_input_but_never_a_touch_up() {
     let (client, device) = agent_on(Script { input_delay: SLOW, ..Script::default() });
-    let hand = hand(&client).await;
+    let viewer = viewer(&client).await;
     let tap = || LiveInput::Whole(Input::Gesture(Gesture::Tap { at: Ratio::CENTRE }));
-    (1..limits::QUEUED_ACTIONS).for_each(|_| hand.submit(tap()).unwrap());
-    hand.submit(touch(TouchPhase::Down, 0.25)).unwrap();
-    assert!(hand.submit(tap()).unwrap_err().message.contains("256"));
-    hand.submit(touch(TouchPhase::Up, 0.25)).unwrap();
+    (1..limits::QUEUED_ACTIONS).for_each(|_| viewer.submit(tap()).unwrap());
+    viewer.submit(touch(TouchPhase::Down, 0.25)).unwrap();
+    assert!(viewer.submit(tap()).unwrap_err().message.contains("256"));
+    viewer.submit(touch(TouchPhase::Up, 0.25)).unwrap();
     sleep(LONG_ENOUGH).await;
     assert_eq!(touches(&device), [(TouchPhase::Down, 0.25), (TouchPhase::Up, 0.25)]);
 }
@@ -157,10 +158,10 @@ async fn a_password_typed_before_the_tree_is_read_again_stays_out_of_the_timelin
     for moving_on in [by_tap, by_tab] {
         let (client, _) = agent_on(Script { draw: Box::new(form), ..Script::default() });
         say(&client, "snapshot", json!({})).await;
-        let hand = hand(&client).await;
+        let viewer = viewer(&client).await;
         let typing = |text: &str| vec![LiveInput::Whole(Input::Text(text.into()))];
         for input in [typing("kim"), moving_on, typing("hunter2")].concat() {
-            hand.submit(input).unwrap();
+            viewer.submit(input).unwrap();
             sleep(SLOW).await;
         }
         let told: Vec<_> = client.engine().history().into_iter().map(|it| it.summary).collect();

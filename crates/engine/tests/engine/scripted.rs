@@ -13,7 +13,7 @@ use sim_device::{
 };
 use sim_engine::{Actor, ActorKind, Client, Config, Engine};
 use sim_model::{
-    Button, Element, Error, KeyPress, Orientation, Ratio, Rect, Result, Screen, Size, Tree,
+    Button, Element, Error, KeyPress, Orientation, Ratio, Rect, Result, Role, Screen, Size, Tree,
     TreeBuilder,
 };
 use tokio::sync::Notify;
@@ -64,7 +64,7 @@ impl Default for Script {
 
 pub fn row(index: usize, kind: &str, label: &str) -> Element {
     let frame = Rect::new(0.0, 100.0 * index as f64, 400.0, 100.0);
-    Element { label: Some(label.to_owned()), ..Element::new(kind, frame) }
+    Element { label: Some(label.to_owned()), ..Element::new(Role::of_ios_type(kind, None), frame) }
 }
 
 pub struct Scripted {
@@ -114,7 +114,7 @@ pub fn engine_with<const N: usize>(scripts: [Script; N]) -> (Engine, [Arc<Script
             closed: Notify::new(),
         })
     });
-    let backends: Vec<Arc<dyn Backend>> = vec![Arc::new(Shelf(devices.to_vec()))];
+    let backends: Vec<Arc<dyn Backend>> = vec![Arc::new(ScriptedBackend(devices.to_vec()))];
     (Engine::new(Config { backends, ..Config::default() }), devices)
 }
 
@@ -139,10 +139,10 @@ fn unscripted<T>() -> Result<T> {
     Err(Error::unsupported("not scripted", "Script it."))
 }
 
-struct Shelf(Vec<Arc<Scripted>>);
+struct ScriptedBackend(Vec<Arc<Scripted>>);
 
 #[async_trait]
-impl Backend for Shelf {
+impl Backend for ScriptedBackend {
     async fn list(&self) -> Result<Vec<DeviceInfo>> {
         let state = |device: &Scripted| {
             if *device.is_booted.lock() { DeviceState::Booted } else { DeviceState::Shutdown }
@@ -297,7 +297,7 @@ impl Accessibility for Scripted {
             return Err(Error::device_lost("the connection was closed", "Try again."));
         }
         let mut builder = TreeBuilder::default();
-        builder.open(Element::new("Application", SCREEN.bounds()))?;
+        builder.open(Element::new(Role::Application, SCREEN.bounds()))?;
         for element in (self.script.draw)(&self.got()) {
             builder.leaf(element)?;
         }

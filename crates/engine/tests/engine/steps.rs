@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use sim_device::{Gesture, Pending};
-use sim_model::{Element, ErrorCode, LogEntry, LogLevel, LogOrigin, Rect};
+use sim_model::{Element, ErrorCode, LogEntry, LogLevel, LogOrigin, Rect, Role};
 use tokio::time::{Instant, sleep};
 
 use crate::scripted::{Got, Script, agent_on, refusal, row, say};
@@ -91,7 +91,7 @@ async fn disabled_and_covered_targets_are_refused_without_a_touch() {
     assert_eq!(refusal(&client, "tap", json!({"label": "Go"})).await.code, ErrorCode::Disabled);
     assert_eq!(device.got(), []);
 
-    let beneath_an_alert = Element::new("Group", Rect::new(0.0, 0.0, 400.0, 800.0));
+    let beneath_an_alert = Element::new(Role::Group, Rect::new(0.0, 0.0, 400.0, 800.0));
     let (client, device) = agent_on(Script { on_top: Some(beneath_an_alert), ..Script::default() });
     assert_eq!(refusal(&client, "tap", json!({"label": "Go"})).await.code, ErrorCode::Covered);
     assert_eq!(device.got(), []);
@@ -218,7 +218,7 @@ async fn text_that_reaches_another_field_or_is_split_by_return_is_a_failure() {
 async fn scrolling_starts_beside_an_inner_list() {
     let inner = Rect::new(100.0, 400.0, 200.0, 350.0);
     let (client, device) = agent_on(drawing(move |_| {
-        let list = |frame| Element { scrollable: true, ..Element::new("ScrollArea", frame) };
+        let list = |frame| Element { scrollable: true, ..Element::new(Role::ScrollArea, frame) };
         vec![list(Rect::new(0.0, 0.0, 400.0, 800.0)), list(inner), row(0, "Button", "Go")]
     }));
     say(&client, "scroll", json!({})).await;

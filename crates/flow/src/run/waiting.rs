@@ -64,7 +64,7 @@ fn describe(seen: &Observation, node: NodeId) -> String {
     let element = &seen.tree[node];
     let label = texts(element).next().map(text::quote);
     let id = element.id.as_deref().map(|id| format!("#{}", text::word(id)));
-    let words = [Some(text::word(&element.kind.to_lowercase())), label, id];
+    let words = [Some(element.role.word().to_owned()), label, id];
     words.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 

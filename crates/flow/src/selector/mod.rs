@@ -83,7 +83,7 @@ impl Traits {
         let frame = element.frame;
         is(self.enabled, Some(element.enabled))
             && is(self.selected, element.selected)
-            && is(self.checked, element.checked)
+            && is(self.checked, element.checked.and_then(sim_model::Checked::is_on))
             && is(self.focused, element.focused)
             && measures(self.width, frame.width)
             && measures(self.height, frame.height)

@@ -5,7 +5,7 @@ use std::path::Path;
 use fastrand::Rng;
 use sim_flow::selector::View;
 use sim_flow::{COMMANDS, Loader};
-use sim_model::{Element, Rect, TreeBuilder};
+use sim_model::{Element, Rect, Role, TreeBuilder};
 
 use crate::selectors::{SCREEN, matcher};
 
@@ -68,7 +68,8 @@ async fn matches_are_visible_unnested_and_reachable_by_index() {
         for _ in 0..rng.usize(..30) {
             let mut length = || [0.0, -50.0, 30.0, 200.0, 300.0, 900.0][rng.usize(..6)];
             let frame = Rect::new(length(), length(), length(), length());
-            let mut element = Element::new(pick(&mut rng, &["Button", "Group"]), frame);
+            let mut element =
+                Element::new(if rng.bool() { Role::Button } else { Role::Group }, frame);
             element.label = Some(pick(&mut rng, &["a", "b", "(", "a\nb"]).into());
             element.id = Some(pick(&mut rng, &["a", "x/b", ""]).into());
             element.scrollable = rng.u8(..8) == 0;

@@ -1,7 +1,7 @@
 use sim_flow::flow::Command;
 use sim_flow::script::{SCRIPT_TIME_LIMIT, Scope};
 use sim_flow::selector::{Matcher, View};
-use sim_model::{Element, Rect, Result, Tree, TreeBuilder};
+use sim_model::{Element, Rect, Result, Role, Tree, TreeBuilder};
 
 use crate::parsed;
 
@@ -24,7 +24,7 @@ fn tree(lines: &[&str]) -> Tree {
             enabled: !id.contains("off"),
             scrollable: kind == "ScrollArea",
             modal: kind == "Dialog",
-            ..Element::new(kind, Rect::new(at(x), at(y), 100.0, 100.0))
+            ..Element::new(Role::of_ios_type(kind, None), Rect::new(at(x), at(y), 100.0, 100.0))
         };
         builder.open(element).expect("a small tree");
     }

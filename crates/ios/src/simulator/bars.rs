@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use sim_model::{Element, NodeId, Point, Rect, Result, Tree, TreeBuilder};
+use sim_model::{Element, NodeId, Point, Rect, Result, Role, Tree, TreeBuilder};
 use tokio::time::timeout;
 
 /// These are in points.
@@ -33,8 +33,8 @@ where
 
 /// Only the system's bars are named: a tab bar by its label, a navigation bar by its id.
 fn line_of_items(tree: &Tree, bar: NodeId, screen: Rect) -> Option<f64> {
-    let Element { kind, label, id, frame, .. } = &tree[bar];
-    let is_empty_bar = kind == "Group"
+    let Element { role, label, id, frame, .. } = &tree[bar];
+    let is_empty_bar = *role == Role::Group
         && (label.is_some() || id.is_some())
         && (ITEM_DEPTH..=TALLEST_BAR).contains(&frame.height)
         && frame.width >= screen.width - TOLERANCE

@@ -5,7 +5,7 @@ use futures::StreamExt;
 use futures::stream::BoxStream;
 use serde_json::json;
 use sim_device::{Codec, TouchPhase};
-use sim_engine::{Actor, ActorKind, Hand, Input, LiveInput};
+use sim_engine::{Actor, ActorKind, Input, LiveInput, ViewerInput};
 use sim_media::Health;
 use sim_media::packet::Packet;
 use sim_model::{ErrorCode, KeyPress, Ratio};
@@ -15,7 +15,7 @@ use crate::agent::{Agent, assert_says};
 use crate::mac;
 
 /// Every `axe` call takes as long as a real one.
-async fn hand_on_slow_axe() -> (StandIns, Hand) {
+async fn hand_on_slow_axe() -> (StandIns, ViewerInput) {
     let mac = mac::with_axe();
     let session = Agent::on(&mac).0.session().await.expect("a session");
     mac.update(|world| {
@@ -23,27 +23,27 @@ async fn hand_on_slow_axe() -> (StandIns, Hand) {
         world.devices[0].scene.focus = Some(Field::Name);
     });
     mac.forget_calls();
-    (mac, session.hand(Actor::new(ActorKind::Person, "viewer")))
+    (mac, session.viewer_input(Actor::new(ActorKind::Person, "viewer")))
 }
 
-fn touch(hand: &Hand, phase: TouchPhase, y: f64) {
+fn touch(viewer: &ViewerInput, phase: TouchPhase, y: f64) {
     let at = Ratio::clamped(0.5, y);
-    hand.submit(LiveInput::Touch { phase, at, second_finger: None }).expect("room in the queue");
+    viewer.submit(LiveInput::Touch { phase, at, second_finger: None }).expect("room in the queue");
 }
 
 #[tokio::test]
 async fn on_axe_the_keys_and_wheel_steps_that_queue_behind_a_call_go_as_one() {
     const TEXT: &str = "This is it, 100%";
-    let (mac, hand) = hand_on_slow_axe().await;
+    let (mac, viewer) = hand_on_slow_axe().await;
     let press = |character| {
         let keys = vec![KeyPress::for_character(character).unwrap()];
-        hand.submit(LiveInput::Whole(Input::Keys(keys))).unwrap();
+        viewer.submit(LiveInput::Whole(Input::Keys(keys))).unwrap();
     };
     TEXT.chars().take(1).for_each(press);
     mac::until("the first key is on its way", || !mac.calls("axe batch").is_empty()).await;
     TEXT.chars().skip(1).for_each(press);
     for _ in 0..20 {
-        hand.submit(LiveInput::Wheel { at: Ratio::CENTRE, dx: 0.0, dy: 0.01 }).unwrap();
+        viewer.submit(LiveInput::Wheel { at: Ratio::CENTRE, dx: 0.0, dy: 0.01 }).unwrap();
     }
     mac::until("the list scrolls", || mac.device().scene.scroll > 0.0).await;
     let scene = mac.device().scene;
@@ -54,17 +54,17 @@ async fn on_axe_the_keys_and_wheel_steps_that_queue_behind_a_call_go_as_one() {
 
 #[tokio::test]
 async fn on_axe_a_drag_is_one_gesture_on_release() {
-    let (mac, hand) = hand_on_slow_axe().await;
-    touch(&hand, TouchPhase::Down, 0.8);
+    let (mac, viewer) = hand_on_slow_axe().await;
+    touch(&viewer, TouchPhase::Down, 0.8);
     for step in 1..=30 {
-        touch(&hand, TouchPhase::Move, 0.8 - 0.01 * f64::from(step));
+        touch(&viewer, TouchPhase::Move, 0.8 - 0.01 * f64::from(step));
         tokio::task::yield_now().await;
     }
     // A key passes a finger that is down, and so shows that the moves have been taken.
-    hand.submit(LiveInput::Whole(Input::Text("a".into()))).unwrap();
+    viewer.submit(LiveInput::Whole(Input::Text("a".into()))).unwrap();
     mac::until("the key arrives", || mac.device().scene.name == "a").await;
     assert_eq!((mac.calls("axe ").len(), mac.device().is_pressed()), (1, false));
-    touch(&hand, TouchPhase::Up, 0.5);
+    touch(&viewer, TouchPhase::Up, 0.5);
     mac::until("the list scrolls", || !mac.device().strokes.is_empty()).await;
     assert_eq!((mac.calls("axe ").len(), mac.device().scene.scroll.round()), (2, 262.0));
 }
@@ -73,12 +73,12 @@ async fn on_axe_a_drag_is_one_gesture_on_release() {
 async fn on_the_companion_the_finger_is_followed_and_lifted_when_its_viewer_leaves() {
     let mac = mac::with_companion();
     let session = Agent::on(&mac).0.session().await.unwrap();
-    let hand = session.hand(Actor::new(ActorKind::Person, "viewer"));
-    touch(&hand, TouchPhase::Down, 0.8);
-    touch(&hand, TouchPhase::Move, 0.5);
+    let viewer = session.viewer_input(Actor::new(ActorKind::Person, "viewer"));
+    touch(&viewer, TouchPhase::Down, 0.8);
+    touch(&viewer, TouchPhase::Move, 0.5);
     mac::until("the list follows", || mac.device().scene.scroll.round() == 262.0).await;
     assert!(mac.device().is_pressed());
-    drop(hand);
+    drop(viewer);
     mac::until("the finger lifts", || !mac.device().is_pressed()).await;
     assert_eq!(mac.calls("idb hid").len(), 1);
 }

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use crate::tree::too_large;
-use crate::{Element, Error, Rect, Result, Tree, TreeBuilder, limits};
+use crate::{Checked, Element, Error, Rect, Result, Role, Tree, TreeBuilder, limits};
 
 /// Takes an array of roots, or the bare object that a read by point gives.
 pub fn parse(json: &[u8]) -> Result<Tree> {
@@ -69,7 +69,8 @@ impl<'de> Visitor<'de> for Nodes<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
-        let id = self.sink.builder.open(Element::new("", Rect::default())).map_err(|refusal| {
+        let unread = Element::new(Role::Group, Rect::default());
+        let id = self.sink.builder.open(unread).map_err(|refusal| {
             self.sink.refusal = Some(refusal);
             A::Error::custom("limit passed")
         })?;
@@ -96,28 +97,43 @@ fn element_from(native: Map<String, Value>) -> Element {
         other => Some(other.to_string()),
     };
     let frame = native.get("frame").and_then(|frame| Rect::deserialize(frame).ok());
-    let kind = text("type")
-        .or_else(|| Some(text("role")?.trim_start_matches("AX").to_owned()))
-        .unwrap_or_else(|| "Group".to_owned());
-    let value = text("AXValue");
-    let is_on = match value.as_deref() {
-        Some("0") => Some(false),
-        Some("1") => Some(true),
-        _ => None,
-    };
-    Element {
+    let kind = text("type").or_else(|| Some(text("role")?.trim_start_matches("AX").to_owned()));
+    let (kind, subrole, value) = (kind.unwrap_or_default(), text("subrole"), text("AXValue"));
+    let role = Role::of_ios_type(&kind, subrole.as_deref());
+    let mut element = Element {
         label: text("AXLabel").or_else(|| text("title")),
         id: text("AXUniqueId"),
         enabled: native.get("enabled").and_then(Value::as_bool).unwrap_or(true),
-        checked: is_on.filter(|_| matches!(kind.as_str(), "CheckBox" | "Switch" | "Toggle")),
-        selected: is_on.filter(|_| matches!(kind.as_str(), "RadioButton" | "Tab")),
-        subrole: text("subrole"),
-        secure: kind == "SecureTextField"
-            || text("subrole").as_deref() == Some("AXSecureTextField"),
-        scrollable: matches!(kind.as_str(), "ScrollArea" | "Table" | "List" | "CollectionView"),
-        modal: matches!(kind.as_str(), "Alert" | "Sheet" | "Dialog"),
+        secure: kind == "SecureTextField" || subrole.as_deref() == Some("AXSecureTextField"),
+        scrollable: role == Role::ScrollArea,
+        modal: role == Role::Dialog,
         value,
         native,
-        ..Element::new(kind, frame.unwrap_or_default())
+        ..Element::new(role, frame.unwrap_or_default())
+    };
+    read_state(&mut element);
+    element
+}
+
+/// iOS has no key for a state. Its own controls give a digit as their value, and React Native
+/// gives words, such as `checkbox, checked`.
+fn read_state(element: &mut Element) {
+    let Some(value) = element.value.clone().filter(|_| !element.is_text_input()) else { return };
+    match (element.role, value.as_str()) {
+        (Role::CheckBox | Role::Switch, "0" | "1") => element.checked = Some((value == "1").into()),
+        (Role::Radio | Role::Tab, "0" | "1") => element.selected = Some(value == "1"),
+        _ => {}
     }
+    for word in value.split(", ") {
+        match word {
+            "checkbox" => element.role = Role::CheckBox,
+            "radio button" => element.role = Role::Radio,
+            "checked" => element.checked = Some(Checked::On),
+            "unchecked" => element.checked = Some(Checked::Off),
+            "mixed" => element.checked = Some(Checked::Mixed),
+            "busy" => element.busy = true,
+            _ => return,
+        }
+    }
+    element.value = None;
 }

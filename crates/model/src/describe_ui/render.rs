@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::{Element, NodeId, Rect, Tree};
+use crate::{Checked, Element, NodeId, Rect, Tree};
 
 /// An array of roots, each with its `children`.
 pub fn render(tree: &Tree) -> Value {
@@ -30,7 +30,7 @@ pub fn render_flat(tree: &Tree) -> Value {
         }
         let mut row = json!({
             "path": path.iter().map(usize::to_string).collect::<Vec<_>>().join("/"),
-            "type": element.kind,
+            "type": element.ios_type(),
             "label": element.label,
             "value": element.value,
             "frame": element.frame,
@@ -57,11 +57,12 @@ fn fields_of(element: &Element) -> Map<String, Value> {
 
 fn standard_fields(element: &Element) -> Map<String, Value> {
     let Rect { x, y, width, height } = element.frame;
+    let (kind, secure) = (element.ios_type(), element.secure.then_some("AXSecureTextField"));
     let always = [
-        ("type", json!(element.kind)),
-        ("role", json!(format!("AX{}", element.kind))),
-        ("subrole", json!(element.subrole().or(element.secure.then_some("AXSecureTextField")))),
-        ("role_description", json!(element.kind.to_lowercase())),
+        ("type", json!(kind)),
+        ("role", json!(format!("AX{kind}"))),
+        ("subrole", json!(element.role.ios_subrole().or(secure))),
+        ("role_description", json!(kind.to_lowercase())),
         ("AXLabel", json!(element.label)),
         ("AXValue", json!(element.value)),
         ("AXUniqueId", json!(element.id)),
@@ -77,7 +78,7 @@ fn standard_fields(element: &Element) -> Map<String, Value> {
         ("placeholder", json!(element.placeholder)),
         ("focused", json!(element.focused)),
         ("selected", json!(element.selected)),
-        ("checked", json!(element.checked)),
+        ("checked", json!(element.checked.and_then(Checked::is_on))),
     ];
     let known = where_known.into_iter().filter(|(_, value)| !value.is_null());
     always.into_iter().chain(known).map(|(key, value)| (key.to_owned(), value)).collect()

@@ -1,7 +1,7 @@
 //! Chooses the elements worth knowing. A wrapper and its control become one item.
 
 use super::{Part, Ref};
-use crate::{Element, NodeId, Tree};
+use crate::{Element, NodeId, Role, Tree};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Item {
@@ -27,7 +27,7 @@ pub(super) fn select(tree: &Tree, parts: &[Part]) -> (Vec<Item>, Vec<Option<usiz
         let outer = tree.parent(node).and_then(|parent| enclosing[parent.index()]);
         enclosing[node.index()] = outer;
         let part = parts[node.index()];
-        if part == Part::ScrollBar || element.kind == "Application" || !is_notable(element) {
+        if part == Part::ScrollBar || element.role == Role::Application || !is_notable(element) {
             continue;
         }
         let index = match outer.filter(|outer| folds_into(tree, &items[*outer], element)) {
@@ -84,7 +84,7 @@ fn folds_into(tree: &Tree, outer: &Item, inner: &Element) -> bool {
     let is_same_frame = holder.frame.is_near(&inner.frame, SAME_FRAME);
     if holder.modal {
         let is_bare = outer.label.is_none() && outer.id.is_none();
-        return is_bare && is_same_frame && inner.kind == "Group" && !inner.is_control();
+        return is_bare && is_same_frame && inner.role == Role::Group && !inner.is_control();
     }
     if holder.is_control() && !inner.is_control() {
         let outer_label = outer.label.as_deref().unwrap_or_default();
@@ -100,7 +100,7 @@ fn folds_into(tree: &Tree, outer: &Item, inner: &Element) -> bool {
 /// The more telling of the two elements speaks for the item.
 fn absorb(tree: &Tree, item: &mut Item, node: NodeId) {
     let (holder, inner) = (&tree[item.node], &tree[node]);
-    if inner.is_control() || (holder.kind == "Group" && !holder.is_control()) {
+    if inner.is_control() || (holder.role == Role::Group && !holder.is_control()) {
         item.node = node;
         item.id = inner.id.clone().or(item.id.take());
     }

@@ -1,6 +1,6 @@
 //! Tells the app from the system's furniture, by shape, since labels follow the user's language.
 
-use crate::{Element, NodeId, Rect, Screen, Tree};
+use crate::{Element, NodeId, Rect, Role, Screen, Tree};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Part {
@@ -30,7 +30,8 @@ pub(super) fn classify(tree: &Tree, screen: &Screen) -> (Vec<Part>, Option<Keybo
             parts[member.index()] = part;
         }
     };
-    let outermost: Vec<_> = tree.ids().filter(|node| tree.depth(*node) == 1).collect();
+    let is_loose = |node: &NodeId| !tree.knows.keyboard && tree.depth(*node) == 1;
+    let outermost: Vec<_> = tree.ids().filter(is_loose).collect();
     let keyboard = declared_keyboard(tree).or_else(|| loose_keyboard(tree, screen, &outermost));
     let keyboard = keyboard.map(|(frame, members)| {
         members.iter().for_each(|node| mark(*node, Part::Keyboard));
@@ -43,11 +44,11 @@ pub(super) fn classify(tree: &Tree, screen: &Screen) -> (Vec<Part>, Option<Keybo
 }
 
 fn is_key(element: &Element) -> bool {
-    matches!(element.kind.as_str(), "Button" | "Key")
+    matches!(element.role, Role::Button | Role::Key)
 }
 
 fn declared_keyboard(tree: &Tree) -> Option<(Rect, Vec<NodeId>)> {
-    let (node, element) = tree.iter().find(|(_, element)| element.kind == "Keyboard")?;
+    let (node, element) = tree.iter().find(|(_, element)| element.role == Role::Keyboard)?;
     Some((element.frame, vec![node]))
 }
 
@@ -55,9 +56,9 @@ fn declared_keyboard(tree: &Tree) -> Option<(Rect, Vec<NodeId>)> {
 fn loose_keyboard(tree: &Tree, screen: &Screen, row: &[NodeId]) -> Option<(Rect, Vec<NodeId>)> {
     let bounds = screen.bounds();
     let backdrop = row.iter().rposition(|node| {
-        let Element { kind, label, frame, handle, .. } = &tree[*node];
+        let Element { role, label, frame, .. } = &tree[*node];
         let height = frame.height / bounds.height;
-        (kind == "GenericElement" && label.is_none() && handle.is_none())
+        (*role == Role::Pressable && label.is_none())
             && frame.width >= bounds.width * 0.75
             && (frame.bottom() - bounds.bottom()).abs() <= TOLERANCE
             && (0.15..0.7).contains(&height)
@@ -80,8 +81,8 @@ fn loose_keyboard(tree: &Tree, screen: &Screen, row: &[NodeId]) -> Option<(Rect,
 pub(super) fn is_bar(element: &Element, screen: &Screen) -> bool {
     const TALLEST: f64 = 120.0;
     let (frame, bounds) = (element.frame, screen.bounds());
-    let is_named = element.label.is_some() && element.kind == "Group";
-    (is_named || matches!(element.kind.as_str(), "TabBar" | "Toolbar"))
+    let is_named = element.label.is_some() && element.role == Role::Group;
+    (is_named || element.role == Role::Bar)
         && frame.width >= bounds.width - TOLERANCE
         && frame.height <= TALLEST
         && (frame.bottom() - bounds.bottom()).abs() <= TOLERANCE
@@ -92,10 +93,9 @@ fn status_bar<'a>(tree: &Tree, row: &'a [NodeId]) -> &'a [NodeId] {
     const FEWEST: usize = 3;
     let is_indicator = |node: &&NodeId| {
         let element = &tree[**node];
-        element.handle.is_none()
-            && element.frame.y >= 0.0
+        element.frame.y >= 0.0
             && element.frame.bottom() <= STATUS_BAR_HEIGHT
-            && matches!(element.kind.as_str(), "StaticText" | "GenericElement" | "Image")
+            && matches!(element.role, Role::Text | Role::Pressable | Role::Image)
     };
     let count = row.iter().rev().take_while(is_indicator).count();
     if (FEWEST..row.len()).contains(&count) { &row[row.len() - count..] } else { &[] }
@@ -113,5 +113,5 @@ fn is_scroll_bar(tree: &Tree, node: NodeId) -> bool {
             && element.frame.width.min(element.frame.height).round() == 30.0
             && frames.next().is_some_and(|thumb| thumb.width.min(thumb.height) <= THUMB)
     };
-    element.kind == "ScrollBar" || (element.kind == "Slider" && (is_named || has_thumb()))
+    element.role == Role::ScrollBar || (element.role == Role::Slider && (is_named || has_thumb()))
 }

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Item, Observation};
-use crate::{Error, ErrorCode, text};
+use crate::{Error, ErrorCode, Role, text};
 
 /// An element's identity, written `e6`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -89,7 +89,7 @@ impl<'a> Pairing<'a> {
         self.pair(Twins::Refuse, |seen, item| Some((seen.element(item).handle?, row(seen, item))));
         let name = |seen: &'a Observation, item: &'a Item| {
             let element = seen.element(item);
-            element.handle.is_none().then_some((&element.kind, &item.id, &item.label))
+            (!seen.tree.knows.identity).then_some((element.role, &item.id, &item.label))
         };
         self.pair(Twins::Refuse, |seen, item| {
             let (kind, id, _) = name(seen, item)?;
@@ -168,9 +168,9 @@ impl<'a> Pairing<'a> {
     /// Two screens of a wizard may each have a "Next" in the same place.
     fn is_another_screen(&self) -> bool {
         let title = |seen: &'a Observation| {
-            let first = |kind: &str| seen.items.iter().find(|item| seen.element(item).kind == kind);
-            let text = || Some(without_digits(first("StaticText")?.label.as_deref()?));
-            first("Heading").and_then(|heading| heading.label.clone()).or_else(text)
+            let first = |role| seen.items.iter().find(|item| seen.element(item).role == role);
+            let text = || Some(without_digits(first(Role::Text)?.label.as_deref()?));
+            first(Role::Heading).and_then(|heading| heading.label.clone()).or_else(text)
         };
         let is_retitled = title(self.old) != title(self.new);
         let shared = self.kept.iter().flatten().count();

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::parts::is_bar;
 use super::{Item, Observation, Part, Reach};
-use crate::Element;
 use crate::text::{escape, quote, quote_within, word};
+use crate::{Checked, Element, Role};
 
 const NAMED_OFF_SCREEN: usize = 2;
 const NAME_CHARACTERS: usize = 40;
@@ -65,7 +65,7 @@ impl Observation {
     /// A plain group that is modal, or into which a modal is folded.
     fn is_dialog(&self, item: &Item) -> bool {
         let outer = self.tree.ancestors(item.node).take_while(|n| self.item_of(*n) == Some(item));
-        self.element(item).kind == "Group"
+        self.element(item).role == Role::Group
             && outer.chain([item.node]).any(|node| self.tree[node].modal)
     }
 
@@ -94,8 +94,8 @@ impl Observation {
         let is_unread =
             is_bar(element, &self.screen) && self.tree.children(item.node).next().is_none();
         let states = [
-            (element.checked == Some(true), "on"),
-            (element.checked == Some(false), "off"),
+            (element.checked == Some(Checked::On), "on"),
+            (element.checked == Some(Checked::Off), "off"),
             (element.selected == Some(true), "selected"),
             (element.focused == Some(true) && element.is_text_input(), "focused"),
             (!element.enabled, "disabled"),
@@ -170,17 +170,10 @@ fn value_of(element: &Element, item: &Item) -> Option<String> {
 
 /// The word for an element's type in snapshots.
 pub(super) fn role(element: &Element) -> String {
-    let role = match element.kind.as_str() {
+    let word = match element.role {
         _ if element.secure => "securefield",
-        _ if element.is_text_input() => "textfield",
-        "StaticText" => "text",
-        "GenericElement" => "item",
-        "Group" if element.clickable => "item",
-        "ScrollArea" => "scroll",
-        "CheckBox" if element.subrole() == Some("AXSwitch") => "switch",
-        "RadioButton" if element.subrole() == Some("AXTabButton") => "tab",
-        "RadioButton" => "radio",
-        other => return word(&other.to_lowercase()),
+        Role::Group if element.clickable => "item",
+        role => role.word(),
     };
-    role.to_owned()
+    word.to_owned()
 }

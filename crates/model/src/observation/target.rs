@@ -160,7 +160,7 @@ fn prefer(items: &mut Vec<&Item>, passes: impl Fn(&Item) -> bool) {
 }
 
 fn is_of_kind(element: &Element, kind: &str) -> bool {
-    element.kind.eq_ignore_ascii_case(kind) || role(element).eq_ignore_ascii_case(kind)
+    element.ios_type().eq_ignore_ascii_case(kind) || role(element).eq_ignore_ascii_case(kind)
 }
 
 /// The texts that a label can match, each with its field's rank.

@@ -2,7 +2,7 @@
 
 use proptest::test_runner::{Config, RngSeed};
 use sim_model::{
-    Element, Observation, Orientation, Rect, RefCounter, Screen, Size, Tree, TreeBuilder,
+    Element, Observation, Orientation, Rect, RefCounter, Role, Screen, Size, Tree, TreeBuilder,
 };
 
 pub const PHONE: Screen = Screen {
@@ -36,7 +36,13 @@ impl Node {
 
 pub fn boxed(kind: &str, label: &str, [x, y, width, height]: [f64; 4]) -> Node {
     let label = (!label.is_empty()).then(|| label.to_owned());
-    Node(Element { label, ..Element::new(kind, Rect::new(x, y, width, height)) }, Vec::new())
+    Node(
+        Element {
+            label,
+            ..Element::new(Role::of_ios_type(kind, None), Rect::new(x, y, width, height))
+        },
+        Vec::new(),
+    )
 }
 
 /// A full-width element on the given 50-point row.
@@ -84,7 +90,10 @@ pub struct Readings {
 
 impl Readings {
     pub fn read(&mut self, nodes: impl IntoIterator<Item = Node>) -> Observation {
-        let seen = Observation::new(tree(nodes), PHONE, self.last.as_ref(), &self.counter);
+        let mut tree = tree(nodes);
+        let identity = tree.iter().any(|(_, element)| element.handle.is_some());
+        tree.knows.identity = identity;
+        let seen = Observation::new(tree, PHONE, self.last.as_ref(), &self.counter);
         self.last.insert(seen).clone()
     }
 }

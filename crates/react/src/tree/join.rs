@@ -36,7 +36,9 @@ impl Join {
         let back = offset.map(|it| Point { x: -it.x, y: -it.y }).unwrap_or_default();
         let by_id: HashMap<u32, &Row> = answer.rows.iter().map(|row| (row.id, row)).collect();
         let (mut origins, mut evidence, mut named) = (Vec::new(), 0, 0);
-        for (id, element) in tree.iter().filter(|(_, element)| element.kind != "Application") {
+        for (id, element) in
+            tree.iter().filter(|(_, element)| element.role != sim_model::Role::Application)
+        {
             named += usize::from(element.id.is_some() || element.label.is_some());
             let Some((host, fit)) = best_host(&hosts, element, moved(element.frame, back)) else {
                 continue;

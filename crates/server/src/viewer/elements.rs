@@ -7,7 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde::Serialize;
 use sim_engine::Session;
 use sim_model::component::Origin;
-use sim_model::{Element, NodeId, Observation, RatioRect, Reach, Rect};
+use sim_model::{Checked, Element, NodeId, Observation, RatioRect, Reach, Rect, Role};
 use ts_rs::TS;
 
 use super::outgoing::{Outbox, ServerMessage};
@@ -66,15 +66,15 @@ fn list(observation: &Observation) -> Vec<ElementView> {
         let obstruction = item.and_then(|item| observation.obstruction(item));
         let reference = item.map(|item| item.reference.to_string());
         let key = reference.clone().unwrap_or_else(|| {
-            let nth = namesakes.entry((parent, &element.kind)).and_modify(|n| *n += 1).or_insert(0);
-            wrapper_key(parent.map(|index| views[index].key.as_str()), &element.kind, *nth)
+            let nth = namesakes.entry((parent, element.role)).and_modify(|n| *n += 1).or_insert(0);
+            wrapper_key(parent.map(|index| views[index].key.as_str()), element.role, *nth)
         });
         let visible = observation.visible_frame(node);
         views.push(ElementView {
             key,
             parent,
             reference,
-            kind: element.kind.clone(),
+            kind: element.ios_type().to_owned(),
             label: element.label.clone(),
             value: element.value.clone(),
             id: element.id.clone(),
@@ -90,9 +90,9 @@ fn list(observation: &Observation) -> Vec<ElementView> {
 }
 
 /// An element without a ref is known by its place. A hash, since a path may be 512 levels long.
-fn wrapper_key(parent: Option<&str>, kind: &str, nth: usize) -> String {
+fn wrapper_key(parent: Option<&str>, role: Role, nth: usize) -> String {
     let mut hasher = DefaultHasher::new();
-    (parent, kind, nth).hash(&mut hasher);
+    (parent, role, nth).hash(&mut hasher);
     format!("w{:x}", hasher.finish())
 }
 
@@ -102,8 +102,8 @@ fn states(element: &Element, obstruction: Option<Reach>) -> Vec<&'static str> {
         ("disabled", !element.enabled),
         ("focused", element.focused == Some(true)),
         ("selected", element.selected == Some(true)),
-        ("checked", element.checked == Some(true)),
-        ("unchecked", element.checked == Some(false)),
+        ("checked", element.checked == Some(Checked::On)),
+        ("unchecked", element.checked == Some(Checked::Off)),
         ("secure", element.secure),
         ("scrollable", element.scrollable),
         ("modal", element.modal),

@@ -9,7 +9,7 @@ use futures::StreamExt;
 use futures::stream::SplitStream;
 use serde_json::Value;
 use sim_device::{Gesture, TouchPhase};
-use sim_engine::{Hand, Input, LiveInput, Session};
+use sim_engine::{Input, LiveInput, Session, ViewerInput};
 use sim_model::{Button, Error, KeyPress, Ratio, Result, limits};
 use tokio::sync::{Semaphore, watch};
 
@@ -26,14 +26,14 @@ pub(super) struct Reader {
     viewer: Arc<Viewer>,
     opened: watch::Sender<bool>,
     /// Dropping it lifts the finger.
-    hand: Option<(Arc<Session>, Hand)>,
-    errands: Arc<Semaphore>,
+    input_queue: Option<(Arc<Session>, ViewerInput)>,
+    tasks: Arc<Semaphore>,
 }
 
 impl Reader {
     pub fn new(viewer: Arc<Viewer>, opened: watch::Sender<bool>) -> Self {
-        let errands = Arc::new(Semaphore::new(limits::QUEUED_ACTIONS));
-        Self { viewer, opened, hand: None, errands }
+        let tasks = Arc::new(Semaphore::new(limits::QUEUED_ACTIONS));
+        Self { viewer, opened, input_queue: None, tasks }
     }
 
     /// Returns when the viewer leaves.
@@ -105,7 +105,7 @@ impl Reader {
                 self.errand(async move { react::inspect(&viewer, at, with_stack, req_id).await })?;
             }
             ViewerMessage::Open { device } => {
-                self.hand = None;
+                self.input_queue = None;
                 viewer.pin.lock().take_if(|pin| !pin.is_on(&device));
                 viewer.client.choose(device);
                 self.opened.send_replace(true);
@@ -129,19 +129,19 @@ impl Reader {
 
     async fn submit(&mut self, input: LiveInput) -> Result<()> {
         let client = &self.viewer.client;
-        let held = match self.hand.take().filter(|(session, _)| session.is_open()) {
+        let held = match self.input_queue.take().filter(|(session, _)| session.is_open()) {
             Some(held) => held,
             None => {
                 let session = client.session().await?;
-                (session.clone(), session.hand(client.actor().clone()))
+                (session.clone(), session.viewer_input(client.actor().clone()))
             }
         };
-        self.hand.insert(held).1.submit(input)
+        self.input_queue.insert(held).1.submit(input)
     }
 
     /// It runs to its end even if the viewer leaves: a half-saved recording helps nobody.
     fn errand(&self, work: impl Future<Output = ()> + Send + 'static) -> Result<()> {
-        let permit = self.errands.clone().try_acquire_owned().map_err(|_| {
+        let permit = self.tasks.clone().try_acquire_owned().map_err(|_| {
             Error::invalid(
                 format!("{} requests are already under way", limits::QUEUED_ACTIONS),
                 "Wait for their replies.",

@@ -3,7 +3,7 @@
 use std::io;
 
 use serde_json::{Value, json};
-use sim_model::{Element, NodeId, Point, Rect, Screen, Tree};
+use sim_model::{Element, NodeId, Point, Rect, Role, Screen, Tree};
 
 use crate::{Device, World};
 
@@ -25,7 +25,7 @@ pub(super) fn describe(world: &World, device: &Device, at: Option<Point>) -> io:
                 Some(file) => innermost(&std::fs::read(file)?, &device.scene.screen(), at),
                 None => device.scene.element_at(at),
             };
-            node(&hit.unwrap_or_else(|| Element::new("Group", device.scene.screen().bounds())))
+            node(&hit.unwrap_or_else(|| Element::new(Role::Group, device.scene.screen().bounds())))
         }
     };
     Ok(serde_json::to_vec_pretty(&value)?)
@@ -47,7 +47,7 @@ fn innermost(json: &[u8], screen: &Screen, at: Point) -> Option<Element> {
     let is_unturned = tree[tree.roots().next()?].frame.size() != screen.size;
     let at = if is_unturned { screen.locate_on_panel(screen.ratio_of(at)) } else { at };
     let mut elements = tree.iter().map(|(_, element)| element);
-    elements.rfind(|element| element.frame.contains(at) && element.kind != "Group").cloned()
+    elements.rfind(|element| element.frame.contains(at) && element.role != Role::Group).cloned()
 }
 
 fn subtree(tree: &Tree, id: NodeId) -> Value {
@@ -58,7 +58,7 @@ fn subtree(tree: &Tree, id: NodeId) -> Value {
 
 fn node(element: &Element) -> Value {
     let Rect { x, y, width, height } = element.frame;
-    let kind = if element.secure { "TextField" } else { &element.kind };
+    let kind = if element.secure { "TextField" } else { element.ios_type() };
     json!({
         "type": kind,
         "role": format!("AX{kind}"),

@@ -66,7 +66,12 @@ impl Draft {
             let element = &seen.tree[naming.first_on(seen).unwrap_or(hit.item.node)];
             // A state would change what an index counts.
             if pairs.iter().all(|(key, _)| *key != "index") {
-                pairs.extend(element.checked.map(|checked| ("checked", checked.to_string())));
+                pairs.extend(
+                    element
+                        .checked
+                        .and_then(sim_model::Checked::is_on)
+                        .map(|checked| ("checked", checked.to_string())),
+                );
                 pairs.extend(
                     element.selected.filter(|is| *is).map(|is| ("selected", is.to_string())),
                 );

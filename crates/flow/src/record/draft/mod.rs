@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sim_device::Gesture;
-use sim_engine::{Deed, Event, Input, Session};
+use sim_engine::{Event, Input, SentInput, Session};
 use sim_model::{Button, Observation, Ratio};
 
 use super::naming::Naming;
@@ -121,31 +121,31 @@ impl Draft {
             "wait" => self.follow_wait(&event.arguments, seen),
             action => {
                 if action == "fill" {
-                    self.focus_field(&event.deeds);
+                    self.focus_field(&event.inputs);
                 }
-                for deed in &event.deeds {
-                    self.follow_deed(deed, action == "scroll", seen.as_deref());
+                for sent in &event.inputs {
+                    self.follow_input(sent, action == "scroll", seen.as_deref());
                 }
             }
         }
     }
 
-    fn follow_deed(&mut self, deed: &Deed, is_scroll: bool, seen: Option<&Observation>) {
-        let hit = deed.hit.as_ref();
-        match deed.input {
+    fn follow_input(&mut self, sent: &SentInput, is_scroll: bool, seen: Option<&Observation>) {
+        let hit = sent.hit.as_ref();
+        match sent.input {
             Input::Gesture(
                 Gesture::Swipe { from, to, duration } | Gesture::Drag { from, to, duration, .. },
             ) => {
-                let is_drag = matches!(deed.input, Input::Gesture(Gesture::Drag { .. }));
+                let is_drag = matches!(sent.input, Input::Gesture(Gesture::Drag { .. }));
                 // A swipe is the only stroke that a flow has, and a slow one barely flings.
                 let duration =
                     if is_drag { duration.max(Duration::from_secs(1)) } else { duration };
                 let before = hit
-                    .filter(|_| !is_scroll && !deed.incidental)
+                    .filter(|_| !is_scroll && !sent.incidental)
                     .map(|hit| hit.observation.clone());
                 self.steps.push(Step::Swiped { from, to, duration, before });
             }
-            _ if deed.incidental => {}
+            _ if sent.incidental => {}
             Input::Gesture(Gesture::Tap { at }) => self.touch("tapOn", at, hit),
             Input::Gesture(Gesture::DoubleTap { at }) => self.touch("doubleTapOn", at, hit),
             Input::Gesture(Gesture::LongPress { at, .. }) => self.touch("longPressOn", at, hit),

@@ -1,7 +1,7 @@
 //! A touch names its element, and scrolling becomes a search for what was used next.
 
 use sim_device::Gesture;
-use sim_engine::{Deed, Hit, Input};
+use sim_engine::{Hit, Input, SentInput};
 use sim_model::Ratio;
 
 use super::{Draft, Step};
@@ -10,11 +10,11 @@ use crate::record::writing::{map, point};
 
 impl Draft {
     /// A field that had the focus was filled without a tap, but may not have it in a replay.
-    pub(super) fn focus_field(&mut self, deeds: &[Deed]) {
-        let is_tap = |deed: &Deed| matches!(deed.input, Input::Gesture(Gesture::Tap { .. }));
-        let mut hits = deeds.iter().filter_map(|deed| deed.hit.as_ref());
+    pub(super) fn focus_field(&mut self, inputs: &[SentInput]) {
+        let is_tap = |sent: &SentInput| matches!(sent.input, Input::Gesture(Gesture::Tap { .. }));
+        let mut hits = inputs.iter().filter_map(|sent| sent.hit.as_ref());
         if let Some(field) = hits.find(|hit| hit.element().is_text_input())
-            && !deeds.iter().any(is_tap)
+            && !inputs.iter().any(is_tap)
         {
             let at = field.observation.screen.ratio_of(field.element().frame.centre());
             self.touch("tapOn", at, Some(field));
@@ -32,8 +32,8 @@ impl Draft {
         self.scroll_to(&naming, hit);
         let (seen, mut pairs) = (&hit.observation, naming.pairs());
         let frame = seen.tree[naming.first_on(seen).unwrap_or(hit.item.node)].frame;
-        let is_surface =
-            hit.element().kind == "Slider" || frame.area() > seen.screen.bounds().area() / 4.0;
+        let is_surface = hit.element().role == sim_model::Role::Slider
+            || frame.area() > seen.screen.bounds().area() / 4.0;
         if is_surface {
             let at = seen.screen.locate(at);
             let within =

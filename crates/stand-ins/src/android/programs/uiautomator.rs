@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use sim_model::{NodeId, Rect, Tree};
+use sim_model::{NodeId, Rect, Role, Tree};
 
 use super::Run;
 use crate::{DEMO_APP, Outcome};
@@ -49,13 +49,11 @@ fn node(tree: &Tree, id: NodeId, clip: Rect, scale: f64) -> String {
     let element = &tree[id];
     let Some(visible) = element.frame.intersection(&clip) else { return String::new() };
     let label = element.label.as_deref().unwrap_or_default();
-    let (class, text, description, hint) = match element.kind.as_str() {
-        "StaticText" => ("TextView", label, "", ""),
-        "Button" => ("Button", "", label, ""),
-        "TextField" | "SecureTextField" => {
-            ("EditText", element.value.as_deref().unwrap_or(label), "", label)
-        }
-        "ScrollArea" => ("ScrollView", "", "", ""),
+    let (class, text, description, hint) = match element.role {
+        Role::Text => ("TextView", label, "", ""),
+        Role::Button => ("Button", "", label, ""),
+        Role::TextField => ("EditText", element.value.as_deref().unwrap_or(label), "", label),
+        Role::ScrollArea => ("ScrollView", "", "", ""),
         _ => ("FrameLayout", "", "", ""),
     };
     let [left, top, right, bottom] = [visible.x, visible.y, visible.right(), visible.bottom()]

@@ -7,28 +7,28 @@ use futures::future::{BoxFuture, poll_immediate};
 use sim_model::{Error, Result, limits};
 use tokio::sync::{Mutex, OwnedMutexGuard, OwnedSemaphorePermit, Semaphore};
 
-pub(crate) struct Turn {
+pub(crate) struct StepGuard {
     _current: OwnedMutexGuard<()>,
     _place: OwnedSemaphorePermit,
 }
 
-pub(crate) struct Turns {
+pub(crate) struct StepLock {
     current: Arc<Mutex<()>>,
     places: Arc<Semaphore>,
 }
 
-impl Default for Turns {
+impl Default for StepLock {
     fn default() -> Self {
         Self { current: Arc::default(), places: Arc::new(Semaphore::new(limits::QUEUED_ACTIONS)) }
     }
 }
 
-impl Turns {
+impl StepLock {
     /// Joins the line without waiting. The turn comes when the result resolves.
-    pub async fn line_up(&self) -> Result<BoxFuture<'static, Turn>> {
+    pub async fn enqueue(&self) -> Result<BoxFuture<'static, StepGuard>> {
         let place = self.places.clone().try_acquire_owned().map_err(|_| queue_full())?;
         let lock = tokio::task::unconstrained(self.current.clone().lock_owned());
-        let mut turn = lock.map(|current| Turn { _current: current, _place: place }).boxed();
+        let mut turn = lock.map(|current| StepGuard { _current: current, _place: place }).boxed();
         // The lock is fair from its first poll.
         Ok(match poll_immediate(&mut turn).await {
             Some(now) => std::future::ready(now).boxed(),

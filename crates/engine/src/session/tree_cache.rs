@@ -25,12 +25,12 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(300);
 const REACTION: Duration = Duration::from_millis(60);
 
 #[derive(Default)]
-pub(super) struct Sight {
+pub(super) struct TreeCache {
     reading: tokio::sync::Mutex<()>,
     latest: Mutex<Option<Latest>>,
     published: watch::Sender<Reading>,
     inputs: AtomicU64,
-    stirred: Notify,
+    dirty: Notify,
 }
 
 #[derive(Clone)]
@@ -46,7 +46,7 @@ impl Session {
     /// The screen as it is now.
     pub async fn observe(&self) -> Result<Arc<Observation>> {
         let outcome = self.unless_lost(self.read()).await;
-        self.sight.published.send_if_modified(|reading| {
+        self.tree_cache.published.send_if_modified(|reading| {
             let is_news = match (&*reading, &outcome) {
                 (Some(Ok(old)), Ok(new)) => !Arc::ptr_eq(old, new),
                 (Some(Err(old)), Err(new)) => old != new,
@@ -62,38 +62,38 @@ impl Session {
 
     /// The last reading, however old.
     pub fn latest(&self) -> Option<Arc<Observation>> {
-        Some(self.sight.latest.lock().as_ref()?.observation.clone())
+        Some(self.tree_cache.latest.lock().as_ref()?.observation.clone())
     }
 
     /// While a receiver lives, the tree is read again whenever it may have changed.
     pub fn watch_tree(&self) -> watch::Receiver<Reading> {
-        let receiver = self.sight.published.subscribe();
-        self.note_stir();
+        let receiver = self.tree_cache.published.subscribe();
+        self.mark_tree_dirty();
         receiver
     }
 
     /// Says that the tree may have changed, so that those who watch it need not wait to hear.
-    pub fn note_stir(&self) {
-        self.sight.stirred.notify_one();
+    pub fn mark_tree_dirty(&self) {
+        self.tree_cache.dirty.notify_one();
     }
 
     /// Makes the next look a real read, as when more is known about the same screen.
-    pub fn doubt_reading(&self) {
-        if let Some(latest) = self.sight.latest.lock().as_mut() {
+    pub fn invalidate_tree(&self) {
+        if let Some(latest) = self.tree_cache.latest.lock().as_mut() {
             latest.stamp = None;
         }
-        self.note_stir();
+        self.mark_tree_dirty();
     }
 
     pub(crate) fn note_input(&self) {
-        self.sight.inputs.fetch_add(1, Ordering::Relaxed);
+        self.tree_cache.inputs.fetch_add(1, Ordering::Relaxed);
         self.feed.note_input();
     }
 
     /// The screen before some input. Where reads are slow, the last one serves if no input followed.
     pub(crate) async fn baseline(&self) -> Result<Arc<Observation>> {
-        let inputs = self.sight.inputs.load(Ordering::Relaxed);
-        let latest = self.sight.latest.lock().clone().filter(|latest| latest.inputs == inputs);
+        let inputs = self.tree_cache.inputs.load(Ordering::Relaxed);
+        let latest = self.tree_cache.latest.lock().clone().filter(|latest| latest.inputs == inputs);
         match latest {
             Some(latest) if self.device.profile().tree_cost >= SLOW => Ok(latest.observation),
             _ => self.observe().await,
@@ -103,20 +103,20 @@ impl Session {
     /// Whether the app itself says that nothing was moving at the last reading.
     pub(crate) fn was_at_rest(&self) -> bool {
         let is_stamped =
-            self.sight.latest.lock().as_ref().is_some_and(|latest| latest.stamp.is_some());
+            self.tree_cache.latest.lock().as_ref().is_some_and(|latest| latest.stamp.is_some());
         is_stamped && self.device.activity().is_ok()
     }
 
     pub(super) fn forget_readings(&self) {
-        self.sight.latest.lock().take();
-        self.sight.published.send_replace(Some(Err(self.loss())));
+        self.tree_cache.latest.lock().take();
+        self.tree_cache.published.send_replace(Some(Err(self.loss())));
     }
 
     async fn read(&self) -> Result<Arc<Observation>> {
         self.device.accessibility()?;
-        let _reading = self.sight.reading.lock().await;
-        let inputs = self.sight.inputs.load(Ordering::Relaxed);
-        let (stamp, previous) = (self.stamp().await, self.sight.latest.lock().clone());
+        let _reading = self.tree_cache.reading.lock().await;
+        let inputs = self.tree_cache.inputs.load(Ordering::Relaxed);
+        let (stamp, previous) = (self.stamp().await, self.tree_cache.latest.lock().clone());
         let holds = |old: &&Latest| stamp.is_some() && (old.stamp, old.inputs) == (stamp, inputs);
         if let Some(old) = previous.as_ref().filter(holds) {
             return Ok(old.observation.clone());
@@ -127,7 +127,7 @@ impl Session {
             Some(old) if old.screen == screen && old.tree == tree => old,
             old => Arc::new(Observation::new(tree, screen, old.as_deref(), &self.shared.refs)),
         };
-        *self.sight.latest.lock() =
+        *self.tree_cache.latest.lock() =
             Some(Latest { observation: observation.clone(), stamp, inputs });
         Ok(observation)
     }
@@ -165,17 +165,17 @@ impl Session {
 
     pub(super) async fn follow_tree(self: Arc<Self>) {
         loop {
-            if self.sight.published.receiver_count() == 0 {
-                self.sight.stirred.notified().await;
+            if self.tree_cache.published.receiver_count() == 0 {
+                self.tree_cache.dirty.notified().await;
                 continue;
             }
             // A step reads the tree itself, and must not queue behind a read of ours.
-            if !self.turns.is_busy() {
+            if !self.step_lock.is_busy() {
                 // Watchers get the failure as a reading.
                 let _ = self.observe().await;
             }
             let interval = WATCH_INTERVAL.max(self.device.profile().tree_cost * 3);
-            if timeout(interval, self.sight.stirred.notified()).await.is_ok() {
+            if timeout(interval, self.tree_cache.dirty.notified()).await.is_ok() {
                 sleep(REACTION).await;
             }
         }

@@ -22,20 +22,20 @@ pub enum LiveInput {
 }
 
 /// One viewer's input to one device. Dropping it lifts its finger.
-pub struct Hand {
+pub struct ViewerInput {
     session: Arc<Session>,
     owner: Arc<Owner>,
 }
 
 impl Session {
-    pub fn hand(self: &Arc<Self>, actor: Actor) -> Hand {
-        static HANDS: AtomicU64 = AtomicU64::new(0);
-        let owner = Owner { id: HANDS.fetch_add(1, Ordering::Relaxed), actor };
-        Hand { session: self.clone(), owner: Arc::new(owner) }
+    pub fn viewer_input(self: &Arc<Self>, actor: Actor) -> ViewerInput {
+        static VIEWERS: AtomicU64 = AtomicU64::new(0);
+        let owner = Owner { id: VIEWERS.fetch_add(1, Ordering::Relaxed), actor };
+        ViewerInput { session: self.clone(), owner: Arc::new(owner) }
     }
 }
 
-impl Hand {
+impl ViewerInput {
     /// Fails at once if the input is refused. What the device makes of it goes to the timeline, as
     /// an event whose action is `live`.
     pub fn submit(&self, input: LiveInput) -> Result<()> {
@@ -54,7 +54,7 @@ impl Hand {
     }
 }
 
-impl Drop for Hand {
+impl Drop for ViewerInput {
     fn drop(&mut self) {
         // Never refused: leaving is let into a full queue.
         let _ = self.session.queue.push(Job::Leave { owner: self.owner.clone() });
