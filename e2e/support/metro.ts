@@ -12,7 +12,7 @@ export interface Metro {
   stop(): Promise<void>;
 }
 
-function metroAt(url: string, stop: () => Promise<void>): Metro {
+export function metroAt(url: string, stop: () => Promise<void>): Metro {
   return { url, port: Number(new URL(url).port), device: `web:${url}`, stop };
 }
 
