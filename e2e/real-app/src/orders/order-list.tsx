@@ -1,4 +1,5 @@
 import { FlashList } from "@shopify/flash-list";
+import { useIsFocused } from "expo-router";
 import { ActivityIndicator, Text, TextInput } from "react-native-paper";
 import { OrderRow } from "./order-row";
 import { useOrders } from "./queries";
@@ -8,9 +9,11 @@ export function OrderList() {
   const search = useOrderList((list) => list.search);
   const { data, error, isFetching, hasNextPage, fetchNextPage } = useOrders(search);
   const orders = data?.pages.flatMap((page) => page.orders) ?? [];
+  const isFocused = useIsFocused();
 
   function loadMore() {
-    if (hasNextPage && !isFetching) fetchNextPage();
+    // On the web, a hidden list measures its rows as empty and is always at its end.
+    if (isFocused && hasNextPage && !isFetching) fetchNextPage();
   }
 
   return (

@@ -8,7 +8,7 @@ export function PersonRow({ person }: { person: Person }) {
   const follow = useFollow();
 
   function toggle() {
-    track(person.followed ? "unfollow" : "follow", person.name);
+    track("toggle follow", person.name);
     follow.mutate({ ...person, followed: !person.followed });
   }
 
