@@ -1,4 +1,4 @@
-//! Pending work, as the script in the page counts it. A document that is loading is a request.
+//! Pending work, as the script in the page counts it.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
@@ -9,61 +9,85 @@ use sim_device::{Activity, Pending};
 use sim_model::{ErrorCode, Result};
 use tokio::time::{Instant, sleep};
 
+use crate::device::WebDevice;
+use crate::startup::{self, Start};
 use crate::tab::{Tab, unreadable};
 
 /// How long past the limit a page may take to say what is pending.
 const GRACE: Duration = Duration::from_secs(1);
 const RETRY_PAUSE: Duration = Duration::from_millis(20);
-const LOADING: Pending = Pending { requests: 1, timers: 0, animations: 0 };
-/// A script that keeps the page from answering is a task that has not ended.
-const BUSY: Pending = Pending { requests: 0, timers: 1, animations: 0 };
 
 #[derive(Deserialize)]
 struct Counts {
     requests: u32,
     timers: u32,
     animations: u32,
+    busy: bool,
+}
+
+impl Tab {
+    /// `None` if a navigation took the document away; the next one has its own work.
+    pub async fn settle_document(&self, limit: Duration) -> Result<Option<Pending>> {
+        let script = format!("__agentSimulatorActivity.settle({})", limit.as_millis());
+        match self.evaluate(&script, limit + GRACE).await {
+            Err(error) if error.code == ErrorCode::DeviceLost => Err(error),
+            _ if self.is_loading() => Ok(None),
+            Ok(counts) => {
+                let Counts { requests, timers, animations, busy } =
+                    serde_json::from_value(counts).map_err(unreadable)?;
+                Ok(Some(Pending { requests, timers, animations, busy, starting: false }))
+            }
+            Err(error) if error.code == ErrorCode::Timeout => {
+                Ok(Some(Pending { busy: true, ..Pending::default() }))
+            }
+            Err(error) if limit.is_zero() => Err(error),
+            Err(_) => {
+                sleep(RETRY_PAUSE).await;
+                Ok(None)
+            }
+        }
+    }
 }
 
 #[async_trait]
-impl Activity for Tab {
+impl Activity for WebDevice {
     async fn mark(&self) -> Result<()> {
-        self.query("__agentSimulatorActivity.mark()").await
+        self.tab.query("__agentSimulatorActivity.mark()").await
     }
 
     async fn settle(&self, limit: Duration) -> Result<Pending> {
-        let deadline = Instant::now() + limit;
+        let starting = Pending { starting: true, ..Pending::default() };
+        let mut deadline = Instant::now() + limit;
+        // A page that reloads for ever starts for ever.
+        let latest = deadline + startup::LIMIT;
         loop {
-            if !self.loaded_by(deadline).await? {
-                return Ok(LOADING);
+            let began = Instant::now();
+            if self.startup.wait(deadline..latest).await? == Start::Unfinished {
+                return Ok(starting);
             }
+            deadline = latest.min(deadline + began.elapsed());
             let left = deadline.saturating_duration_since(Instant::now());
-            let script = format!("__agentSimulatorActivity.settle({})", left.as_millis());
-            match self.evaluate(&script, left + GRACE).await {
-                Err(error) if error.code == ErrorCode::DeviceLost => return Err(error),
-                _ if self.is_loading() => {}
-                Ok(counts) => {
-                    let Counts { requests, timers, animations } =
-                        serde_json::from_value(counts).map_err(unreadable)?;
-                    return Ok(Pending { requests, timers, animations });
+            let Some(pending) = self.tab.settle_document(left).await? else { continue };
+            // The work that just ended may have been what the app needed in order to start.
+            match self.startup.confirm(deadline..latest).await? {
+                Start::Over => return Ok(pending),
+                Start::Awaited if Instant::now() < latest => {
+                    deadline = latest.min(Instant::now() + limit);
                 }
-                Err(error) if error.code == ErrorCode::Timeout => return Ok(BUSY),
-                Err(error) if left.is_zero() => return Err(error),
-                // A navigation took the document away; the next one has its own work.
-                Err(_) => sleep(RETRY_PAUSE).await,
+                Start::Awaited | Start::Unfinished => return Ok(starting),
             }
         }
     }
 
     async fn has_redrawn(&self) -> Result<bool> {
-        self.query("__agentSimulatorActivity.hasRedrawn()").await
+        self.tab.query("__agentSimulatorActivity.hasRedrawn()").await
     }
 
     async fn revision(&self) -> Result<Option<u64>> {
-        if self.is_loading() {
+        if self.tab.is_loading() {
             return Ok(None);
         }
-        let state: Option<String> = self.query("__agentSimulatorActivity.revision()").await?;
+        let state: Option<String> = self.tab.query("__agentSimulatorActivity.revision()").await?;
         Ok(state.map(|state| {
             let mut hasher = DefaultHasher::new();
             state.hash(&mut hasher);

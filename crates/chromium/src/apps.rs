@@ -34,7 +34,7 @@ impl WebDevice {
         self.tab.navigate(url).await?;
         // Chrome refuses while the app is already navigating on, and an extra entry is harmless.
         let _ = self.tab.run("Page.resetNavigationHistory", json!({})).await;
-        Ok(())
+        self.startup.finish().await
     }
 }
 
@@ -88,10 +88,12 @@ impl Apps for WebDevice {
 
     async fn open_url(&self, url: &str) -> Result<()> {
         web_url(url)?;
-        self.tab.navigate(url).await
+        self.tab.navigate(url).await?;
+        self.startup.finish().await
     }
 
     async fn reload(&self) -> Result<()> {
-        self.tab.reload().await
+        self.tab.reload().await?;
+        self.startup.finish().await
     }
 }

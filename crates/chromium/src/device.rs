@@ -19,11 +19,14 @@ use crate::camera::Camera;
 use crate::logs::Journal;
 use crate::phone;
 use crate::screencast::Screencast;
+use crate::startup::Startup;
 use crate::tab::{OWN_SCRIPT_URL, Tab};
 use crate::touch::Fingers;
 use crate::tree::Handles;
 
 const TREE_COST: Duration = Duration::from_millis(10);
+/// No step settles after the first load, which often ends in a redirect or a first request.
+const FIRST_SETTLING: Duration = Duration::from_millis(500);
 
 pub(crate) struct WebDevice {
     info: DeviceInfo,
@@ -31,6 +34,7 @@ pub(crate) struct WebDevice {
     /// The app that the device was opened on.
     pub home: Url,
     pub tab: Tab,
+    pub startup: Arc<Startup>,
     pub camera: Arc<Camera>,
     pub screencast: Arc<Screencast>,
     pub fingers: Fingers,
@@ -39,7 +43,7 @@ pub(crate) struct WebDevice {
 }
 
 impl WebDevice {
-    /// Returns once the app's scripts have run.
+    /// Returns once the app can take input.
     pub async fn open(program: &Program, mut info: DeviceInfo, home: Url) -> Result<Self> {
         let browser = Browser::launch(program).await?;
         let tab = Tab::open(Arc::clone(&browser.connection)).await?;
@@ -50,6 +54,7 @@ impl WebDevice {
             info,
             browser: Mutex::new(Some(browser)),
             home,
+            startup: Startup::of(&tab),
             screencast: Screencast::of(&tab, &camera),
             camera,
             fingers: Fingers::on(&tab),
@@ -83,7 +88,8 @@ impl WebDevice {
             tab.preload(&scripts),
             phone::emulate(tab, chrome_version),
         )?;
-        self.start_afresh(self.home.as_str()).await
+        self.start_afresh(self.home.as_str()).await?;
+        self.settle(FIRST_SETTLING).await.map(drop)
     }
 
     pub fn current_screen(&self) -> Screen {
@@ -146,7 +152,7 @@ impl Device for WebDevice {
     }
 
     fn activity(&self) -> Result<&dyn Activity> {
-        Ok(&self.tab)
+        Ok(self)
     }
 
     async fn lost(&self) -> Error {

@@ -19,6 +19,7 @@ mod page;
 mod phone;
 mod screencast;
 mod settings;
+mod startup;
 mod tab;
 mod touch;
 mod tree;

@@ -2,9 +2,7 @@
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
-use sim_device::{
-    Activity, Appearance, Device, PermissionChange, Setting, SettingKind, Settings, lacking,
-};
+use sim_device::{Appearance, Device, PermissionChange, Setting, SettingKind, Settings, lacking};
 use sim_model::{Error, Orientation, Result};
 
 use crate::cdp::DEADLINE;
@@ -27,7 +25,7 @@ impl WebDevice {
 
     /// The page learns of a new size or colour scheme when it next draws.
     async fn draw_a_frame(&self) -> Result<()> {
-        self.tab.settle(std::time::Duration::ZERO).await.map(drop)
+        self.tab.settle_document(std::time::Duration::ZERO).await.map(drop)
     }
 
     async fn permit(&self, app: &str, name: &str, change: PermissionChange) -> Result<()> {

@@ -43,6 +43,10 @@ pub struct Pending {
     pub requests: u32,
     pub timers: u32,
     pub animations: u32,
+    /// Scripts keep running, as in a long render.
+    pub busy: bool,
+    /// The app cannot take input yet, whatever it shows.
+    pub starting: bool,
 }
 
 impl Pending {
@@ -58,7 +62,8 @@ pub trait Activity: Send + Sync {
     async fn mark(&self) -> Result<()>;
 
     /// Waits until the requests, short timers, scrolling and animations since the mark have ended
-    /// and their effects are on screen. At `limit`, returns what is still pending.
+    /// and their effects are on screen. At `limit`, returns what is still pending, which is never
+    /// empty. The time that an app takes to start is bounded by the device, and is not part of it.
     async fn settle(&self, limit: Duration) -> Result<Pending>;
 
     /// Whether the app draws anything differently than at the mark, if only in colour.

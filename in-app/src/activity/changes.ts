@@ -1,6 +1,7 @@
 // Notices whatever can alter the tree, and whatever is moving.
 
 import { noteMutations } from "./redraws";
+import { stylesVersion } from "./styles";
 
 /** In case `scrollend` never comes, as when the scrolling element is removed. */
 const SCROLL_SILENCE_MS = 150;
@@ -9,6 +10,7 @@ const CHANGE_EVENTS = "input focusin focusout load toggle scroll transitionend a
 );
 const EVERYTHING = { subtree: true, childList: true, attributeOldValue: true, characterData: true };
 
+const watchedRoots = new Set<WeakRef<Document | ShadowRoot>>();
 let changes = 0;
 let lastScroll = -Infinity;
 let hasScrolled = false;
@@ -21,6 +23,15 @@ const observer = new MutationObserver((records) => {
   noteChange();
   noteMutations(records);
 });
+
+/** The document, and the shadow roots that are in it. */
+export function roots(): (Document | ShadowRoot)[] {
+  return [...watchedRoots].flatMap((reference) => {
+    const root = reference.deref();
+    if (!root) watchedRoots.delete(reference);
+    return root?.isConnected ? [root] : [];
+  });
+}
 
 export function motion() {
   return {
@@ -42,10 +53,16 @@ export function revision(): string | null {
   if (scrolling || animations.length > 0 || window.frames.length > 0) return null;
 
   // Scripts can set these without any event or mutation.
-  const fields = document.querySelectorAll<HTMLInputElement>("input, textarea, select");
+  const all = roots();
+  const fields = all.flatMap((root) => [
+    ...root.querySelectorAll<HTMLInputElement>("input, textarea, select"),
+  ]);
+  const heldAnimations = all.flatMap((root) => root.getAnimations());
   const unobserved = JSON.stringify([
-    [...fields].map((field) => [field.value, field.checked]),
-    document.styleSheets.length,
+    fields.map((field) => [field.value, field.checked, field.indeterminate]),
+    heldAnimations.map((animation) => animation.currentTime),
+    stylesVersion(all),
+    location.href,
     document.fonts.status,
   ]);
   if (unobserved !== lastUnobserved) noteChange();
@@ -57,6 +74,7 @@ export function revision(): string | null {
 }
 
 function watchRoot(root: Document | ShadowRoot) {
+  watchedRoots.add(new WeakRef(root));
   observer.observe(root, EVERYTHING);
   const listen = (type: string, listener: () => void) =>
     root.addEventListener(type, listener, { capture: true, passive: true });

@@ -2,22 +2,34 @@
 // It runs before the page's own scripts, in the top frame only.
 
 import { steadyCaret } from "./caret";
-import { motion, revision, takeScrolled, watchChanges } from "./changes";
+import { forgetCauses, watchInput } from "./cause";
+import { motion, revision, roots, takeScrolled, watchChanges } from "./changes";
 import { firstFrames, isDrawing } from "./first-frames";
 import { hasRedrawn, markDrawing } from "./redraws";
+import { forgetSlices, takePosted, watchSlices } from "./slices";
+import { startupStage, watchStartup } from "./startup";
+import { hasRestyled, markStyles, watchStyles } from "./styles";
 import { pendingTap, tapDelivered, watchTaps } from "./taps";
-import { forgetWork, nextFrame, pendingWork, takeStirred, watchWork } from "./work";
+import { forgetWork, nextFrame, pendingWork, takeEnded, watchWork } from "./work";
 
-type Pending = { requests: number; timers: number; animations: number };
+type Pending = { requests: number; timers: number; animations: number; busy: boolean };
 
 const STARTING_FRAMES = 3;
 
 let animationsAtMark = new WeakSet<Animation>();
+let fontsAtMark = new WeakSet<FontFace>();
+
+/** An icon shows nothing until its font has come. */
+const loadingFonts = () => [...document.fonts].filter(({ status }) => status === "loading");
 
 function mark() {
+  forgetCauses();
   forgetWork();
+  forgetSlices();
   markDrawing();
+  markStyles(roots());
   animationsAtMark = new WeakSet(motion().animations);
+  fontsAtMark = new WeakSet(loadingFonts());
 }
 
 function pending(): Pending {
@@ -25,9 +37,10 @@ function pending(): Pending {
   const begun = animations.filter((animation) => !animationsAtMark.has(animation));
   const work = pendingWork();
   return {
-    requests: work.request,
+    requests: work.request + loadingFonts().filter((font) => !fontsAtMark.has(font)).length,
     timers: work.timer + Number(pendingTap()),
     animations: work.frame + begun.length + Number(scrolling),
+    busy: false,
   };
 }
 
@@ -36,14 +49,21 @@ async function settle(limitMs: number): Promise<Pending> {
   const deadline = performance.now() + limitMs;
   const isIdle = (work: Pending) => work.requests + work.timers + work.animations === 0;
   for (;;) {
-    takeStirred();
-    takeScrolled();
+    takeProgress();
     const before = pending();
     await nextFrame();
     const after = pending();
-    const isSettled = isIdle(before) && isIdle(after) && !takeStirred() && !takeScrolled();
-    if (isSettled || performance.now() >= deadline) return after;
+    const hasProgressed = takeProgress();
+    if (isIdle(before) && isIdle(after) && !hasProgressed) return after;
+    if (performance.now() < deadline) continue;
+    // Work that comes in short bursts may have nothing open at this instant.
+    return [after, before].find((work) => !isIdle(work)) ?? { ...after, busy: true };
   }
+}
+
+/** Whether counted work went on since the last call. */
+function takeProgress(): boolean {
+  return [takeEnded(), takePosted(), takeScrolled()].includes(true);
 }
 
 /** What a tap has set off may not move until its click has come and a frame is drawn. */
@@ -72,12 +92,17 @@ if (window === window.top && !("__agentSimulatorActivity" in window)) {
     mark,
     settle,
     revision: revisionOnceBegun,
-    hasRedrawn,
+    hasRedrawn: () => hasRedrawn() || hasRestyled(roots()),
+    startupStage,
     tapDelivered,
     firstFrames: firstFrames(),
   };
   Object.defineProperty(window, "__agentSimulatorActivity", { value: activity });
+  watchInput();
   watchWork();
+  watchSlices();
+  watchStartup();
+  watchStyles();
   watchChanges();
   watchTaps();
   reportZoom(activity.firstFrames);

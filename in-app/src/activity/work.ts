@@ -1,6 +1,8 @@
 // Counts the timers, animation frames and requests begun since the last mark. Work that older
 // work begins, such as the next turn of a polling loop, is background and is not counted.
 
+import { isCounted, judgeEventsOf, resume } from "./cause";
+
 type Kind = "timer" | "frame" | "request";
 
 /** Debounces and transitions are shorter; toasts and time-outs, which nobody waits for, longer. */
@@ -21,8 +23,7 @@ const open: Record<Kind, Set<unknown>> = { timer: new Set(), frame: new Set(), r
 const own = { frames: new Set<unknown>(), timers: new Set<unknown>() };
 /** A sandboxed page calls no callback, though its promises still settle. */
 const isScriptless = matchMedia("(scripting: none)").matches;
-let inBackground = false;
-let stirred = false;
+let hasEnded = false;
 
 export function forgetWork() {
   for (const keys of Object.values(open)) keys.clear();
@@ -32,10 +33,10 @@ export function pendingWork(): Record<Kind, number> {
   return { timer: open.timer.size, frame: open.frame.size, request: open.request.size };
 }
 
-/** Whether counted work ended, or a task was posted, since the last call. */
-export function takeStirred(): boolean {
-  const was = stirred;
-  stirred = false;
+/** Whether counted work ended since the last call. */
+export function takeEnded(): boolean {
+  const was = hasEnded;
+  hasEnded = false;
   return was;
 }
 
@@ -62,47 +63,38 @@ async function emptyAnimation() {
 }
 
 function begin(kind: Kind, key: unknown) {
-  if (!inBackground) open[kind].add(key);
+  if (isCounted()) open[kind].add(key);
 }
 
-/** Whether it was counted. */
-function end(kind: Kind, key: unknown): boolean {
+/** What runs next is counted if this was. */
+function end(kind: Kind, key: unknown) {
   const wasCounted = open[kind].delete(key);
-  stirred ||= wasCounted;
-  return wasCounted;
+  hasEnded ||= wasCounted;
+  resume(wasCounted);
 }
 
-function run(isCounted: boolean, callback: () => void) {
-  inBackground = !isCounted;
-  try {
-    callback();
-  } finally {
-    // Two turns later, so that code which awaited the timer is judged with it.
-    queueMicrotask(() =>
-      queueMicrotask(() => {
-        inBackground = false;
-      }),
-    );
-  }
-}
-
-function counted<T>(promise: Promise<T>): Promise<T> {
-  begin("request", promise);
+function followed<T>(promise: Promise<T>, counts: boolean): Promise<T> {
+  if (counts) open.request.add(promise);
   return promise.finally(() => end("request", promise));
 }
 
 function watchTimers() {
   const setTimeout = (handler: TimerHandler, delay?: number, ...values: unknown[]) => {
     if (typeof handler !== "function") return native.setTimeout(handler, delay);
-    const fire = () => run(end("timer", id), () => handler.apply(window, values));
-    const id: number = native.setTimeout(fire, delay);
+    const id = native.setTimeout(() => {
+      end("timer", id);
+      handler.apply(window, values);
+    }, delay);
     if (!(Number(delay) > LONGEST_AWAITED_TIMER_MS)) begin("timer", id);
     return id;
   };
   // An interval may never end, so it is background from the start.
   const setInterval = (handler: TimerHandler, delay?: number, ...values: unknown[]) => {
     if (typeof handler !== "function") return native.setInterval(handler, delay);
-    return native.setInterval(() => run(false, () => handler.apply(window, values)), delay);
+    return native.setInterval(() => {
+      resume(false);
+      handler.apply(window, values);
+    }, delay);
   };
   const clearTimeout = (id?: number) => {
     open.timer.delete(id);
@@ -113,13 +105,33 @@ function watchTimers() {
 
 function watchFrames() {
   window.requestAnimationFrame = (callback) => {
-    const id = native.requestAnimationFrame((time) => run(end("frame", id), () => callback(time)));
+    const id = native.requestAnimationFrame((time) => {
+      end("frame", id);
+      callback(time);
+    });
     begin("frame", id);
     return id;
   };
   window.cancelAnimationFrame = (id) => {
     open.frame.delete(id);
     if (!own.frames.has(id)) native.cancelAnimationFrame(id);
+  };
+}
+
+/** React Native's `InteractionManager` runs its queue in one. */
+function watchIdleCallbacks() {
+  const { requestIdleCallback, cancelIdleCallback } = window;
+  window.requestIdleCallback = (callback, options) => {
+    const id = requestIdleCallback((deadline) => {
+      end("timer", `idle ${id}`);
+      callback(deadline);
+    }, options);
+    begin("timer", `idle ${id}`);
+    return id;
+  };
+  window.cancelIdleCallback = (id) => {
+    open.timer.delete(`idle ${id}`);
+    cancelIdleCallback(id);
   };
 }
 
@@ -132,7 +144,7 @@ function watchRequests() {
       return response;
     };
     const kept: Promise<Response> = answer.then(keep);
-    return counted(kept);
+    return followed(kept, isCounted());
   };
   // A fetch resolves with the headers; the body may take much longer.
   const readers = Response.prototype as unknown as Record<string, () => Promise<unknown>>;
@@ -140,13 +152,19 @@ function watchRequests() {
     const read = readers[name];
     if (!read) continue;
     readers[name] = function (this: Response) {
-      return awaited.has(this) ? counted(read.call(this)) : read.call(this);
+      return followed(read.call(this), awaited.has(this));
     };
   }
 
   const send = XMLHttpRequest.prototype.send;
   XMLHttpRequest.prototype.send = function (body) {
-    this.addEventListener("loadend", () => end("request", this), { once: true });
+    let wasCounted = false;
+    const finish = () => {
+      wasCounted = open.request.has(this);
+      end("request", this);
+    };
+    this.addEventListener("loadend", finish, { once: true });
+    judgeEventsOf(this, () => wasCounted || open.request.has(this));
     send.call(this, body);
     if (this.readyState !== XMLHttpRequest.DONE) begin("request", this);
   };
@@ -164,19 +182,10 @@ function watchScripts() {
   };
 }
 
-/** React's scheduler posts a message for each slice of a render. */
-function watchTasks() {
-  const post = MessagePort.prototype.postMessage;
-  MessagePort.prototype.postMessage = function (this: MessagePort, ...message: unknown[]) {
-    stirred ||= !inBackground;
-    Reflect.apply(post, this, message);
-  };
-}
-
 export function watchWork() {
   watchTimers();
   watchFrames();
+  watchIdleCallbacks();
   watchRequests();
   watchScripts();
-  watchTasks();
 }

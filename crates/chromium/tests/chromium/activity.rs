@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use sim_device::Gesture;
+use sim_device::{Gesture, Pending};
 
 use crate::rig::Rig;
 
@@ -16,10 +16,16 @@ async fn settling_waits_for_the_work_that_a_tap_begins() {
             step()">frames</button>
         <button onclick="const s = document.createElement('script'); s.src = '/after/300';
             s.onload = s.onerror = () => say('script'); document.head.appendChild(s)">script</button>
+        <button onclick="requestIdleCallback(() => setTimeout(say, 100, 'idle'))">idle</button>
+        <button onclick="const { port1, port2 } = new MessageChannel, end = Date.now() + 400;
+            port1.onmessage = () => Date.now() < end ? port2.postMessage(0) : say('slices');
+            port2.postMessage(0)">slices</button>
+        <button onclick="const face = new FontFace('late', 'url(/after/400)');
+            document.fonts.add(face); face.load().catch(() => say('font'))">font</button>
         <a href="/after/400">link</a>"#,
     )
     .await;
-    for work in ["timer", "fetch", "xhr", "css", "frames", "script"] {
+    for work in ["timer", "fetch", "xhr", "css", "frames", "script", "idle", "slices", "font"] {
         rig.tap(work).await;
         assert_eq!(rig.out().await, work);
     }
@@ -37,6 +43,17 @@ async fn background_work_is_ignored_and_endless_work_is_reported() {
         <script>
           (async () => { for (;;) await new Promise((wake) => setTimeout(wake, 50)) })();
           (function draw() { requestAnimationFrame(draw) })();
+          (async () => { for (;;) await (await fetch("/after/30")).text() })();
+          (function poll() {
+            const request = new XMLHttpRequest;
+            request.onload = () => setTimeout(poll, 30);
+            request.open("GET", "/after/30");
+            request.send();
+          })();
+          // As React renders an animation: a frame posts a slice, which posts one for its effects.
+          const { port1, port2 } = new MessageChannel;
+          port1.onmessage = ({ data }) => data && port2.postMessage(data - 1);
+          (function render() { port2.postMessage(1); requestAnimationFrame(render) })();
           setInterval(() => fetch("/after/100"), 50);
           document.body.animate({ opacity: 0.9 }, { duration: 500, iterations: Infinity });
         </script>"#,
@@ -48,14 +65,27 @@ async fn background_work_is_ignored_and_endless_work_is_reported() {
     let tap = Gesture::Tap { at: rig.centre_of("endless").await };
     let limit = Duration::from_secs(2);
     let mut pending = rig.settle_after(tap, limit).await;
-    // A page that answers late is reported as one busy timer, so it is asked again.
+    // A page that answers late is reported as busy, so it is asked again.
     for _ in 0..10 {
-        if pending.timers > 0 {
+        if pending.busy {
             pending = rig.device.activity().unwrap().settle(limit).await.unwrap();
         }
     }
     assert_eq!((pending.requests, pending.animations), (1, 1));
     assert_eq!(rig.device.activity().unwrap().revision().await, Ok(None));
+    rig.close().await;
+}
+
+#[tokio::test]
+async fn a_render_that_outlasts_the_limit_is_not_settled() {
+    let rig = Rig::with_body(
+        r#"<button onclick="const { port1, port2 } = new MessageChannel;
+            port1.onmessage = () => port2.postMessage(0); port2.postMessage(0)">render</button>"#,
+    )
+    .await;
+    let tap = Gesture::Tap { at: rig.centre_of("render").await };
+    let pending = rig.settle_after(tap, Duration::from_secs(1)).await;
+    assert_eq!(pending, Pending { busy: true, ..Pending::default() });
     rig.close().await;
 }
 

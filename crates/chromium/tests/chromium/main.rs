@@ -8,5 +8,7 @@ mod input;
 mod life;
 mod logs;
 mod rig;
+mod startup;
 mod stream;
+mod styles;
 mod tree;

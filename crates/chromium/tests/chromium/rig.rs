@@ -24,16 +24,21 @@ pub struct Rig {
 }
 
 /// Serves `page` at `/` and, with scripts forbidden, at `/sandboxed`; "late" at
-/// `/after/MILLISECONDS`; and a failure at `/broken`.
+/// `/after/MILLISECONDS`; a script that calls `start()` at `/script/MILLISECONDS`; and a failure at `/broken`.
 pub async fn serve(page: String) -> String {
     let late = async |Path(delay): Path<u64>| {
         tokio::time::sleep(Duration::from_millis(delay)).await;
         Html("<p data-testid=out>late")
     };
+    let script = async |Path(delay): Path<u64>| {
+        tokio::time::sleep(Duration::from_millis(delay)).await;
+        ([("content-type", "text/javascript")], "start()")
+    };
     let routes = Router::new()
         .route("/sandboxed", get(([("content-security-policy", "sandbox")], Html(page.clone()))))
         .route("/", get(Html(page)))
         .route("/after/{delay}", get(late))
+        .route("/script/{delay}", get(script))
         .route("/broken", get(StatusCode::INTERNAL_SERVER_ERROR));
     let listener = TcpListener::bind("127.0.0.1:0").await.expect("a free port");
     let url = format!("http://{}", listener.local_addr().expect("its address"));
@@ -54,13 +59,18 @@ impl Rig {
     }
 
     pub async fn showing(page: &str) -> Self {
+        let rig = Self::connected_to(page).await;
+        rig.settle().await;
+        rig
+    }
+
+    /// As the back end hands it over, with no further wait.
+    pub async fn connected_to(page: &str) -> Self {
         let url = serve(page.to_owned()).await;
         let backend = ChromiumBackend::new(Toolbox::from_environment());
         let info = backend.at_address(&format!("web:{url}")).expect("a web address");
         let device = backend.connect(&info.expect("a valid address"), None).await.expect("Chrome");
-        let rig = Self { backend, device, url };
-        rig.settle().await;
-        rig
+        Self { backend, device, url }
     }
 
     pub async fn tree(&self) -> Tree {

@@ -116,6 +116,9 @@ impl Session {
 }
 
 fn describe(pending: Pending) -> Option<String> {
+    if pending.starting {
+        return Some("the app is still starting, and may ignore input".to_owned());
+    }
     let counts = [
         (pending.requests, "request"),
         (pending.timers, "timer"),
@@ -126,7 +129,7 @@ fn describe(pending: Pending) -> Option<String> {
         .filter(|(count, _)| *count > 0)
         .map(|(count, name)| format!("{count} {name}{}", if count == 1 { "" } else { "s" }));
     match named.collect::<Vec<_>>().as_slice() {
-        [] => None,
+        [] => pending.busy.then(|| "the app's scripts are still running".to_owned()),
         [only] => Some(format!("{only} pending")),
         [rest @ .., last] => Some(format!("{} and {last} pending", rest.join(", "))),
     }

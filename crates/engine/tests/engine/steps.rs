@@ -115,7 +115,7 @@ async fn a_warning_lists_every_kind_of_pending_work() {
         (0, "warning: 1 request and 3 animations pending"),
         (2, "warning: 1 request, 2 timers and 3 animations pending"),
     ] {
-        let pending = Pending { requests: 1, timers, animations: 3 };
+        let pending = Pending { requests: 1, timers, animations: 3, ..Pending::default() };
         let (client, _) = agent_on(Script { pending, ..counter() });
         let answer = say(&client, "tap", json!({"label": "+"})).await;
         assert!(answer.contains(warning), "{answer}");
