@@ -28,6 +28,11 @@ test("actions are subcommands of the server that is running", async ({ serve }) 
 
   expect((await run("screenshot", "-o", "screen.jpg")).stdout).toContain("screen.jpg");
   expect(readFileSync(join(HOME, "screen.jpg")).toString("hex", 0, 2)).toBe("ffd8");
+  await run("screenshot", "-o", "screen.PNG");
+  expect(readFileSync(join(HOME, "screen.PNG")).toString("latin1", 1, 4)).toBe("PNG");
+  const gif = await run("screenshot", "-o", "screen.gif");
+  expect([gif.status, gif.stderr]).toEqual([2, expect.stringContaining(".png or .jpg")]);
+  expect((await run("screenshot", "-o", "screen.jpg", "--format", "png")).status).toBe(2);
   expect((await run("screenshot", "-o", "absent/screen.jpg")).stderr).toContain("could not save");
 
   const stale = await run("tap", "--ref", "e9999");

@@ -14,5 +14,5 @@ pub use capture::{Capture, CaptureMode, CapturePatch, Preset};
 pub use feed::{Feed, Health};
 pub use ffmpeg::{check_ffmpeg, decode_key_frame};
 pub use motion::{Motion, Stillness};
-pub use picture::{Change, Comparison, Jpeg, Picture, Thumbnail, off_thread};
+pub use picture::{Change, Comparison, Jpeg, Picture, Png, Thumbnail, off_thread};
 pub use record::{Recorded, Recording};

@@ -16,6 +16,7 @@ use crate::link::registry::Sought;
 use crate::link::{Address, Remote, Unanswered, no_server, variable};
 use crate::{exit_status, print, schema_arguments};
 
+const SCREENSHOT: &str = "screenshot";
 const JSON: &str = "print-json";
 const PICTURE_FILE: &str = "picture-file";
 
@@ -27,13 +28,13 @@ pub fn definition(spec: &ActionSpec) -> Command {
     let first_sentence = spec.description.split(". ").next().unwrap_or_default();
     let json = Arg::new(JSON).long("json").action(ArgAction::SetTrue);
     let picture = Arg::new(PICTURE_FILE).long("output").short('o').value_name("FILE");
-    let picture = picture.help("Where to save the picture [default: a new temporary file]");
+    let picture = picture.help("A .png or .jpg file to save it in [default: a new temporary file]");
     Command::new(command_name(spec))
         .aliases(spec.name.contains('_').then_some(spec.name))
         .about(first_sentence.trim_end_matches('.').to_owned())
         .long_about(spec.description.clone())
         .args(schema_arguments::arguments(&spec.input_schema))
-        .arg(picture.value_parser(value_parser!(PathBuf)).hide(spec.name != "screenshot"))
+        .arg(picture.value_parser(value_parser!(PathBuf)).hide(spec.name != SCREENSHOT))
         .arg(json.help("Print the result, or the error, as JSON"))
         // Subscriptions last as long as an MCP session, which a single command does not have.
         .hide(spec.name.ends_with("subscribe_selections"))
@@ -42,7 +43,9 @@ pub fn definition(spec: &ActionSpec) -> Command {
 pub async fn run(spec: &ActionSpec, matches: &ArgMatches) -> Result<ExitCode> {
     let as_json = matches.get_flag(JSON);
     let picture_file = matches.get_one::<PathBuf>(PICTURE_FILE).map(PathBuf::as_path);
-    let outcome = call(spec, matches).await.and_then(|answer| show(answer, picture_file, as_json));
+    let outcome = call(spec, matches, picture_file)
+        .await
+        .and_then(|answer| show(answer, picture_file, as_json));
     let Err(error) = outcome else { return Ok(ExitCode::SUCCESS) };
     let status = exit_status(&error);
     if as_json {
@@ -53,12 +56,38 @@ pub async fn run(spec: &ActionSpec, matches: &ArgMatches) -> Result<ExitCode> {
     Ok(status)
 }
 
-async fn call(spec: &ActionSpec, matches: &ArgMatches) -> Result<Answer> {
+async fn call(spec: &ActionSpec, matches: &ArgMatches, picture: Option<&Path>) -> Result<Answer> {
+    let mut input = schema_arguments::input(&spec.input_schema, matches);
+    if let Some(file) = picture.filter(|_| spec.name == SCREENSHOT) {
+        input["format"] = picture_format(file, input["format"].as_str())?.into();
+    }
     let server = Address::find(&Sought::near_here())?.ok_or_else(no_server)?;
     let caller = variable("AGENT_SIM_CLIENT").unwrap_or_else(|| "cli".to_owned());
-    let input = schema_arguments::input(&spec.input_schema, matches);
     let outcome = Remote::default().call(&server, &caller, spec.name, &input).await;
     outcome.map_err(|Unanswered(error)| error)?
+}
+
+/// The format that the file's name promises. A name with no extension, such as a pipe's, has none.
+fn picture_format(file: &Path, asked: Option<&str>) -> Result<String> {
+    let extension = file.extension().map(|it| it.to_string_lossy().to_lowercase());
+    let format = match extension.as_deref() {
+        None => asked.unwrap_or("jpeg"),
+        Some("png") => "png",
+        Some("jpg" | "jpeg") => "jpeg",
+        Some(other) => {
+            return Err(Error::invalid(
+                format!("a picture cannot be saved as .{other}"),
+                "Give --output a name that ends in .png or .jpg.",
+            ));
+        }
+    };
+    match asked.filter(|asked| *asked != format) {
+        None => Ok(format.to_owned()),
+        Some(asked) => Err(Error::invalid(
+            format!("{} is not a name for a {asked} file", file.display()),
+            "Leave out --format, or change the name's extension.",
+        )),
+    }
 }
 
 /// Pictures go to files, since neither a terminal nor an agent's shell can use base64.

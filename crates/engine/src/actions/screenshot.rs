@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use sim_media::{Picture, off_thread};
+use sim_media::{Jpeg, Picture, Png, off_thread};
 use sim_model::{Error, Observation, RatioRect, Result, Target};
 
 use crate::{Action, Block, Call, Hints, Reply, Scope};
@@ -17,12 +17,21 @@ pub(super) struct Screenshot {
     /// Of native pixels
     #[schemars(range(min = 0.1, max = 1))]
     scale: Option<f64>,
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Format {
+    Jpeg,
+    Png,
 }
 
 impl Action for Screenshot {
     const NAME: &str = "screenshot";
     const SCOPE: Scope = Scope::Device;
     const HINTS: Hints = Hints::READS;
+    const IGNORES_UNKNOWN: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let crop_to = self.reference.as_deref().map(str::parse).transpose()?;
@@ -47,19 +56,27 @@ impl Action for Screenshot {
         let usual_scale =
             if crop.is_some() { 1.0 } else { (PIXELS_A_POINT / screen.pixels_per_point).min(1.0) };
         let scale = self.scale.unwrap_or(usual_scale);
-        let frame = session.unless_lost(session.device().display().screenshot(scale)).await?;
+        let is_png = self.format == Some(Format::Png);
+        // Below full size, a device may give a JPEG.
+        let taking = session.device().display().screenshot(if is_png { 1.0 } else { scale });
+        let frame = session.unless_lost(taking).await?;
         let native = screen.pixels().scaled(scale);
-        let jpeg = off_thread(move || {
+        let (mime_type, bytes, size) = off_thread(move || {
             let mut picture = Picture::decode(&frame)?.fitted(native.width.max(native.height))?;
             picture.mark(&marks);
             let picture = match crop {
                 Some(area) => picture.crop(screen.ratio_rect(&area))?,
                 None => picture,
             };
-            picture.to_jpeg(LONGEST_SIDE, MOST_BYTES)
+            if is_png {
+                let Png { bytes, size } = picture.to_png_within(LONGEST_SIDE, MOST_BYTES)?;
+                return Ok(("image/png", bytes, size));
+            }
+            let Jpeg { bytes, size } = picture.to_jpeg(LONGEST_SIDE, MOST_BYTES)?;
+            Ok(("image/jpeg", bytes, size))
         })
         .await?;
-        let (area, size) = (crop.unwrap_or(screen.bounds()), jpeg.size);
+        let area = crop.unwrap_or(screen.bounds());
         let pixels_per_point = f64::from(size.width) / area.width;
         let caption = format!(
             "{}x{} px for {:.0}x{:.0} points ({pixels_per_point:.2} px a point) on {}",
@@ -70,10 +87,7 @@ impl Action for Screenshot {
             session.title(call.engine()),
         );
         Ok(Reply {
-            blocks: vec![
-                Block::Image { mime_type: "image/jpeg", bytes: jpeg.bytes },
-                Block::Text(caption),
-            ],
+            blocks: vec![Block::Image { mime_type, bytes }, Block::Text(caption)],
             data: json!({
                 "deviceId": session.info().id,
                 "width": size.width,

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use fast_image_resize::FilterType;
-use image::codecs::png::PngEncoder;
+use image::codecs::png::{self, CompressionType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 use jpeg_encoder::{ColorType, Encoder};
 use sim_device::{Frame, FrameData, PixelFormat};
@@ -20,37 +20,67 @@ pub struct Jpeg {
     pub size: PixelSize,
 }
 
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Png {
+    pub bytes: Bytes,
+    pub size: PixelSize,
+}
+
 impl Picture {
     /// The best JPEG within both limits.
     pub fn to_jpeg(&self, max_side: u32, max_bytes: usize) -> Result<Jpeg> {
-        let mut size = fit(self.size(), max_side);
-        loop {
-            let smaller = (size != self.size()).then(|| self.resized(size, FilterType::CatmullRom));
-            let smaller = smaller.transpose()?;
+        self.shrink_until(max_side, max_bytes, |picture| {
             for quality in QUALITIES {
-                let pixels = &smaller.as_ref().unwrap_or(self).pixels;
-                let bytes = jpeg(pixels, size, ColorType::Rgba, quality)?;
+                let bytes = jpeg(&picture.pixels, picture.size(), ColorType::Rgba, quality)?;
                 if bytes.len() <= max_bytes {
-                    return Ok(Jpeg { bytes, size });
+                    return Ok(Some(Jpeg { bytes, size: picture.size() }));
                 }
             }
-            if size.scaled(SHRINK) == size {
-                let message = format!("no JPEG fits in {max_bytes} bytes");
-                return Err(Error::invalid(message, "Allow a larger picture."));
-            }
-            size = size.scaled(SHRINK);
-        }
+            Ok(None)
+        })
+    }
+
+    /// The largest PNG within both limits.
+    pub fn to_png_within(&self, max_side: u32, max_bytes: usize) -> Result<Png> {
+        self.shrink_until(max_side, max_bytes, |picture| {
+            let bytes = Bytes::from(picture.png(CompressionType::Default)?);
+            Ok((bytes.len() <= max_bytes).then(|| Png { bytes, size: picture.size() }))
+        })
     }
 
     pub fn to_png(&self) -> Result<Vec<u8>> {
+        self.png(CompressionType::Fast)
+    }
+
+    fn png(&self, compression: CompressionType) -> Result<Vec<u8>> {
         let rgb: Vec<[u8; 3]> =
             self.pixels.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
         let (width, height) = self.pixels.dimensions();
         let mut png = Vec::new();
-        PngEncoder::new(&mut png)
+        PngEncoder::new_with_quality(&mut png, compression, png::FilterType::Adaptive)
             .write_image(rgb.as_flattened(), width, height, ExtendedColorType::Rgb8)
             .map_err(unreadable)?;
         Ok(png)
+    }
+
+    fn shrink_until<T>(
+        &self,
+        max_side: u32,
+        max_bytes: usize,
+        encode_if_fits: impl Fn(&Self) -> Result<Option<T>>,
+    ) -> Result<T> {
+        let mut size = fit(self.size(), max_side);
+        loop {
+            let smaller = (size != self.size()).then(|| self.resized(size, FilterType::CatmullRom));
+            if let Some(encoded) = encode_if_fits(smaller.transpose()?.as_ref().unwrap_or(self))? {
+                return Ok(encoded);
+            }
+            if size.scaled(SHRINK) == size {
+                let message = format!("no picture fits in {max_bytes} bytes");
+                return Err(Error::invalid(message, "Allow a larger picture."));
+            }
+            size = size.scaled(SHRINK);
+        }
     }
 }
 

@@ -1,8 +1,9 @@
-//! Outlines elements and labels them with their refs, large enough to survive shrinking.
+//! Outlines elements and labels them with their refs, on background rather than on text.
 
 use image::Rgba;
 use sim_model::RatioRect;
 
+use super::ink::Ink;
 use super::{Area, Picture};
 
 /// Dark enough for white text. Neighbours differ, so that a label is matched to its outline.
@@ -12,49 +13,88 @@ const WHITE: [u8; 3] = [u8::MAX; 3];
 const GLYPH_WIDTH: u32 = 5;
 const GLYPH_HEIGHT: u32 = 7;
 /// Dots of the font along the picture's longer side.
-const DOTS: u32 = 520;
+const DOTS: u32 = 700;
+/// Places tried for a label along each side of its element.
+const STOPS: u32 = 16;
 
 impl Picture {
     /// Labels are refs such as `e12`. Areas that are off the picture are skipped.
     pub fn mark(&mut self, marks: &[(String, RatioRect)]) {
-        let dot = (self.pixels.width().max(self.pixels.height()).div_ceil(DOTS)).max(2);
-        let visible = marks.iter().filter_map(|(label, area)| Some((label, self.locate(*area)?)));
-        let visible: Vec<_> = visible.zip(COLOURS.into_iter().cycle()).collect();
-        for &((_, area), colour) in &visible {
-            self.outline(area, dot.div_ceil(2), colour);
+        if marks.is_empty() {
+            return;
         }
-        let mut taken = Vec::new();
+        let dot = (self.pixels.width().max(self.pixels.height()).div_ceil(DOTS)).max(2);
+        let ink = Ink::of(&self.pixels);
+        let visible = marks.iter().filter_map(|(label, area)| Some((label, self.locate(*area)?)));
+        let mut visible: Vec<_> = visible.zip(COLOURS.into_iter().cycle()).collect();
+        for &((_, area), colour) in &visible {
+            self.outline(area, dot / 2, colour, &ink);
+        }
+        // Small elements have the least choice.
+        visible.sort_by_key(|((_, area), _)| area.pixels());
+        let areas: Vec<_> = visible.iter().map(|((_, area), _)| *area).collect();
+        let mut taken: Vec<Area> = Vec::new();
         for ((label, area), colour) in visible {
             let width = (label.chars().count() as u32 * (GLYPH_WIDTH + 1) + 1) * dot;
-            let plate = self.place(area, width, (GLYPH_HEIGHT + 2) * dot, &taken);
+            let spots = self.spots(area, width, (GLYPH_HEIGHT + 2) * dot);
+            let harm = |spot: &Area| {
+                let on_labels: u32 = taken.iter().map(|label| label.overlap(*spot)).sum();
+                // On another element, a label would seem to be that one's.
+                let others = areas.iter().filter(|other| other.overlap(area) < area.pixels());
+                let on_others: u32 = others.map(|other| other.overlap(*spot)).max().unwrap_or(0);
+                (on_labels, ink.near(*spot, 1), on_others)
+            };
+            let Some(plate) = spots.into_iter().min_by_key(harm) else { continue };
             self.fill(plate, colour);
             self.write(label, plate.left + dot, plate.top + dot, dot);
             taken.push(plate);
         }
     }
 
-    /// The first spot at a corner of `area` that hides no other label.
-    fn place(&self, area: Area, width: u32, height: u32, taken: &[Area]) -> Area {
-        let at = |left: u32, top: u32| {
+    /// Where a label would touch the outline of `area`, the most natural first.
+    fn spots(&self, area: Area, width: u32, height: u32) -> Vec<Area> {
+        let at = |(left, top): (u32, u32)| {
             let left = left.min(self.pixels.width().saturating_sub(width));
             let top = top.min(self.pixels.height().saturating_sub(height));
             Area { left, top, right: left + width, bottom: top + height }
         };
-        let rows = [area.top.saturating_sub(height), area.top, area.bottom];
-        let columns = [area.left, area.right.saturating_sub(width), area.left + width];
-        let mut spots = columns.into_iter().flat_map(|left| rows.map(|top| at(left, top)));
-        let overlap = |a: &Area, b: &Area| {
-            a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom
+        let stops = |from: u32, to: u32| {
+            (0..=STOPS).map(move |stop| from + to.saturating_sub(from) * stop / STOPS)
         };
-        let free = spots.find(|spot| !taken.iter().any(|other| overlap(spot, other)));
-        free.unwrap_or(at(area.left, area.top))
+        let (last_left, last_top) =
+            (area.right.saturating_sub(width), area.bottom.saturating_sub(height));
+        let along_row = |top| stops(area.left, last_left).map(move |left| (left, top));
+        let along_column = |left| stops(area.top, last_top).map(move |top| (left, top));
+        let (above, before) = (area.top.saturating_sub(height), area.left.saturating_sub(width));
+        let inside = [area.top, last_top].into_iter().flat_map(along_row);
+        let beside = [area.right, before].into_iter().flat_map(along_column);
+        let astride = [above + height / 2, last_top + height / 2];
+        let outside = [above, area.bottom].into_iter().chain(astride).flat_map(along_row);
+        let corners = [before, area.right].map(|left| [(left, above), (left, area.bottom)]);
+        inside.chain(beside).chain(outside).chain(corners.into_iter().flatten()).map(at).collect()
     }
 
-    fn outline(&mut self, area: Area, line: u32, colour: [u8; 3]) {
-        self.fill(Area { bottom: area.top + line, ..area }, colour);
-        self.fill(Area { top: area.bottom.saturating_sub(line), ..area }, colour);
-        self.fill(Area { right: area.left + line, ..area }, colour);
-        self.fill(Area { left: area.right.saturating_sub(line), ..area }, colour);
+    /// A text's frame fits it tightly, so the line breaks where it would touch a letter.
+    fn outline(&mut self, area: Area, line: u32, colour: [u8; 3], ink: &Ink) {
+        let sides = [
+            Area { bottom: area.top + line, ..area },
+            Area { top: area.bottom.saturating_sub(line), ..area },
+            Area { right: area.left + line, ..area },
+            Area { left: area.right.saturating_sub(line), ..area },
+        ];
+        for side in sides {
+            // All along a side, ink is the element's own edge.
+            let length = (side.right - side.left).max(side.bottom - side.top);
+            let is_edge = ink.near(side, 1) >= length * 3 / 4;
+            for top in side.top..side.bottom {
+                for left in side.left..side.right {
+                    let pixel = Area { left, top, right: left + 1, bottom: top + 1 };
+                    if is_edge || ink.near(pixel, 1) == 0 {
+                        self.fill(pixel, colour);
+                    }
+                }
+            }
+        }
     }
 
     fn write(&mut self, text: &str, left: u32, top: u32, dot: u32) {
@@ -75,6 +115,17 @@ impl Picture {
                 self.pixels.put_pixel(x, y, Rgba([red, green, blue, u8::MAX]));
             }
         }
+    }
+}
+
+impl Area {
+    fn pixels(self) -> u32 {
+        self.overlap(self)
+    }
+
+    fn overlap(self, other: Self) -> u32 {
+        let width = self.right.min(other.right).saturating_sub(self.left.max(other.left));
+        width * self.bottom.min(other.bottom).saturating_sub(self.top.max(other.top))
     }
 }
 

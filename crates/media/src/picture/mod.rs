@@ -2,6 +2,7 @@
 
 mod compare;
 mod encode;
+mod ink;
 mod marks;
 mod thumbnail;
 
@@ -14,8 +15,8 @@ use sim_device::{Frame, FrameData, PixelFormat};
 use sim_model::{Error, PixelSize, RatioRect, Result};
 
 pub use compare::Comparison;
-pub use encode::Jpeg;
 pub(crate) use encode::stream_jpeg;
+pub use encode::{Jpeg, Png};
 pub use thumbnail::{Change, Thumbnail};
 
 /// Well beyond any screen, and small enough that a false header cannot exhaust memory.

@@ -103,6 +103,36 @@ fn marks_leave_the_element_visible_and_never_hide_each_other() {
 }
 
 #[test]
+fn marks_hide_no_text_in_a_dense_list() {
+    // Lines of striped "text", 20 pixels apart, each ending where its frame does.
+    let is_text = |x: u32, y: u32| (40..200).contains(&x) && (4..16).contains(&(y % 20));
+    let list = picture(move |x, y| if is_text(x, y) && x % 4 < 2 { BLACK } else { WHITE });
+    let frame = |row: u32| area(0.09, f64::from(row * 20) / 880.0, 0.42, 20.0 / 880.0);
+    let mut marked = list.clone();
+    marked.mark(&(0..44).map(|row| (format!("e{row}"), frame(row))).collect::<Vec<_>>());
+    let is_changed = |x: u32, y: u32| {
+        let at = Ratio::new((f64::from(x) + 0.5) / 400.0, (f64::from(y) + 0.5) / 880.0).unwrap();
+        marked.colour_at(at) != list.colour_at(at)
+    };
+    for y in 0..880 {
+        assert!((0..400).all(|x| !(is_text(x, y) && is_changed(x, y))), "text at y {y} is hidden");
+    }
+    for row in 0..44 {
+        let changed = (0..400).filter(|x| is_changed(*x, row * 20 + 10)).count();
+        assert!(changed > 10, "row {row} has no label");
+    }
+}
+
+#[test]
+fn a_png_keeps_every_pixel_or_shrinks_to_its_limit() {
+    let stripes = picture(|x, y| [(x * 7) as u8, (y * 13) as u8, (x * y) as u8]);
+    let whole = stripes.to_png_within(2000, usize::MAX).unwrap();
+    assert_eq!(Picture::from_file_bytes(&whole.bytes).unwrap().to_png(), stripes.to_png());
+    let small = stripes.to_png_within(2000, whole.bytes.len() / 2).unwrap();
+    assert!(small.bytes.len() <= whole.bytes.len() / 2 && small.size.width < whole.size.width);
+}
+
+#[test]
 fn a_comparison_counts_and_shows_what_differs() {
     let expected = picture(|_, _| WHITE);
     let actual = picture(|x, y| if x < 200 && y < 440 { BLUE } else { [250; 3] });
