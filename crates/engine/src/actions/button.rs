@@ -14,6 +14,7 @@ impl Action for PressButton {
     const NAME: &str = "button";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::ACTS;
+    const IGNORES_UNKNOWN: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let mut step = call.step().await?;

@@ -13,6 +13,7 @@ impl Action for Info {
     const NAME: &str = "info";
     const SCOPE: Scope = Scope::Device;
     const HINTS: Hints = Hints::READS;
+    const IGNORES_UNKNOWN: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let session = call.session().await?;

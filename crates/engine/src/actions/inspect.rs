@@ -24,6 +24,7 @@ impl Action for Inspect {
     const NAME: &str = "inspect";
     const SCOPE: Scope = Scope::Device;
     const HINTS: Hints = Hints::READS;
+    const IGNORES_UNKNOWN: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let place = self.placing.required()?;

@@ -16,6 +16,7 @@ impl Action for PressKey {
     const NAME: &str = "key";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::ACTS;
+    const IGNORES_UNKNOWN: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let modifiers = self.modifiers.into_iter().flatten().map(Key).collect();

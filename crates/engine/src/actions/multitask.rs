@@ -12,6 +12,7 @@ impl Action for Multitask {
     const NAME: &str = "multitask";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::ACTS;
+    const IGNORES_UNKNOWN: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let mut step = call.step().await?;

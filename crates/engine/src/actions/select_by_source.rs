@@ -26,6 +26,7 @@ impl Action for SelectBySource {
     const NAME: &str = "select_by_source";
     const SCOPE: Scope = Scope::Device;
     const HINTS: Hints = Hints::READS;
+    const IGNORES_UNKNOWN: bool = true;
     const FAILS_IN_JSON: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {

@@ -21,6 +21,7 @@ impl Action for Source {
     const NAME: &str = "source";
     const SCOPE: Scope = Scope::Server;
     const HINTS: Hints = Hints::READS;
+    const IGNORES_UNKNOWN: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let workspace = call.engine().react().workspace();

@@ -15,6 +15,7 @@ impl Action for Subscribe {
     const NAME: &str = "subscribe_selections";
     const SCOPE: Scope = Scope::Device;
     const HINTS: Hints = Hints::READS;
+    const IGNORES_UNKNOWN: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let session = call.session().await?;
@@ -37,6 +38,7 @@ impl Action for Unsubscribe {
     const NAME: &str = "unsubscribe_selections";
     const SCOPE: Scope = Scope::Server;
     const HINTS: Hints = Hints::READS;
+    const IGNORES_UNKNOWN: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let was_subscribed = call.client().set_subscribed(false);

@@ -27,6 +27,7 @@ impl Action for Swipe {
     const NAME: &str = "swipe";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::ACTS;
+    const IGNORES_UNKNOWN: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let Self { x1, y1, x2, y2, duration_ms } = self;

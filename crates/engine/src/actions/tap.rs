@@ -17,6 +17,7 @@ impl Action for Tap {
     const NAME: &str = "tap";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::ACTS;
+    const IGNORES_UNKNOWN: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let place = self.placing.required()?;

@@ -21,6 +21,7 @@ impl Action for TapByLabel {
     const NAME: &str = "tap_by_label";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::ACTS;
+    const IGNORES_UNKNOWN: bool = true;
     const FAILS_IN_JSON: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {

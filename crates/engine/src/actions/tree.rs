@@ -16,6 +16,7 @@ impl Action for Tree {
     const NAME: &str = "tree";
     const SCOPE: Scope = Scope::Device;
     const HINTS: Hints = Hints::READS;
+    const IGNORES_UNKNOWN: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let seen = call.step().await?.look().await?;

@@ -15,6 +15,7 @@ impl Action for TypeText {
     const NAME: &str = "type";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::ACTS;
+    const IGNORES_UNKNOWN: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         check_length(&self.text)?;

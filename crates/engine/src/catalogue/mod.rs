@@ -1,6 +1,8 @@
 //! The one list of actions, from which MCP tools, subcommands, routes and the reference derive.
 
+mod arguments;
 mod schema;
+mod unknown;
 
 use futures::future::BoxFuture;
 use schemars::JsonSchema;
@@ -8,7 +10,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use sim_model::{Error, Result, text};
 
+use self::unknown::Unknown;
 use crate::{ActorKind, Block, Call, Client, Reply};
+
+/// Of the arguments that an action ignored.
+const LISTED: usize = 5;
 
 /// The type is the action's input. Its doc comment is the description, so keep that short.
 pub trait Action: DeserializeOwned + JsonSchema + Send + 'static {
@@ -18,6 +24,8 @@ pub trait Action: DeserializeOwned + JsonSchema + Send + 'static {
     const HINTS: Hints;
     /// Its clients parse failures too, as `{"ok":false,"message":…}`.
     const FAILS_IN_JSON: bool = false;
+    /// The Node tool ignored unknown arguments, so its actions warn of them where others refuse.
+    const IGNORES_UNKNOWN: bool = false;
 
     fn run(self, call: &Call) -> impl Future<Output = Result<Reply>> + Send;
 }
@@ -53,6 +61,7 @@ pub struct ActionSpec {
     /// One object of plainly typed properties: no unions, type arrays or references.
     pub input_schema: Map<String, Value>,
     fails_in_json: bool,
+    ignores_unknown: bool,
     start: for<'a> fn(Value, &'a Call) -> serde_json::Result<BoxFuture<'a, Result<Reply>>>,
 }
 
@@ -77,11 +86,12 @@ impl ActionSpec {
 
     pub(crate) async fn run(&self, client: &Client, arguments: Value) -> Result<Reply> {
         let mut call = client.begin(self.name);
-        let outcome = match self.read_shared_arguments(&mut call, arguments) {
-            Ok(()) => match (self.start)(call.arguments.clone(), &call) {
-                Ok(running) => running.await.map(|reply| self.warn_of_strays(&call, reply)),
+        let outcome = match self.read_arguments(&mut call, arguments) {
+            Ok(ignored) => match (self.start)(call.arguments.clone(), &call) {
+                Ok(running) => running.await.map(|reply| self.warn_of(&ignored, reply)),
                 Err(cause) => Err(self.misuse(cause)),
-            },
+            }
+            .map_err(|error| self.explain(&ignored, error)),
             Err(error) => Err(error),
         };
         // A viewer reads all the time, which is nobody's doing.
@@ -89,32 +99,36 @@ impl ActionSpec {
         if is_browsing { outcome } else { call.finish(outcome) }
     }
 
-    fn read_shared_arguments(&self, call: &mut Call, arguments: Value) -> Result<()> {
+    /// Gives the arguments that will be ignored.
+    fn read_arguments(&self, call: &mut Call, arguments: Value) -> Result<Vec<Unknown>> {
         let mut fields = match arguments {
             Value::Null => Map::new(),
             Value::Object(fields) => fields,
             _ => return Err(self.misuse("the arguments must be a JSON object")),
         };
-        // Some hosts send null for each argument that the model left out.
-        fields.retain(|_, value| !value.is_null());
-        schema::check(&self.input_schema, &fields).map_err(|cause| self.misuse(cause))?;
+        let conformed = arguments::conform(&self.input_schema, &mut fields);
+        let unknown = unknown::remove_from(&mut fields, &self.input_schema);
+        if let Some(refused) = unknown.iter().find(|it| it.is_slip || !self.ignores_unknown) {
+            return Err(self.misuse(refused.refusal()));
+        }
+        conformed.map_err(|cause| self.misuse(cause))?;
         let device = fields.get("device").and_then(Value::as_str).filter(|d| !d.is_empty());
         call.device = device.map(str::to_owned);
         call.settles = fields.get("settle").and_then(Value::as_bool).unwrap_or(true);
         call.arguments = Value::Object(fields);
-        Ok(())
+        Ok(unknown)
     }
 
-    fn warn_of_strays(&self, call: &Call, mut reply: Reply) -> Reply {
-        let is_stray = |name: &&String| {
-            schema::properties(&self.input_schema).all(|(known, _)| known != *name)
-        };
-        let mut given = call.arguments.as_object().into_iter().flat_map(Map::keys);
-        if let Some(stray) = given.find(is_stray) {
-            let (stray, action) = (text::quote(stray), self.name);
-            reply.blocks.push(Block::Text(format!("warning: {action} ignored {stray}")));
-        }
+    fn warn_of(&self, ignored: &[Unknown], mut reply: Reply) -> Reply {
+        let warnings = ignored.iter().take(LISTED).map(|it| Block::Text(it.warning(self.name)));
+        reply.blocks.extend(warnings);
         reply
+    }
+
+    /// An ignored argument is often why a needed one is missing.
+    fn explain(&self, ignored: &[Unknown], mut error: Error) -> Error {
+        error.evidence.extend(ignored.iter().take(LISTED).map(|it| it.warning(self.name)));
+        error
     }
 
     fn misuse(&self, cause: impl std::fmt::Display) -> Error {
@@ -150,6 +164,7 @@ impl Catalogue {
             scope: A::SCOPE,
             input_schema,
             fails_in_json: A::FAILS_IN_JSON,
+            ignores_unknown: A::IGNORES_UNKNOWN,
             start: |arguments, call| {
                 Ok(Box::pin(serde_json::from_value::<A>(arguments)?.run(call)))
             },

@@ -3,11 +3,10 @@
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
-use sim_model::text;
 
 use super::Scope;
 
-type Fields = Map<String, Value>;
+pub(super) type Fields = Map<String, Value>;
 
 /// An action's description and its input schema.
 pub(super) fn of<T: JsonSchema>(scope: Scope) -> (String, Fields) {
@@ -69,61 +68,4 @@ fn one_line(description: &Value) -> Option<String> {
 
 pub(super) fn properties(schema: &Fields) -> impl Iterator<Item = (&String, &Value)> {
     schema.get("properties").and_then(Value::as_object).into_iter().flatten()
-}
-
-/// Holds arguments to what the schema advertises, naming the one at fault.
-pub(super) fn check(schema: &Fields, arguments: &Fields) -> Result<(), String> {
-    for (name, value) in arguments {
-        if let Some((_, property)) = properties(schema).find(|(known, _)| *known == name) {
-            check_value(property, value).map_err(|rule| format!("`{name}` must be {rule}"))?;
-        } else if let Some((known, _)) = properties(schema).find(|(known, _)| is_typo(name, known))
-        {
-            // Other strays pass: some hosts add arguments of their own.
-            return Err(format!(
-                "there is no argument {}; did you mean `{known}`?",
-                text::quote(name)
-            ));
-        }
-    }
-    Ok(())
-}
-
-fn is_typo(name: &str, known: &str) -> bool {
-    const LONGEST_NAME: usize = 40;
-    let plain = |name: &str| name.to_lowercase().replace(['_', '-'], "");
-    // Ignoring one of these would act on another device than the one that was meant.
-    let is_synonym =
-        || known == "device" && matches!(&*plain(name), "deviceid" | "udid" | "serial");
-    name.len() <= LONGEST_NAME
-        && (strsim::osa_distance(&plain(name), &plain(known)) <= known.len() / 4 || is_synonym())
-}
-
-fn check_value(property: &Value, value: &Value) -> Result<(), String> {
-    let (fits, kind) = match property["type"].as_str().unwrap_or_default() {
-        "string" => (value.is_string(), "a string"),
-        "number" => (value.is_number(), "a number"),
-        "integer" => (value.is_i64() || value.is_u64(), "a whole number"),
-        "boolean" => (value.is_boolean(), "true or false"),
-        "array" => (value.is_array(), "a list"),
-        _ => (true, ""),
-    };
-    if !fits {
-        return Err(kind.to_owned());
-    }
-    if let Some(choices) = property["enum"].as_array().filter(|choices| !choices.contains(value)) {
-        let choices: Vec<_> = choices.iter().filter_map(Value::as_str).collect();
-        return Err(format!("one of {}", choices.join(", ")));
-    }
-    if property["minLength"].is_number() && value == "" {
-        return Err("at least one character".to_owned());
-    }
-    let (least, most) = (property["minimum"].as_f64(), property["maximum"].as_f64());
-    match (value.as_f64(), least, most) {
-        (Some(n), Some(least), Some(most)) if n < least || n > most => {
-            Err(format!("from {least} to {most}, not {n}"))
-        }
-        (Some(n), Some(least), None) if n < least => Err(format!("at least {least}, not {n}")),
-        (Some(n), None, Some(most)) if n > most => Err(format!("at most {most}, not {n}")),
-        _ => Ok(()),
-    }
 }

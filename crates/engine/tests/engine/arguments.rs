@@ -1,4 +1,5 @@
 use serde_json::json;
+use sim_engine::Catalogue;
 use sim_model::{ErrorCode, limits};
 
 use crate::scripted::{Script, agent_on, refusal, say};
@@ -12,7 +13,20 @@ async fn a_bad_argument_is_named_and_nothing_is_sent() {
         ("tap", json!({"x": 0.5}), "do not name one place"),
         ("tap", json!({"lable": "Go"}), "did you mean `label`"),
         ("tap", json!({"ref": "Go"}), "is not a ref"),
-        ("key", json!({"keycode": "40"}), "`keycode` must be a whole number"),
+        ("key", json!({"keycode": "40.5"}), "`keycode` must be a whole number"),
+        ("key", json!({"keycode": 4, "modifiers": ["Shift"]}), "a list in which each is a whole"),
+        ("tap", json!({"x": "201", "y": "0.5"}), "`x` must be from 0 to 1, not 201"),
+        ("tap", json!({"x": "NaN", "y": 0.5}), "`x` must be a number"),
+        ("tap", json!({"label": "Go", "settle": "no"}), "`settle` must be true or false"),
+        ("type", json!({"text": 1e30}), "`text` must be a string"),
+        ("wait", json!({"label": "Go", "state": "hidden"}), "did you mean `gone`?"),
+        ("wait", json!({"label": "Go", "state": "on"}), "did you mean `value`?"),
+        ("wait", json!({"label": "Go", "timeout": 5}), "did you mean `timeoutMs`?"),
+        ("wait", json!({"text": "Go"}), "did you mean `label`?"),
+        ("fill", json!({"label": "Go", "value": "a"}), "did you mean `text`?"),
+        ("scroll", json!({"amount": 3}), r#"there is no argument "amount""#),
+        ("snapshot", json!({"verbose": true}), r#"there is no argument "verbose""#),
+        ("tap", json!({"label": "Go", "deviceId": "B"}), "did you mean `device`?"),
         ("key", json!({}), "missing field `keycode`"),
         ("button", json!({"button": "menu"}), "must be one of home, lock"),
         ("type", json!({"text": ""}), "at least one character"),
@@ -39,6 +53,59 @@ async fn nulls_and_a_hosts_own_arguments_pass() {
     let answer =
         say(&client, "tap", json!({"x": 0.5, "y": 0.5, "ref": null, "random_string": "x"})).await;
     assert!(answer.starts_with("tapped at (0.500, 0.500)\n"), "{answer}");
+    for placeholder in ["random_string", "dummy", "_placeholder"] {
+        let answer = say(&client, "snapshot", json!({placeholder: "x"})).await;
+        assert!(answer.contains("Go") && !answer.contains("warning"), "{answer}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_value_of_another_type_does_what_the_plain_one_does() {
+    let cases = [
+        (
+            "tap",
+            json!({"x": "0.5", "y": " .25", "settle": "False"}),
+            json!({"x": 0.5, "y": 0.25, "settle": false}),
+        ),
+        ("tap", json!({"label": "Go", "x": "", "y": ""}), json!({"label": "Go"})),
+        (
+            "key",
+            json!({"keycode": "4", "modifiers": ["225"]}),
+            json!({"keycode": 4, "modifiers": [225]}),
+        ),
+        (
+            "key",
+            json!({"keycode": 4.0, "modifiers": "[225]"}),
+            json!({"keycode": 4, "modifiers": [225]}),
+        ),
+        ("type", json!({"text": 4821}), json!({"text": "4821"})),
+    ];
+    for (action, loose, plain) in cases {
+        let mut outcomes = Vec::new();
+        for arguments in [loose, plain] {
+            let (client, device) = agent_on(Script::default());
+            outcomes.push((say(&client, action, arguments).await, device.got()));
+        }
+        assert_eq!(outcomes[0], outcomes[1]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_the_node_tools_actions_run_despite_an_unknown_argument() {
+    const INHERITED: &str = "screenshot tree info tap tap_by_label type key swipe button multitask \
+        inspect source select_by_source subscribe_selections unsubscribe_selections";
+    let (client, _) = agent_on(Script::default());
+    for action in Catalogue::standard().iter().map(|action| action.name) {
+        let outcome = client.call(action, json!({"colour": "red"})).await;
+        let said = outcome.map_or_else(|error| error.to_string(), |reply| reply.all_text());
+        let words = match INHERITED.split(' ').any(|name| name == action) {
+            true => format!(r#"warning: {action} ignored "colour""#),
+            false => r#"there is no argument "colour""#.to_owned(),
+        };
+        assert!(said.contains(&words), "{action}: {said}");
+    }
+    let error = refusal(&client, "tap", json!({"text": "Go"})).await;
+    assert_eq!(error.evidence, [r#"warning: tap ignored "text"; did you mean `label`?"#]);
 }
 
 #[tokio::test(start_paused = true)]

@@ -184,17 +184,14 @@ async fn secure_text_is_in_no_result_and_not_in_the_timeline() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_wait_takes_whole_words_and_tells_of_an_argument_that_it_ignored() {
+async fn a_wait_takes_whole_words() {
     let (client, _) = agent_on(drawing(|_| vec![row(0, "StaticText", "Unsaved: 10 件の変更")]));
     for part in ["Saved", "Unsaved: 1"] {
         let error = refusal(&client, "wait", json!({"label": part})).await;
         assert_eq!(error.code, ErrorCode::Timeout, "{part}");
     }
     say(&client, "wait", json!({"label": "変更"})).await;
-    let found = say(&client, "wait", json!({"label": "unsaved", "state": "hidden"})).await;
-    assert!(found.ends_with(r#"warning: wait ignored "state""#), "{found}");
-    let error = refusal(&client, "wait", json!({"label": "unsaved", "deviceId": "B"})).await;
-    assert!(error.message.ends_with("did you mean `device`?"), "{error}");
+    say(&client, "wait", json!({"label": "unsaved"})).await;
 }
 
 #[tokio::test(start_paused = true)]
