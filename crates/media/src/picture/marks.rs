@@ -83,13 +83,13 @@ impl Picture {
             Area { left: area.right.saturating_sub(line), ..area },
         ];
         for side in sides {
-            // All along a side, ink is the element's own edge.
+            // All along a side, ink is a photograph or a pattern, not letters.
             let length = (side.right - side.left).max(side.bottom - side.top);
-            let is_edge = ink.near(side, 1) >= length * 3 / 4;
+            let is_patterned = ink.near(side, 1) >= length * 3 / 4;
             for top in side.top..side.bottom {
                 for left in side.left..side.right {
                     let pixel = Area { left, top, right: left + 1, bottom: top + 1 };
-                    if is_edge || ink.near(pixel, 1) == 0 {
+                    if is_patterned || ink.near(pixel, 1) == 0 {
                         self.fill(pixel, colour);
                     }
                 }

@@ -118,8 +118,8 @@ fn marks_hide_no_text_in_a_dense_list() {
         assert!((0..400).all(|x| !(is_text(x, y) && is_changed(x, y))), "text at y {y} is hidden");
     }
     for row in 0..44 {
-        let changed = (0..400).filter(|x| is_changed(*x, row * 20 + 10)).count();
-        assert!(changed > 10, "row {row} has no label");
+        let changed = (0..400).filter(|x| is_changed(*x, row * 20 + 1)).count();
+        assert!(changed > 20, "row {row} has no label");
     }
 }
 
