@@ -2,6 +2,7 @@
 // work begins, such as the next turn of a polling loop, is background and is not counted.
 
 import { isCounted, judgeEventsOf, resume } from "./cause";
+import { turnOf } from "./timer-loops";
 
 type Kind = "timer" | "frame" | "request";
 
@@ -81,11 +82,14 @@ function followed<T>(promise: Promise<T>, counts: boolean): Promise<T> {
 function watchTimers() {
   const setTimeout = (handler: TimerHandler, delay?: number, ...values: unknown[]) => {
     if (typeof handler !== "function") return native.setTimeout(handler, delay);
-    const id = native.setTimeout(() => {
+    const isAwaited = !(Number(delay) > LONGEST_AWAITED_TIMER_MS);
+    const turn = isAwaited ? turnOf(handler, Number(delay)) : undefined;
+    const id: number = native.setTimeout(() => {
+      turn?.noteFired(open.timer.has(id));
       end("timer", id);
       handler.apply(window, values);
     }, delay);
-    if (!(Number(delay) > LONGEST_AWAITED_TIMER_MS)) begin("timer", id);
+    if (isAwaited && !turn?.isOfLoop) begin("timer", id);
     return id;
   };
   // An interval may never end, so it is background from the start.
