@@ -15,10 +15,10 @@ const WARM_UP_STEPS = 2;
 const STEPS = 15;
 const LATE_UPDATES = 5;
 
-type Step = () => Promise<string>;
+type TimedCall = () => Promise<string>;
 
 /** The tools take turns, so that other load on the machine falls on all alike. */
-async function race<Name extends string>(steps: Record<Name, Step>) {
+async function race<Name extends string>(steps: Record<Name, TimedCall>) {
   const runners = (Object.keys(steps) as Name[]).map((name) => ({ name, times: [] as number[] }));
   for (let count = 1; count <= WARM_UP_STEPS + STEPS; count++) {
     for (const { name, times } of runners) {

@@ -6,8 +6,8 @@ import { median } from "../bench/support/report.ts";
 import { residentMiB } from "../bench/support/usage.ts";
 import { Children } from "./soak/children.ts";
 import { keepTapping, type Transport } from "./soak/clients.ts";
-import { Ledger } from "./soak/ledger.ts";
-import { type Stage, setStage } from "./soak/stage.ts";
+import { type Setup, startSetup } from "./soak/setup.ts";
+import { TapLog } from "./soak/tap-log.ts";
 import { type Kind, Viewer } from "./soak/viewers.ts";
 import { until } from "./support/process.ts";
 import type { Server } from "./support/product.ts";
@@ -31,13 +31,13 @@ const RENDERER = /--type=renderer(?!.*top-chrome-webui)/;
 const COMPANION = /idb_companion .*--udid/;
 const SIZE_QUERY = /adb .*wm size/;
 
-const test = base.extend<{ stage: Stage }>({
+const test = base.extend<{ setup: Setup }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads dependencies from the pattern
-  stage: async ({}, use, info) => {
-    const stage = await setStage();
-    await use(stage);
-    await stage.close();
-    if (info.status !== info.expectedStatus) console.error(stage.server.stderr().slice(-4000));
+  setup: async ({}, use, info) => {
+    const setup = await startSetup();
+    await use(setup);
+    await setup.close();
+    if (info.status !== info.expectedStatus) console.error(setup.server.stderr().slice(-4000));
   },
 });
 
@@ -47,26 +47,26 @@ async function reboot(server: Server, device: string): Promise<void> {
   await server.act("device", { action: "boot", device });
 }
 
-function troubles(stage: Stage, children: Children): (() => Promise<unknown>)[] {
+function faultsToInject(setup: Setup, children: Children): (() => Promise<unknown>)[] {
   return HANGS_MS.flatMap((hangMs) => [
     () => children.kill(COMPANION),
     () => children.kill(/adb .*logcat/),
     () => children.kill(CHROME),
     () => children.kill(/adb .*wait-for-disconnect/),
-    () => stage.restartMetro(),
+    () => setup.restartMetro(),
     async () => {
       // Left alone, this call is over in a few milliseconds, too soon to be found and stopped.
-      stage.delayCalls("wm size", 600);
+      setup.delayCalls("wm size", 600);
       await Promise.all([CHROME, COMPANION, SIZE_QUERY].map((it) => children.hang(it, hangMs)));
-      stage.delayCalls("wm size", 0);
+      setup.delayCalls("wm size", 0);
     },
     () => children.kill(RENDERER),
-    () => reboot(stage.server, stage.devices[2].id),
+    () => reboot(setup.server, setup.devices[2].id),
   ]);
 }
 
 /** Every device answers, the app has its source lines, and a change reaches every viewer. */
-async function expectWorking({ server, devices }: Stage, viewers: Viewer[]): Promise<void> {
+async function expectWorking({ server, devices }: Setup, viewers: Viewer[]): Promise<void> {
   const [web] = devices;
   await expect(() => server.act("app", { action: "reload", device: web.id })).toPass();
   const snapshot = async () => (await server.act("snapshot", { device: web.id })).text;
@@ -83,19 +83,19 @@ async function expectWorking({ server, devices }: Stage, viewers: Viewer[]): Pro
   await expect.poll(starved, { timeout: 60_000 }).toEqual([]);
 }
 
-test("nothing is lost, repeated, reordered or leaked", async ({ stage }) => {
+test("nothing is lost, repeated, reordered or leaked", async ({ setup }) => {
   test.setTimeout(IS_FULL ? 1_800_000 : 600_000);
-  const { server, devices } = stage;
+  const { server, devices } = setup;
   const nth = <Item>(items: Item[], index: number) => items[index % items.length] as Item;
   const children = new Children(server.pid);
   const viewers = Array.from(
     { length: 20 },
     (_, at) => new Viewer(server, nth(devices, at), nth(VIEWER_KINDS, at)),
   );
-  await expectWorking(stage, viewers);
+  await expectWorking(setup, viewers);
   const descriptorsBefore = children.descriptors();
 
-  const done = () => devices.reduce((sum, { ledger }) => sum + ledger.count("done"), 0);
+  const done = () => devices.reduce((sum, { tapLog }) => sum + tapLog.count("done"), 0);
   let isRunning = true;
   const memory: number[] = [];
   async function stir(): Promise<void> {
@@ -105,11 +105,11 @@ test("nothing is lost, repeated, reordered or leaked", async ({ stage }) => {
       nth(viewers, tick + 7).reconnect();
       memory.push(residentMiB(server.pid));
       children.list();
-      await stage.collect();
+      await setup.collect();
     }
   }
   async function disturb(): Promise<void> {
-    const planned = troubles(stage, children);
+    const planned = faultsToInject(setup, children);
     for (const [index, trouble] of [...planned, async () => {}].entries()) {
       const due = (ACTIONS * (index + 1)) / (planned.length + 1);
       await until(`${due} actions`, () => done() >= due || sleep(200, false), 240_000);
@@ -122,15 +122,15 @@ test("nothing is lost, repeated, reordered or leaked", async ({ stage }) => {
     return keepTapping(server, client, () => isRunning);
   });
   await Promise.all([...clients, stir(), disturb().finally(() => (isRunning = false))]);
-  await stage.collect();
+  await setup.collect();
 
-  for (const { kind, ledger } of devices) {
-    const [taps, ...failed] = (["done", "refused", "maybe"] as const).map((it) => ledger.count(it));
+  for (const { kind, tapLog } of devices) {
+    const [taps, ...failed] = (["done", "refused", "maybe"] as const).map((it) => tapLog.count(it));
     console.log(`${kind}: ${taps} taps done, ${failed[0]} refused, ${failed[1]} in doubt`);
-    expect.soft(ledger.discrepancies(), kind).toEqual([]);
+    expect.soft(tapLog.discrepancies(), kind).toEqual([]);
     expect.soft(taps, `${kind} had its share`).toBeGreaterThan(ACTIONS / 30);
   }
-  await expectWorking(stage, viewers);
+  await expectWorking(setup, viewers);
   await expect
     .poll(() => children.descriptors())
     .toBeLessThanOrEqual(descriptorsBefore + SPARE_DESCRIPTORS);
@@ -150,11 +150,11 @@ test("nothing is lost, repeated, reordered or leaked", async ({ stage }) => {
   expect(server.stderr()).not.toContain("panicked");
 });
 
-test("the ledger notices each kind of fault", () => {
-  const ledger = new Ledger();
-  const sent = (outcome: "done" | "refused") => Object.assign(ledger.next("a"), { outcome });
+test("the tap log notices each kind of fault", () => {
+  const tapLog = new TapLog();
+  const sent = (outcome: "done" | "refused") => Object.assign(tapLog.next("a"), { outcome });
   const [first, second, refused] = [sent("done"), sent("done"), sent("refused"), sent("done")];
-  for (const tap of [second, first, first, refused]) ledger.noteArrival(tap);
-  const faults = ledger.discrepancies().map((line) => line.split(":")[0]);
+  for (const tap of [second, first, first, refused]) tapLog.noteArrival(tap);
+  const faults = tapLog.discrepancies().map((line) => line.split(":")[0]);
   expect(faults).toEqual(["reordered", "repeated", "arrived although refused", "lost"]);
 });

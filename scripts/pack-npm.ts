@@ -18,18 +18,18 @@ function npm(folder: string, ...args: string[]): void {
 
 /** `contents` maps each name in the package to the file or folder that it is copied from. */
 function pack(out: string, manifest: object, contents: Record<string, string>): void {
-  const stage = fs.mkdtempSync(join(tmpdir(), "agent-simulator-pack-"));
+  const staging = fs.mkdtempSync(join(tmpdir(), "agent-simulator-pack-"));
   try {
     for (const [name, from] of Object.entries({ LICENSE: join(root, "LICENSE"), ...contents })) {
-      fs.cpSync(from, join(stage, name), { recursive: true });
+      fs.cpSync(from, join(staging, name), { recursive: true });
       // A binary that has passed through a CI artifact has lost this bit.
-      if (name.startsWith("bin/")) fs.chmodSync(join(stage, name), 0o755);
+      if (name.startsWith("bin/")) fs.chmodSync(join(staging, name), 0o755);
     }
-    fs.writeFileSync(join(stage, "package.json"), JSON.stringify(manifest, null, 2));
+    fs.writeFileSync(join(staging, "package.json"), JSON.stringify(manifest, null, 2));
     fs.mkdirSync(out, { recursive: true });
-    npm(stage, "pack", "--pack-destination", resolve(out));
+    npm(staging, "pack", "--pack-destination", resolve(out));
   } finally {
-    fs.rmSync(stage, { recursive: true });
+    fs.rmSync(staging, { recursive: true });
   }
 }
 

@@ -3,8 +3,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Agent, httpAgent, stdioAgent } from "../support/agent.ts";
 import type { Server } from "../support/product.ts";
-import type { Outcome } from "./ledger.ts";
-import type { Device } from "./stage.ts";
+import type { Device } from "./setup.ts";
+import type { Outcome } from "./tap-log.ts";
 
 export type Transport = "http" | "mcp over http" | "mcp on stdio";
 
@@ -25,7 +25,7 @@ export async function keepTapping(
   const line = await connect(server, name, transport);
   async function tapOnAndOn(): Promise<void> {
     while (isWanted()) {
-      const tap = device.ledger.next(name);
+      const tap = device.tapLog.next(name);
       const { x, y, number } = tap;
       tap.outcome = await line.call("tap", { x, y, device: device.id, settle: false });
       if (tap.outcome !== "done") await sleep(250);

@@ -4,7 +4,7 @@ import { get } from "node:http";
 import { WebSocket } from "ws";
 import type { Server } from "../support/product.ts";
 import { PacketKind } from "../support/video.ts";
-import type { Device } from "./stage.ts";
+import type { Device } from "./setup.ts";
 
 export type Kind = "studio" | "studio with h264" | "mjpeg" | "frozen";
 

@@ -32,7 +32,7 @@ impl Launch {
         Ok(Self { process: command.args(graphics).spawn_detached(file)?, log })
     }
 
-    /// Resolves if the emulator exits, with its last words.
+    /// Resolves if the emulator exits, with the end of its output.
     pub async fn failure(&mut self, avd: &str) -> Error {
         const LINES: usize = 6;
         let _ = self.process.wait().await;

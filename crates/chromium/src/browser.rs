@@ -60,7 +60,7 @@ const FLAGS: &[&str] = &[
 
 const START_DEADLINE: Duration = Duration::from_secs(60);
 const EXIT_GRACE: Duration = Duration::from_secs(2);
-const LAST_WORDS: usize = 6;
+const TAIL_LINES: usize = 6;
 
 pub(crate) fn find(toolbox: &Toolbox) -> Result<Program> {
     if let Some(path) = toolbox.variable("CHROME_PATH").map(Path::new) {
@@ -119,8 +119,8 @@ impl Browser {
             .args([format!("--user-data-dir={}", profile.path().display()), "about:blank".into()])
             .descriptors(descriptors)?
             .spawn()?;
-        tokio::spawn(last_words(child.stdout()));
-        let complaints = tokio::spawn(last_words(child.stderr()));
+        tokio::spawn(output_tail(child.stdout()));
+        let stderr_tail = tokio::spawn(output_tail(child.stderr()));
 
         let connection = Connection::open(commands, messages);
         match connection.call(None, "Browser.getVersion", json!({}), START_DEADLINE).await {
@@ -130,9 +130,9 @@ impl Browser {
             }
             Err(_) => {
                 drop(child);
-                let words = timeout(EXIT_GRACE, complaints).await.ok().and_then(Result::ok);
+                let tail = timeout(EXIT_GRACE, stderr_tail).await.ok().and_then(Result::ok);
                 let message = format!("{} did not start", program.path().display());
-                Err(Error::failed(message, INSTALL).with_evidence(words.unwrap_or_default()))
+                Err(Error::failed(message, INSTALL).with_evidence(tail.unwrap_or_default()))
             }
         }
     }
@@ -147,17 +147,17 @@ impl Browser {
 }
 
 /// Keeps the pipe drained, and gives its last lines once it closes.
-async fn last_words(output: Option<impl AsyncRead + Unpin>) -> VecDeque<String> {
-    let mut words = VecDeque::new();
-    let Some(output) = output else { return words };
+async fn output_tail(output: Option<impl AsyncRead + Unpin>) -> VecDeque<String> {
+    let mut tail = VecDeque::new();
+    let Some(output) = output else { return tail };
     let mut lines = BufReader::new(output).split(b'\n');
     while let Ok(Some(line)) = lines.next_segment().await {
         let line = String::from_utf8_lossy(&line).into_owned();
         tracing::trace!(line, "Chrome said");
-        if words.len() == LAST_WORDS {
-            words.pop_front();
+        if tail.len() == TAIL_LINES {
+            tail.pop_front();
         }
-        words.push_back(line);
+        tail.push_back(line);
     }
-    words
+    tail
 }

@@ -23,14 +23,14 @@ pub(crate) const DEADLINE: Duration = Duration::from_secs(15);
 const MESSAGE_BYTES: usize = 4 * limits::TREE_BYTES;
 pub(crate) const REOPEN: &str = "Select the device again to open it in a new browser.";
 
-type Answer = std::result::Result<Box<RawValue>, String>;
+type CommandResult = std::result::Result<Box<RawValue>, String>;
 /// Returns whether it wants to hear more.
 type Listener = Box<dyn FnMut(&str) -> bool + Send>;
 
 pub(crate) struct Connection {
     outgoing: mpsc::UnboundedSender<Vec<u8>>,
     last_id: AtomicU64,
-    waiting: Mutex<HashMap<u64, oneshot::Sender<Answer>>>,
+    waiting: Mutex<HashMap<u64, oneshot::Sender<CommandResult>>>,
     listeners: Mutex<HashMap<&'static str, Vec<Listener>>>,
     loss: watch::Sender<Option<Error>>,
 }

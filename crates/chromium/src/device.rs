@@ -16,7 +16,7 @@ use url::Url;
 
 use crate::browser::Browser;
 use crate::camera::Camera;
-use crate::logs::Journal;
+use crate::logs::PageLogs;
 use crate::phone;
 use crate::screencast::Screencast;
 use crate::startup::Startup;
@@ -39,7 +39,7 @@ pub(crate) struct WebDevice {
     pub screencast: Arc<Screencast>,
     pub fingers: Fingers,
     pub handles: Handles,
-    journal: Arc<Journal>,
+    logs: Arc<PageLogs>,
 }
 
 impl WebDevice {
@@ -59,7 +59,7 @@ impl WebDevice {
             camera,
             fingers: Fingers::on(&tab),
             handles: Handles::default(),
-            journal: Journal::of(&tab),
+            logs: PageLogs::of(&tab),
             tab,
         };
         match device.prepare(&version).await {
@@ -140,7 +140,7 @@ impl Device for WebDevice {
     }
 
     fn logs(&self) -> Result<&dyn Logs> {
-        Ok(&*self.journal)
+        Ok(&*self.logs)
     }
 
     fn settings(&self) -> Result<&dyn Settings> {

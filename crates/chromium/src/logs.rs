@@ -23,7 +23,7 @@ use crate::tab::Tab;
 const BACKLOG: usize = 1024;
 const MESSAGE_CHARACTERS: usize = 4000;
 
-pub(crate) struct Journal {
+pub(crate) struct PageLogs {
     /// Holds what was logged while the app started, for the first follower.
     first: Mutex<Option<broadcast::Receiver<LogEntry>>>,
     entries: broadcast::WeakSender<LogEntry>,
@@ -31,29 +31,29 @@ pub(crate) struct Journal {
 
 /// Lives in the tab's listeners, so followers' streams end when the browser does.
 #[derive(Clone)]
-struct Pen(broadcast::Sender<LogEntry>);
+struct LogWriter(broadcast::Sender<LogEntry>);
 
-impl Pen {
+impl LogWriter {
     fn write(&self, level: LogLevel, origin: LogOrigin, message: &str, stack: Vec<BundleFrame>) {
         let message: String = message.chars().take(MESSAGE_CHARACTERS).collect();
         let _ = self.0.send(LogEntry { stack, ..LogEntry::now(level, origin, message) });
     }
 }
 
-impl Journal {
+impl PageLogs {
     pub fn of(tab: &Tab) -> Arc<Self> {
         let (sender, first) = broadcast::channel(BACKLOG);
-        let journal = Self { first: Mutex::new(Some(first)), entries: sender.downgrade() };
-        let pen = Pen(sender);
-        log_console(tab, &pen);
-        log_requests(tab, &pen);
-        dismiss_windows(tab, &pen);
-        Arc::new(journal)
+        let logs = Self { first: Mutex::new(Some(first)), entries: sender.downgrade() };
+        let writer = LogWriter(sender);
+        log_console(tab, &writer);
+        log_requests(tab, &writer);
+        dismiss_windows(tab, &writer);
+        Arc::new(logs)
     }
 }
 
 #[async_trait]
-impl Logs for Journal {
+impl Logs for PageLogs {
     async fn follow(&self) -> Result<BoxStream<'static, LogEntry>> {
         let first = self.first.lock().take();
         let receiver = first.or_else(|| Some(self.entries.upgrade()?.subscribe()));
@@ -88,8 +88,8 @@ struct Exception {
     stack_trace: StackTrace,
 }
 
-fn log_console(tab: &Tab, pen: &Pen) {
-    let calls = pen.clone();
+fn log_console(tab: &Tab, writer: &LogWriter) {
+    let calls = writer.clone();
     tab.on("Runtime.consoleAPICalled", move |_, call: ConsoleCall| {
         let level = match call.method.as_str() {
             "error" | "assert" => LogLevel::Error,
@@ -101,7 +101,7 @@ fn log_console(tab: &Tab, pen: &Pen) {
         let stack = call.stack_trace.into_frames();
         calls.write(level, LogOrigin::Console, &console::format(&call.args), stack);
     });
-    let errors = pen.clone();
+    let errors = writer.clone();
     tab.on("Runtime.exceptionThrown", move |_, Thrown { exception_details: details }| {
         let thrown = details.exception.as_ref().map(RemoteObject::text).unwrap_or_default();
         let message = match details.text.contains(&thrown) {
@@ -153,7 +153,7 @@ struct Response {
     status: u16,
 }
 
-fn log_requests(tab: &Tab, pen: &Pen) {
+fn log_requests(tab: &Tab, writer: &LogWriter) {
     let open = Arc::new(Mutex::new(HashMap::new()));
     let sent = Arc::clone(&open);
     tab.on("Network.requestWillBeSent", move |_, request: Sent| {
@@ -168,7 +168,7 @@ fn log_requests(tab: &Tab, pen: &Pen) {
         }
     });
     for event in ["Network.responseReceived", "Network.loadingFailed", "Network.loadingFinished"] {
-        let (open, pen) = (Arc::clone(&open), pen.clone());
+        let (open, writer) = (Arc::clone(&open), writer.clone());
         tab.on(event, move |_, progress: Progress| {
             let failure = match progress.response {
                 Some(Response { status: ..400 }) => return,
@@ -179,16 +179,17 @@ fn log_requests(tab: &Tab, pen: &Pen) {
                 && let Some(failure) = failure
             {
                 let message = format!("{method} {url} failed: {failure}");
-                pen.write(LogLevel::Error, LogOrigin::Network, &message, stack.into_frames());
+                writer.write(LogLevel::Error, LogOrigin::Network, &message, stack.into_frames());
             }
         });
     }
 }
 
-fn dismiss_windows(tab: &Tab, pen: &Pen) {
-    let note =
-        |pen: &Pen, text: String| pen.write(LogLevel::Error, LogOrigin::Console, &text, Vec::new());
-    let dialogs = pen.clone();
+fn dismiss_windows(tab: &Tab, writer: &LogWriter) {
+    let note = |writer: &LogWriter, text: String| {
+        writer.write(LogLevel::Error, LogOrigin::Console, &text, Vec::new())
+    };
+    let dialogs = writer.clone();
     tab.on("Page.javascriptDialogOpening", move |tab, dialog: Value| {
         let answer = dialog["defaultPrompt"].as_str().unwrap_or_default();
         tab.send("Page.handleJavaScriptDialog", json!({ "accept": true, "promptText": answer }));
@@ -197,11 +198,11 @@ fn dismiss_windows(tab: &Tab, pen: &Pen) {
             note(&dialogs, format!("the page's {kind} {} was answered with OK", dialog["message"]));
         }
     });
-    let windows = pen.clone();
+    let windows = writer.clone();
     tab.on("Page.windowOpen", move |_, window: Value| {
         note(&windows, format!("the page's new window on {} was closed", window["url"]));
     });
-    let choosers = pen.clone();
+    let choosers = writer.clone();
     tab.on("Page.fileChooserOpened", move |_, _: Value| {
         note(&choosers, "the page asked for a file, and the web device has none".to_owned());
     });

@@ -58,7 +58,7 @@ struct Metadata {
 }
 
 /// One stream's view of the cast, which it keeps running.
-struct Viewing {
+struct Subscription {
     cast: Arc<Screencast>,
     latest: watch::Receiver<Option<Cast>>,
     request: StreamRequest,
@@ -89,7 +89,7 @@ impl Screencast {
         longest_side: u32,
     ) -> Result<impl Stream<Item = Result<Frame>> + use<>> {
         *self.streams.lock() += 1;
-        let mut viewing = Viewing {
+        let mut subscription = Subscription {
             cast: Arc::clone(self),
             latest: self.latest.subscribe(),
             request,
@@ -111,7 +111,7 @@ impl Screencast {
                 let jpeg = tokio::select! {
                     biased;
                     loss = connection.lost() => Err(loss),
-                    jpeg = viewing.next() => Ok(jpeg),
+                    jpeg = subscription.next() => Ok(jpeg),
                 };
                 yield Frame::upright(FrameData::Jpeg(jpeg?));
             }
@@ -119,7 +119,7 @@ impl Screencast {
     }
 }
 
-impl Viewing {
+impl Subscription {
     async fn next(&mut self) -> Bytes {
         let (camera, quality) = (Arc::clone(&self.cast.camera), self.request.quality);
         let sharp = async {
@@ -166,7 +166,7 @@ impl Viewing {
     }
 }
 
-impl Drop for Viewing {
+impl Drop for Subscription {
     fn drop(&mut self) {
         let mut streams = self.cast.streams.lock();
         *streams -= 1;

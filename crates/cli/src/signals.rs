@@ -25,13 +25,13 @@ pub fn stop_request() -> Result<impl Future<Output = ()>> {
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
             _ = hangup.recv() => {}
-            () = outlive(launcher), if launcher.is_some() => {}
+            () = launcher_exit(launcher), if launcher.is_some() => {}
         }
     })
 }
 
 /// The npm launcher passes on every signal but SIGKILL, which only shows as a change of parent.
-async fn outlive(launcher: Option<u32>) {
+async fn launcher_exit(launcher: Option<u32>) {
     while Some(parent_id()) == launcher {
         tokio::time::sleep(Duration::from_secs(1)).await;
     }

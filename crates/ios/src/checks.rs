@@ -56,11 +56,11 @@ async fn axe(toolbox: &Toolbox) -> Check {
         let detail = "not found; iOS simulators need it or idb_companion";
         return missing("axe", detail, INSTALL_AXE.to_owned());
     };
-    let survey = async {
+    let probe = async {
         axe::require_recent(&program).await?;
         Ok(format!("{} at {}", version(&program).await?, program.path().display()))
     };
-    verdict("axe", survey.await)
+    verdict("axe", probe.await)
 }
 
 async fn companion(toolbox: &Toolbox) -> Check {
@@ -73,7 +73,7 @@ async fn companion(toolbox: &Toolbox) -> Check {
         let detail = "not found; it gives iOS simulators full-rate video and live touch";
         return missing(NAME, detail, INSTALL_IDB.to_owned());
     };
-    let survey = async {
+    let probe = async {
         let printed = version(&program).await?;
         let date = serde_json::from_str(&printed).map_or(printed, |it: Version| it.build_date);
         let found = format!("built {date}, at {}", program.path().display());
@@ -84,7 +84,7 @@ async fn companion(toolbox: &Toolbox) -> Check {
         }
         Ok(found)
     };
-    verdict(NAME, survey.await)
+    verdict(NAME, probe.await)
 }
 
 async fn version(program: &Program) -> Result<String> {
@@ -97,9 +97,9 @@ fn missing(name: &str, detail: &str, fix: String) -> Check {
     Check { name, status: CheckStatus::Missing, detail, fix: Some(fix) }
 }
 
-fn verdict(name: &str, survey: Result<String>) -> Check {
+fn verdict(name: &str, probe: Result<String>) -> Check {
     let name = name.to_owned();
-    match survey {
+    match probe {
         Ok(detail) => Check { name, status: CheckStatus::Ok, detail, fix: None },
         Err(error) => {
             let detail = [error.message].into_iter().chain(error.evidence).collect::<Vec<_>>();

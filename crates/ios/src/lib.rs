@@ -5,12 +5,12 @@ mod axe;
 mod backend;
 mod checks;
 mod idb;
-mod last_words;
 mod layout;
 mod monitor;
 mod routes;
 mod simctl;
 mod simulator;
+mod stderr_tail;
 
 pub use backend::IosBackend;
 

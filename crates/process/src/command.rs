@@ -174,7 +174,7 @@ impl Output {
         String::from_utf8_lossy(&self.stderr).into_owned()
     }
 
-    /// An error with the program's last words, unless it exited with 0.
+    /// An error with the end of the program's stderr, unless it exited with 0.
     pub fn success(self) -> Result<Self> {
         if self.status.success() {
             return Ok(self);

@@ -35,7 +35,7 @@ async fn a_program_that_reads_stdin_finds_it_empty() {
 }
 
 #[tokio::test]
-async fn a_failure_carries_the_programs_last_words() {
+async fn a_failure_carries_the_programs_stderr_tail() {
     let error =
         shell("echo no such device >&2; exit 3").run(AMPLE).await.unwrap().success().unwrap_err();
     assert_eq!(

@@ -80,7 +80,7 @@ impl Invocation {
     }
 
     /// For commands whose stdout is not data: with the `noisy` fault, they use both pipes.
-    pub fn chatter(&self) -> Outcome {
+    pub fn print_noise(&self) -> Outcome {
         if self.world()?.faults.noisy {
             self.stdin()?;
             self.print(format!("{NOISE}\n"))?;

@@ -3,11 +3,11 @@
 
 mod android;
 mod control;
+mod device_input;
 mod executable;
 mod faults;
 mod ffmpeg;
 mod folder;
-mod hand;
 mod invocation;
 mod ios;
 mod picture;
@@ -16,9 +16,9 @@ mod world;
 
 pub use android::AndroidFaults;
 pub use control::main;
+pub use device_input::{DeviceInput, Stroke};
 pub use faults::Faults;
 pub use folder::{Call, StandIns};
-pub use hand::{Hand, Stroke};
 pub use invocation::{Exit, Invocation, Outcome};
 pub use ios::IosFaults;
 pub use picture::Picture;

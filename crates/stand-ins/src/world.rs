@@ -6,8 +6,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 use sim_model::{Element, Rect, Role, Size, Tree, TreeBuilder};
 
-use crate::hand::Fingers;
-use crate::{Faults, Hand, Picture, Scene, Stroke};
+use crate::device_input::Fingers;
+use crate::{DeviceInput, Faults, Picture, Scene, Stroke};
 
 /// The app that shows the scene.
 pub const DEMO_APP: &str = "dev.agentsimulator.demo";
@@ -36,9 +36,9 @@ impl World {
     }
 
     /// The way to give a device input, with the faults applied.
-    pub fn hand(&mut self, id: &str) -> Option<Hand<'_>> {
+    pub fn input(&mut self, id: &str) -> Option<DeviceInput<'_>> {
         let device = self.devices.iter_mut().find(|device| device.id == id)?;
-        Some(Hand { device, faults: &mut self.faults })
+        Some(DeviceInput { device, faults: &mut self.faults })
     }
 
     /// The scene's tree, or a bare root. [`Faults::tree_file`] is left to each tool.

@@ -55,9 +55,9 @@ export class ServerLink implements vscode.Disposable {
     const words = ["serve", "--json", "--no-open", ...setting("serverArguments")];
     const server = spawn(program, words, { cwd, env: process.env });
     this.#own = server;
-    let lastWords = "";
+    let stderrTail = "";
     server.stderr.setEncoding("utf8").on("data", (text: string) => {
-      lastWords = (lastWords + text).slice(-KEPT_CHARACTERS);
+      stderrTail = (stderrTail + text).slice(-KEPT_CHARACTERS);
       this.log.append(text);
     });
     const patience = setTimeout(() => server.kill(), DEADLINE_MS);
@@ -65,7 +65,7 @@ export class ServerLink implements vscode.Disposable {
       const fail = (cause: string) => reject(new Error(`agent-simulator did not start: ${cause}`));
       createInterface(server.stdout).once("line", resolve);
       server.on("error", (error) => fail(error.message));
-      server.once("close", () => fail(lastWords.trim() || "it stopped without a word"));
+      server.once("close", () => fail(stderrTail.trim() || "it stopped without a word"));
     });
     return firstLine.finally(() => clearTimeout(patience)).then((line) => JSON.parse(line));
   }

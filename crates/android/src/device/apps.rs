@@ -133,7 +133,7 @@ impl AndroidDevice {
 }
 
 fn refusal(output: &str) -> Option<Error> {
-    let line = packages::complaint(output)?;
+    let line = packages::failure_line(output)?;
     let error = if line.contains("unable to resolve Intent") {
         Error::not_found(
             "no installed app opens this link",

@@ -37,7 +37,7 @@ impl Display for AndroidDevice {
     }
 
     async fn stream(&self, request: StreamRequest) -> Result<VideoStream> {
-        self.link.revive().await;
+        self.link.reconnect_if_due().await;
         let (codec, frames) = match self.link.emulator() {
             Ok(emulator) => (Codec::Stills, self.raw_frames(&emulator, request.scale).await?),
             Err(_) if request.codec == Codec::H264 && self.offers_h264() => {

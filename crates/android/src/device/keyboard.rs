@@ -47,7 +47,7 @@ impl Input for AndroidDevice {
 
     async fn check_text(&self, text: &str) -> Result<()> {
         if !has_keys(&text.replace("\r\n", "\n")) {
-            self.link.revive().await;
+            self.link.reconnect_if_due().await;
             self.link.needed_for("text beyond ASCII")?;
         }
         Ok(())
@@ -112,7 +112,7 @@ impl AndroidDevice {
 
     /// A line break is the Return key here too, as it is in typed text.
     async fn paste_lines(&self, text: &str) -> Result<()> {
-        self.link.revive().await;
+        self.link.reconnect_if_due().await;
         let emulator = self.link.needed_for("text beyond ASCII")?;
         for (index, line) in text.split('\n').enumerate() {
             if index > 0 {

@@ -69,7 +69,7 @@ impl LiveTouch for AndroidDevice {
 
 impl AndroidDevice {
     pub(super) async fn gesture(&self, gesture: &Gesture) -> Result<()> {
-        self.link.revive().await;
+        self.link.reconnect_if_due().await;
         let is_played = self.link.emulator().is_ok()
             || (matches!(gesture, Gesture::Drag { .. }) && self.live_touch().is_ok());
         if is_played {

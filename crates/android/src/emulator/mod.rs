@@ -57,7 +57,7 @@ impl Link {
     }
 
     /// Looks for the emulator again, if it is a while since the last try.
-    pub async fn revive(&self) {
+    pub async fn reconnect_if_due(&self) {
         {
             let mut state = self.state.lock();
             let is_due = state.emulator.is_err() && state.since.elapsed() >= RETRY_AFTER;

@@ -18,7 +18,7 @@ pub fn resumed(activities: &str) -> Option<&str> {
 }
 
 /// The line in which `am` or `pm` reports a failure.
-pub fn complaint(output: &str) -> Option<&str> {
+pub fn failure_line(output: &str) -> Option<&str> {
     const OPENINGS: [&str; 5] = ["Error:", "Failure", "Failed", "Exception", "Security exception"];
     output.lines().map(str::trim).find(|line| OPENINGS.iter().any(|start| line.starts_with(start)))
 }

@@ -12,7 +12,7 @@ use sim_engine::ActionSpec;
 use sim_model::{Error, Result};
 use sim_server::{Answer, Content, ErrorBody};
 
-use crate::link::registry::Sought;
+use crate::link::registry::ServerQuery;
 use crate::link::{Address, Remote, Unanswered, no_server, variable};
 use crate::{exit_status, print, schema_arguments};
 
@@ -61,7 +61,7 @@ async fn call(spec: &ActionSpec, matches: &ArgMatches, picture: Option<&Path>) -
     if let Some(file) = picture.filter(|_| spec.name == SCREENSHOT) {
         input["format"] = picture_format(file, input["format"].as_str())?.into();
     }
-    let server = Address::find(&Sought::near_here())?.ok_or_else(no_server)?;
+    let server = Address::find(&ServerQuery::near_here())?.ok_or_else(no_server)?;
     let caller = variable("AGENT_SIM_CLIENT").unwrap_or_else(|| "cli".to_owned());
     let outcome = Remote::default().call(&server, &caller, spec.name, &input).await;
     outcome.map_err(|Unanswered(error)| error)?

@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::assembly::EngineOptions;
 use crate::hosting::{Hosted, ListenOptions};
-use crate::link::registry::Sought;
+use crate::link::registry::ServerQuery;
 use crate::link::{Address, Remote, Unanswered};
 use crate::{print, signals};
 
@@ -31,9 +31,9 @@ pub async fn run(options: Options) -> Result<()> {
     let stop = signals::stop_request()?;
     let engine = options.engine.engine()?;
     let attachment = Arc::new(Attachment {
-        sought: match engine.project() {
-            Some(project) if options.engine.project.is_some() => Sought::Of(project.into()),
-            folder => Sought::Near(folder.map(Into::into)),
+        query: match engine.project() {
+            Some(project) if options.engine.project.is_some() => ServerQuery::Of(project.into()),
+            folder => ServerQuery::Near(folder.map(Into::into)),
         },
         remote: Remote::starting_on(options.engine.device.clone().filter(|it| !it.is_empty())),
         options: options.engine,
@@ -50,7 +50,7 @@ pub async fn run(options: Options) -> Result<()> {
 }
 
 struct Attachment {
-    sought: Sought,
+    query: ServerQuery,
     options: EngineOptions,
     remote: Remote,
     own_server: OnceCell<Hosted>,
@@ -59,7 +59,7 @@ struct Attachment {
 impl Attachment {
     async fn server(&self) -> Result<Address> {
         if !self.own_server.initialized()
-            && let Some(running) = Address::find(&self.sought)?
+            && let Some(running) = Address::find(&self.query)?
         {
             return Ok(running);
         }

@@ -23,15 +23,15 @@ pub async fn run(options: Options) -> Result<()> {
     let config = options.engine.config()?;
     let hosted = options.listen.reserve().await?.serve(config)?;
     hosted.announce(&options.announce);
-    let greeting = tokio::spawn(greet_device(hosted.engine.clone()));
+    let connecting = tokio::spawn(connect_early(hosted.engine.clone()));
     stop.await;
-    greeting.abort();
+    connecting.abort();
     hosted.close().await;
     Ok(())
 }
 
 /// Connects ahead of the first caller, and tells whoever started the server what is in the way.
-async fn greet_device(engine: Engine) {
+async fn connect_early(engine: Engine) {
     match engine.session(None).await {
         Ok(session) => print::note(format_args!("Connected to {}.", session.info().name)),
         Err(problem) => print::note(format_args!("Waiting for a device.\n{problem}")),

@@ -14,7 +14,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let entry = registry::find(&registry::Sought::near_here()).ok_or_else(no_server)?;
+    let entry = registry::find(&registry::ServerQuery::near_here()).ok_or_else(no_server)?;
     if options.json {
         print::json(&entry.summary());
     } else {

@@ -34,8 +34,8 @@ impl Address {
     }
 
     /// The named server, else one that runs on this computer.
-    pub fn find(sought: &registry::Sought) -> Result<Option<Self>> {
-        Ok(Self::named()?.or_else(|| Some(registry::find(sought)?.address)))
+    pub fn find(query: &registry::ServerQuery) -> Result<Option<Self>> {
+        Ok(Self::named()?.or_else(|| Some(registry::find(query)?.address)))
     }
 
     pub fn sign_in_url(&self) -> String {

@@ -66,28 +66,28 @@ pub fn register(entry: &Entry) -> io::Result<Registration> {
 }
 
 #[derive(Clone)]
-pub enum Sought {
+pub enum ServerQuery {
     /// A server of the project around or inside this folder, else any.
     Near(Option<PathBuf>),
     /// Never another project's server, whose files would be read and written in place of these.
     Of(PathBuf),
 }
 
-impl Sought {
+impl ServerQuery {
     pub fn near_here() -> Self {
         Self::Near(std::env::current_dir().ok())
     }
 }
 
 /// The newest of the servers that fit best.
-pub fn find(sought: &Sought) -> Option<Entry> {
+pub fn find(query: &ServerQuery) -> Option<Entry> {
     let paths = fs::read_dir(home().ok()?.join("servers")).ok()?.flatten().map(|file| file.path());
     let listed = paths.filter(|path| path.extension().is_some_and(|it| it == "json"));
     let running =
         listed.filter_map(|path| Some((read(&path)?, path.metadata().ok()?.modified().ok()?)));
-    let (folder, takes_any) = match sought {
-        Sought::Near(folder) => (folder.as_ref(), true),
-        Sought::Of(project) => (Some(project), false),
+    let (folder, takes_any) = match query {
+        ServerQuery::Near(folder) => (folder.as_ref(), true),
+        ServerQuery::Of(project) => (Some(project), false),
     };
     let fit = |entry: &Entry| match (folder, &entry.project) {
         (Some(here), Some(project)) if here.starts_with(project) => Some(2),

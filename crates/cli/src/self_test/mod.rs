@@ -1,9 +1,9 @@
 //! `doctor --self-test`: opens a page on a device and tries each capability on it. A check passes
 //! only when the screen is seen to change.
 
-mod eyes;
 mod page;
 mod report;
+mod screen_check;
 mod video;
 
 use std::process::ExitCode;
@@ -17,10 +17,10 @@ use sim_media::{Picture, off_thread};
 use sim_model::{Button, Error, ErrorCode, Key, Orientation, Ratio, Result};
 use tokio::time::{Instant, sleep, timeout};
 
-use self::eyes::{Eyes, PATIENCE};
 use self::page::Page;
 use self::report::{Report, Verdict};
-use self::video::Footage;
+use self::screen_check::{REACTION_LIMIT, ScreenCheck};
+use self::video::StreamReader;
 use crate::{print, signals};
 
 const PAGE_LIMIT: Duration = Duration::from_secs(20);
@@ -45,12 +45,12 @@ async fn examine(engine: &Engine, tools: Vec<Check>) -> Result<Report> {
     let (page, interrupted) = (Page::serve().await?, signals::stop_request()?);
     let orientation = device.display().screen().await?.orientation;
     let report = Report::new(device, tools).await;
-    let mut trial = Trial { device, eyes: Eyes(device), report };
+    let mut self_test = SelfTest { device, screen_check: ScreenCheck(device), report };
     let obstacle = tokio::select! {
-        obstacle = trial.run(&page) => obstacle.err(),
+        obstacle = self_test.run(&page) => obstacle.err(),
         () = interrupted => Some("it was interrupted"),
     };
-    let mut report = trial.report;
+    let mut report = self_test.report;
     if let Some(obstacle) = obstacle {
         report.give_up(obstacle);
     }
@@ -61,60 +61,64 @@ async fn examine(engine: &Engine, tools: Vec<Check>) -> Result<Report> {
     Ok(report)
 }
 
-struct Trial<'a> {
+struct SelfTest<'a> {
     device: &'a dyn Device,
-    eyes: Eyes<'a>,
+    screen_check: ScreenCheck<'a>,
     report: Report,
 }
 
-impl Trial<'_> {
+impl SelfTest<'_> {
     /// The error says why it could not go on.
     async fn run(&mut self, page: &Page) -> Result<(), &'static str> {
-        let (device, eyes, input) = (self.device, self.eyes, self.device.input());
+        let (device, screen_check, input) = (self.device, self.screen_check, self.device.input());
         self.check("screenshot", screenshot(device)).await;
         let mut targets = None;
         self.check("open a link", async {
             turn(device, Orientation::Portrait).await?;
             device.share_port(page.port).await?;
             device.apps()?.open_url(&page.url()).await?;
-            targets = Some(eyes.find_page(PAGE_LIMIT).await?);
+            targets = Some(screen_check.find_page(PAGE_LIMIT).await?);
             Ok("the test page is on the screen, upright".to_owned())
         })
         .await;
         self.check("tree", tree(device)).await;
         let targets = targets.ok_or("they need the test page")?;
 
-        if self.check("tap", tap(eyes, targets.button)).await != Verdict::Pass {
+        if self.check("tap", tap(screen_check, targets.button)).await != Verdict::Pass {
             return Err("they need input to work");
         }
         let (low, high) = (Ratio::clamped(0.5, 0.7), Ratio::clamped(0.5, 0.57));
-        self.check("live touch", live_touch(eyes, low, high)).await;
+        self.check("live touch", live_touch(screen_check, low, high)).await;
         if device.display().offers_h264() {
             self.check("video (H.264)", video::measure(device, Codec::H264, targets)).await;
         }
         self.check("video (stills)", video::measure(device, Codec::Stills, targets)).await;
         // Down, since the drags above may have reached the end of the list.
         let swipe = Gesture::Swipe { from: high, to: low, duration: Duration::from_millis(300) };
-        self.check("swipe", eyes.see_effect(input.perform(&swipe))).await;
+        self.check("swipe", screen_check.expect_change(input.perform(&swipe))).await;
         for orientation in [Orientation::LandscapeLeft, Orientation::LandscapeRight] {
-            self.check(orientation.as_str(), landscape(eyes, orientation)).await;
+            self.check(orientation.as_str(), landscape(screen_check, orientation)).await;
         }
 
         // Last, since a keyboard moves the page and the home button leaves it.
         let typed = self.check("text", async {
             turn(device, Orientation::Portrait).await?;
-            let at = eyes.find_page(PATIENCE).await?.field;
+            let at = screen_check.find_page(REACTION_LIMIT).await?.field;
             input.perform(&Gesture::Tap { at }).await?;
             // A keyboard that slid in late would pass for the text.
             sleep(Duration::from_millis(700)).await;
-            eyes.see_effect(input.type_text("www")).await
+            screen_check.expect_change(input.type_text("www")).await
         });
         if typed.await == Verdict::Pass {
-            self.check("key", eyes.see_effect(input.press_keys(&[Key::BACKSPACE.into()]))).await;
-            self.check("paste", eyes.see_effect(input.paste_text("ÆØÅ"))).await;
+            self.check(
+                "key",
+                screen_check.expect_change(input.press_keys(&[Key::BACKSPACE.into()])),
+            )
+            .await;
+            self.check("paste", screen_check.expect_change(input.paste_text("ÆØÅ"))).await;
         }
-        self.check("app switcher", press(eyes, Button::AppSwitcher)).await;
-        self.check("home button", press(eyes, Button::Home)).await;
+        self.check("app switcher", press(screen_check, Button::AppSwitcher)).await;
+        self.check("home button", press(screen_check, Button::Home)).await;
         Ok(())
     }
 
@@ -139,24 +143,24 @@ async fn tree(device: &dyn Device) -> Result<String> {
     Ok(format!("{elements} elements in {} ms", began.elapsed().as_millis()))
 }
 
-async fn tap(eyes: Eyes<'_>, at: Ratio) -> Result<String> {
-    eyes.see_effect(eyes.0.input().perform(&Gesture::Tap { at })).await
+async fn tap(screen_check: ScreenCheck<'_>, at: Ratio) -> Result<String> {
+    screen_check.expect_change(screen_check.0.input().perform(&Gesture::Tap { at })).await
 }
 
-async fn press(eyes: Eyes<'_>, button: Button) -> Result<String> {
-    eyes.0.input().supports_button(button)?;
-    eyes.see_effect(eyes.0.input().press_button(button)).await
+async fn press(screen_check: ScreenCheck<'_>, button: Button) -> Result<String> {
+    screen_check.0.input().supports_button(button)?;
+    screen_check.expect_change(screen_check.0.input().press_button(button)).await
 }
 
 /// The list must move while the finger is still down.
-async fn live_touch(eyes: Eyes<'_>, from: Ratio, to: Ratio) -> Result<String> {
+async fn live_touch(screen_check: ScreenCheck<'_>, from: Ratio, to: Ratio) -> Result<String> {
     const STEPS: u32 = 8;
     const STEP: Duration = Duration::from_millis(16);
-    let (finger, began) = (eyes.0.live_touch()?, Instant::now());
+    let (finger, began) = (screen_check.0.live_touch()?, Instant::now());
     let touch = |phase, at| {
         finger.touch(Touch { phase, at, second_finger: None, elapsed: began.elapsed() })
     };
-    let seen = eyes.see_effect(async {
+    let seen = screen_check.expect_change(async {
         touch(TouchPhase::Down, from).await?;
         for step in 1..=STEPS {
             sleep(STEP).await;
@@ -169,21 +173,21 @@ async fn live_touch(eyes: Eyes<'_>, from: Ratio, to: Ratio) -> Result<String> {
     seen.and(lifted).map(|()| "the list followed the finger before it lifted".to_owned())
 }
 
-async fn landscape(eyes: Eyes<'_>, orientation: Orientation) -> Result<String> {
-    let settings = eyes.0.settings()?;
+async fn landscape(screen_check: ScreenCheck<'_>, orientation: Orientation) -> Result<String> {
+    let settings = screen_check.0.settings()?;
     settings.supports(SettingKind::Orientation)?;
     // From one landscape to the other, the upright picture would look the same.
-    turn(eyes.0, Orientation::Portrait).await?;
-    eyes.see_effect(rotate(settings, orientation)).await?;
-    let targets = eyes.find_page(PATIENCE).await?;
-    let codec = if eyes.0.display().offers_h264() { Codec::H264 } else { Codec::Stills };
-    let (mut footage, button) = (Footage::open(eyes.0, codec).await?, targets.button);
-    let Err(missed) = tap(eyes, button).await else {
-        let video = footage.compare_with(targets).await?;
+    turn(screen_check.0, Orientation::Portrait).await?;
+    screen_check.expect_change(rotate(settings, orientation)).await?;
+    let targets = screen_check.find_page(REACTION_LIMIT).await?;
+    let codec = if screen_check.0.display().offers_h264() { Codec::H264 } else { Codec::Stills };
+    let (mut reader, button) = (StreamReader::open(screen_check.0, codec).await?, targets.button);
+    let Err(missed) = tap(screen_check, button).await else {
+        let video = reader.compare_with(targets).await?;
         return Ok(format!("a tap lands where the upright picture shows; {video}"));
     };
     let opposite = Ratio::clamped(1.0 - button.x(), 1.0 - button.y());
-    Err(match tap(eyes, opposite).await {
+    Err(match tap(screen_check, opposite).await {
         Ok(_) => {
             Error::failed("the landscapes are swapped: taps land diagonally opposite", REPORT_IT)
         }

@@ -11,8 +11,8 @@ use tokio::sync::watch;
 use tokio::time::{Instant, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::eyes::PATIENCE;
 use super::page::Targets;
+use super::screen_check::REACTION_LIMIT;
 use crate::assembly;
 
 const TAPS: usize = 3;
@@ -22,38 +22,38 @@ const DRAG: Duration = Duration::from_millis(1000);
 const NEXT_STEP: &str = "Screenshots will stand in for it. Update the tools that `doctor` lists.";
 
 pub async fn measure(device: &dyn Device, codec: Codec, targets: Targets) -> Result<String> {
-    let mut footage = Footage::open(device, codec).await?;
+    let mut reader = StreamReader::open(device, codec).await?;
     // The opening picture must not pass for the effect of input. Not every stream sends one.
-    footage.next(PATIENCE).await?;
-    footage.until_silent().await?;
+    reader.next(REACTION_LIMIT).await?;
+    reader.until_silent().await?;
 
     // The drag comes first, since an H.264 stream's first frames are held back until they end.
     let (from, to) = (Ratio::clamped(0.5, 0.8), Ratio::clamped(0.5, 0.5));
     let drag = Gesture::Drag { from, to, hold: Duration::ZERO, duration: DRAG };
     device.input().perform(&drag).await?;
-    let mut arrivals = vec![footage.answer("a drag").await?];
-    arrivals.extend(footage.until_silent().await?);
+    let mut arrivals = vec![reader.answer("a drag").await?];
+    arrivals.extend(reader.until_silent().await?);
     let moving = arrivals.iter().filter(|&&at| at < arrivals[0] + DRAG).count();
 
     let mut latencies = Vec::new();
     for tap in 0..TAPS {
         if tap > 0 {
-            footage.until_silent().await?;
+            reader.until_silent().await?;
         }
         let began = Instant::now();
         device.input().perform(&Gesture::Tap { at: targets.button }).await?;
-        latencies.push(footage.answer("a tap").await? - began);
+        latencies.push(reader.answer("a tap").await? - began);
     }
     latencies.sort();
     Ok(format!(
         "{:.0} fps during a drag; {} ms from the start of a tap to its frame; {}",
         moving as f64 / DRAG.as_secs_f64(),
         latencies[TAPS / 2].as_millis(),
-        footage.compare_with(targets).await?,
+        reader.compare_with(targets).await?,
     ))
 }
 
-pub struct Footage {
+pub struct StreamReader {
     /// When each frame arrived that is not a copy of the one before.
     arrivals: UnboundedReceiver<Result<Instant>>,
     /// The newest frame that can be decoded by itself.
@@ -61,7 +61,7 @@ pub struct Footage {
     _reader: AbortOnDropHandle<()>,
 }
 
-impl Footage {
+impl StreamReader {
     pub async fn open(device: &dyn Device, codec: Codec) -> Result<Self> {
         let Capture { fps, quality, scale, .. } = Preset::Fluid.capture();
         let request = StreamRequest { codec, fps, quality, scale };
@@ -88,7 +88,7 @@ impl Footage {
 
     /// Fails unless the video shows the page's targets where a screenshot did.
     pub async fn compare_with(&mut self, expected: Targets) -> Result<&'static str> {
-        let whole = timeout(PATIENCE, self.whole.wait_for(Option::is_some)).await;
+        let whole = timeout(REACTION_LIMIT, self.whole.wait_for(Option::is_some)).await;
         let whole = whole.ok().and_then(|frame| frame.ok()?.clone());
         let mut frame = whole.ok_or_else(|| Error::failed("the video is empty", NEXT_STEP))?;
         if let FrameData::H264 { unit, .. } = &frame.data {
@@ -113,7 +113,7 @@ impl Footage {
     }
 
     async fn answer(&mut self, input: &str) -> Result<Instant> {
-        self.next(PATIENCE).await?.ok_or_else(|| {
+        self.next(REACTION_LIMIT).await?.ok_or_else(|| {
             Error::failed(format!("the video is frozen: no new frame followed {input}"), NEXT_STEP)
         })
     }
@@ -122,7 +122,7 @@ impl Footage {
     async fn until_silent(&mut self) -> Result<Vec<Instant>> {
         let (began, mut arrivals) = (Instant::now(), Vec::new());
         while let Some(at) = self.next(SILENCE).await? {
-            if at > began + PATIENCE {
+            if at > began + REACTION_LIMIT {
                 let message = "frames keep coming on a still screen, so they cannot be timed";
                 return Err(Error::unsupported(message, "Check the video in the viewer."));
             }

@@ -17,7 +17,7 @@
 //!
 //! The picture changes with the state. Of its corners, only the upright top left is red.
 
-mod around;
+mod optional_capabilities;
 mod picture;
 mod scene;
 mod text;
@@ -65,15 +65,15 @@ pub async fn run(device: &dyn Device) -> Outcome {
     picture::screenshots_are_fresh(&scene).await;
     picture::streams_show_changes(&scene, &mut outcome).await;
     tree::finds_elements_by_position(&scene, &mut outcome).await;
-    around::page_runs_scripts(&scene, &mut outcome).await;
-    around::activity_sees_a_tap_through(&scene, &mut outcome).await;
-    around::apps_and_logs_answer(&scene, &mut outcome).await;
-    around::lacking_buttons_are_refused(&scene).await;
-    around::corners_agree(&scene).await;
+    optional_capabilities::page_runs_scripts(&scene, &mut outcome).await;
+    optional_capabilities::activity_sees_a_tap_through(&scene, &mut outcome).await;
+    optional_capabilities::apps_and_logs_answer(&scene, &mut outcome).await;
+    optional_capabilities::lacking_buttons_are_refused(&scene).await;
+    optional_capabilities::corners_agree(&scene).await;
     if let Some(settings) = outcome.offered("settings", device.settings()) {
-        around::lacking_settings_are_refused(settings).await;
-        around::clipboard_round_trips(settings, &mut outcome).await;
-        around::corners_agree_when_turned(&scene, settings, &mut outcome).await;
+        optional_capabilities::lacking_settings_are_refused(settings).await;
+        optional_capabilities::clipboard_round_trips(settings, &mut outcome).await;
+        optional_capabilities::corners_agree_when_turned(&scene, settings, &mut outcome).await;
     }
     outcome
 }

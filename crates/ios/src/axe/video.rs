@@ -13,7 +13,7 @@ use tokio_util::codec::LengthDelimitedCodec;
 
 use super::Axe;
 use crate::TRY_DOCTOR;
-use crate::last_words::LastWords;
+use crate::stderr_tail::StderrTail;
 
 /// When capture fails, `axe` complains and carries on.
 const STALL: Duration = Duration::from_secs(10);
@@ -30,7 +30,7 @@ impl Axe {
         let scale = request.scale.clamp(LEAST_SCALE, 1.0);
         let options = format!("--format raw --fps {fps} --quality {quality} --scale {scale:.3}");
         let mut child = self.command("stream-video").args(options.split(' ')).spawn()?;
-        let last_words = LastWords::of(&mut child);
+        let stderr_tail = StderrTail::of(&mut child);
         Ok(Box::pin(stream! {
             let Some(stdout) = child.stdout() else { return };
             let mut images = LengthDelimitedCodec::builder().max_frame_length(IMAGE_BYTES).new_read(stdout);
@@ -44,7 +44,7 @@ impl Axe {
             };
             drop(child);
             let error = Error::failed(format!("`axe stream-video` {problem}"), TRY_DOCTOR);
-            yield Err(error.with_evidence(last_words.read().await));
+            yield Err(error.with_evidence(stderr_tail.read().await));
         }))
     }
 }

@@ -33,7 +33,7 @@ const FIRST_SUSPENSION: Duration = Duration::from_secs(30);
 
 pub(crate) struct Connection {
     client: CompanionServiceClient<Channel>,
-    lacking: Mutex<HashMap<Ability, Lack>>,
+    lacking: Mutex<HashMap<Ability, MissingAbility>>,
     /// From 1.7, rotation has a method of its own.
     pub(super) sets_orientation: bool,
     pub(super) pace: Pace,
@@ -46,7 +46,7 @@ pub(crate) struct Connection {
     broken: CancellationToken,
 }
 
-struct Lack {
+struct MissingAbility {
     /// Completes "idb_companion …".
     why: String,
     since: Instant,
@@ -107,7 +107,7 @@ impl Connection {
     pub fn require(&self, ability: Ability) -> Result<()> {
         let lacking = self.lacking.lock();
         let lack = lacking.get(&ability).filter(|lack| lack.since.elapsed() < lack.lasts);
-        lack.map_or(Ok(()), |Lack { why, .. }| {
+        lack.map_or(Ok(()), |MissingAbility { why, .. }| {
             Err(Error::unsupported(
                 format!("this idb_companion {why}"),
                 format!("Run `{UPGRADE_IDB}`."),
@@ -180,7 +180,8 @@ impl Connection {
     }
 
     pub(super) fn lack(&self, ability: Ability, why: &str) {
-        let lack = Lack { why: why.to_owned(), since: Instant::now(), lasts: Duration::MAX };
+        let lack =
+            MissingAbility { why: why.to_owned(), since: Instant::now(), lasts: Duration::MAX };
         self.lacking.lock().insert(ability, lack);
     }
 
@@ -188,7 +189,8 @@ impl Connection {
     pub(super) fn suspend(&self, ability: Ability, why: &str) {
         let mut lacking = self.lacking.lock();
         let lasts = lacking.get(&ability).map_or(FIRST_SUSPENSION, |it| it.lasts.saturating_mul(2));
-        lacking.insert(ability, Lack { why: why.to_owned(), since: Instant::now(), lasts });
+        lacking
+            .insert(ability, MissingAbility { why: why.to_owned(), since: Instant::now(), lasts });
     }
 
     /// A fresh process may mend it. If this is already one, the rest of it is still worth keeping.

@@ -12,7 +12,7 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::time::timeout;
 
 use crate::TRY_DOCTOR;
-use crate::last_words::LastWords;
+use crate::stderr_tail::StderrTail;
 
 const START_DEADLINE: Duration = Duration::from_secs(30);
 /// Time to take down the helpers that it runs inside the simulator.
@@ -23,7 +23,7 @@ const TEMPORARY_FOLDER_BYTES: usize = 64;
 
 pub(super) struct Process {
     child: Child,
-    last_words: LastWords,
+    stderr_tail: StderrTail,
     folder: TempDir,
 }
 
@@ -36,8 +36,8 @@ impl Process {
         let command = program.command(["--udid", udid, "--grpc-domain-sock"]);
         let command = command.args([folder.path().join(SOCKET)]).args(["--log-level", "info"]);
         let mut child = command.titled("idb_companion").spawn()?;
-        let last_words = LastWords::of(&mut child);
-        let mut process = Self { child, last_words, folder };
+        let stderr_tail = StderrTail::of(&mut child);
+        let mut process = Self { child, stderr_tail, folder };
         match timeout(START_DEADLINE, process.announcement()).await {
             Ok(Some(())) => Ok(process),
             Ok(None) => Err(process.stop("exited as it started").await),
@@ -53,11 +53,11 @@ impl Process {
         let _ = self.child.wait().await;
     }
 
-    /// Ends it, and reports `what_happened` with its last words.
+    /// Ends it, and reports `what_happened` with the end of its stderr.
     pub async fn stop(mut self, what_happened: &str) -> Error {
         let _ = self.child.stop(STOP_GRACE).await;
         Error::failed(format!("idb_companion {what_happened}"), TRY_DOCTOR)
-            .with_evidence(self.last_words.read().await)
+            .with_evidence(self.stderr_tail.read().await)
     }
 
     async fn announcement(&mut self) -> Option<()> {

@@ -24,24 +24,24 @@ impl Connection {
         if let Some(known) = self.space.get() {
             return *known;
         }
-        match timeout(DEADLINE, self.survey(screen)).await {
+        match timeout(DEADLINE, self.probe_space(screen)).await {
             Ok(Some(found)) => *self.space.get_or_init(|| found),
             _ => self.likely_space,
         }
     }
 
-    async fn survey(&self, screen: &Screen) -> Option<Space> {
+    async fn probe_space(&self, screen: &Screen) -> Option<Space> {
         let tree = describe_ui::parse(&self.describe(None).await.ok()?).ok()?;
         // Frames that are themselves unturned would point to the wrong answer.
         let root = tree[tree.roots().next()?].frame;
         if (root.width > root.height) != screen.orientation.is_sideways() {
             return None;
         }
-        for landmark in landmarks(&tree, screen) {
+        for probe_frame in probe_frames(&tree, screen) {
             let is_found_in = async |space: Space| {
-                let at = space.locate(screen, screen.ratio_of(landmark.centre()));
+                let at = space.locate(screen, screen.ratio_of(probe_frame.centre()));
                 let hit = describe_ui::parse(&self.describe(Some(at)).await.ok()?).ok()?;
-                hit.roots().next().filter(|root| hit[*root].frame.is_near(&landmark, TOLERANCE))
+                hit.roots().next().filter(|root| hit[*root].frame.is_near(&probe_frame, TOLERANCE))
             };
             match (is_found_in(Space::Panel).await, is_found_in(Space::Upright).await) {
                 (Some(_), None) => return Some(Space::Panel),
@@ -54,7 +54,7 @@ impl Connection {
 }
 
 /// Frames that a read by point should give back.
-fn landmarks(tree: &Tree, screen: &Screen) -> Vec<Rect> {
+fn probe_frames(tree: &Tree, screen: &Screen) -> Vec<Rect> {
     let is_distinct =
         |it: &Element| it.label.is_some() && screen.bounds().contains(it.frame.centre());
     let leaves =

@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::Simctl;
-use crate::last_words::LastWords;
+use crate::stderr_tail::StderrTail;
 
 const USERS_APPS: &str = r#"processImagePath CONTAINS "/Containers/Bundle/Application/""#;
 const STOP_GRACE: Duration = Duration::from_secs(3);
@@ -45,7 +45,7 @@ impl LogFollowers {
     pub fn follow(&self, simctl: &Simctl) -> Result<BoxStream<'static, LogEntry>> {
         let options = ["--style", "ndjson", "--level", "info", "--predicate", USERS_APPS];
         let mut child = simctl.command("spawn", ["log", "stream"]).args(options).spawn()?;
-        let (last_words, stdout) = (LastWords::of(&mut child), child.stdout());
+        let (stderr_tail, stdout) = (StderrTail::of(&mut child), child.stdout());
         let unwanted = self.closing.child_token();
         let stop_on_drop = unwanted.clone().drop_guard();
         self.running.spawn(async move {
@@ -62,7 +62,7 @@ impl LogFollowers {
                     yield entry;
                 }
             }
-            let words = last_words.read().await;
+            let words = stderr_tail.read().await;
             tracing::debug!(?words, "the simulator's log ended");
         }))
     }

@@ -45,11 +45,11 @@ impl Xcrun {
     pub async fn devices(&self) -> Result<Vec<DeviceInfo>> {
         let command = self.program.command(["simctl", "list", "devices", "-j"]);
         let output = command.titled("simctl list").run(LIST_DEADLINE).await?;
-        let complaint = output.stderr_text();
+        let stderr = output.stderr_text();
         let output = output.success().map_err(|error| {
-            let next_step = if complaint.contains("license") {
+            let next_step = if stderr.contains("license") {
                 "Run `sudo xcodebuild -license accept`."
-            } else if complaint.contains("xcrun: error") || complaint.contains("xcode-select") {
+            } else if stderr.contains("xcrun: error") || stderr.contains("xcode-select") {
                 INSTALL_XCODE
             } else {
                 return error;

@@ -129,7 +129,7 @@ async fn a_frozen_app_is_not_blamed_on_the_companion() {
 }
 
 #[tokio::test]
-async fn a_companion_that_cannot_start_leaves_axe_or_its_own_last_words() {
+async fn a_companion_that_cannot_start_leaves_axe_or_its_own_stderr_tail() {
     let mac = mac::with_both();
     mac.set_faults(|faults| faults.die = vec!["idb_companion".into()]);
     let profile = mac::connect(&mac).await.profile();

@@ -42,7 +42,7 @@ pub(super) struct Cursor {
     has_asked_for_key: bool,
 }
 
-pub(super) enum Step {
+pub(super) enum Delivery {
     Send(Bytes),
     /// The viewer cannot start until there is a new key frame.
     AskForKey,
@@ -78,7 +78,7 @@ impl FrameLog {
         self.entries.clear();
     }
 
-    pub fn advance(&self, cursor: &mut Cursor) -> Step {
+    pub fn advance(&self, cursor: &mut Cursor) -> Delivery {
         let held = cursor.next.filter(|&next| next >= self.first);
         cursor.next = match (held, self.key) {
             (Some(next), Some(key)) if key > next && self.end() - next > LAG_LIMIT => Some(key),
@@ -86,19 +86,19 @@ impl FrameLog {
         };
         let entry = cursor.next.and_then(|next| self.entries.get((next - self.first) as usize));
         if let Some(entry) = entry {
-            return Step::Send(cursor.towards(entry));
+            return Delivery::Send(cursor.towards(entry));
         }
         if let Some(picture) = &self.picture
             && cursor.picture != self.pictures_shown
         {
             cursor.picture = self.pictures_shown;
-            return Step::Send(picture.clone());
+            return Delivery::Send(picture.clone());
         }
         let is_stranded = cursor.next.is_none() && !self.entries.is_empty();
         if is_stranded && !std::mem::replace(&mut cursor.has_asked_for_key, true) {
-            return Step::AskForKey;
+            return Delivery::AskForKey;
         }
-        Step::Wait
+        Delivery::Wait
     }
 
     fn end(&self) -> u64 {

@@ -44,7 +44,7 @@ impl Keepalive {
         self.filling.is_some()
     }
 
-    pub fn saw(&mut self, frame: &Frame) {
+    pub fn note_frame(&mut self, frame: &Frame) {
         self.shown = (!matches!(frame.data, FrameData::H264 { .. })).then(|| frame.clone());
         (self.due, self.check, self.filling) = (None, None, None);
     }

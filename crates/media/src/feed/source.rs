@@ -113,7 +113,7 @@ impl Source {
     fn received(&mut self, frame: Frame) -> Event {
         self.heard_at = Instant::now();
         self.flowing_since.get_or_insert(self.heard_at);
-        self.keepalive.saw(&frame);
+        self.keepalive.note_frame(&frame);
         self.set_health(Health::Live);
         Event::Frame(frame)
     }

@@ -9,7 +9,7 @@ use sim_device::{Codec, FrameData};
 use tokio::sync::{Notify, watch};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::frame_log::{Cursor, FrameLog, Step};
+use super::frame_log::{Cursor, Delivery, FrameLog};
 use super::source::{Event, Source};
 use super::{Feed, stills};
 use crate::packet::Packet;
@@ -37,10 +37,10 @@ impl Video {
             loop {
                 let step = log.borrow_and_update().advance(&mut cursor);
                 match step {
-                    Step::Send(packet) => yield packet,
-                    Step::AskForKey => running.key_wanted.notify_one(),
-                    Step::Wait if log.changed().await.is_err() => break,
-                    Step::Wait => {}
+                    Delivery::Send(packet) => yield packet,
+                    Delivery::AskForKey => running.key_wanted.notify_one(),
+                    Delivery::Wait if log.changed().await.is_err() => break,
+                    Delivery::Wait => {}
                 }
             }
         })

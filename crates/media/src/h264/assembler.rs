@@ -41,7 +41,7 @@ fn drive(
     Box::pin(async_stream::try_stream! {
         let mut chunks = std::pin::pin!(chunks);
         loop {
-            let next = match assembler.patience() {
+            let next = match assembler.flush_delay() {
                 None => Some(chunks.next().await),
                 Some(Duration::ZERO) => None,
                 Some(silence) => tokio::time::timeout(silence, chunks.next()).await.ok(),
@@ -116,8 +116,8 @@ impl Assembler {
     }
 
     /// How long a silence should lead to [`Self::flush`]; `None` when nothing is waiting.
-    pub fn patience(&self) -> Option<Duration> {
-        self.unflushed.map(|length| self.chunking.patience(length))
+    pub fn flush_delay(&self) -> Option<Duration> {
+        self.unflushed.map(|length| self.chunking.flush_delay(length))
     }
 
     /// Takes the newest unit to be complete, without waiting for the next to begin.

@@ -46,7 +46,7 @@ impl Chunking {
     }
 
     /// The silence after a chunk of this length that shows its picture to be whole.
-    pub fn patience(&self, length: usize) -> Duration {
+    pub fn flush_delay(&self, length: usize) -> Duration {
         match self.cuts {
             _ if self.was_wrong => SILENCE_AFTER_MISTAKE,
             _ if self.whole < EVIDENCE => CAUTIOUS_SILENCE,

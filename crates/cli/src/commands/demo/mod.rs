@@ -1,9 +1,9 @@
 //! `demo`: the example app on a device, in the studio. However it ends, only the user's own
 //! simulator or emulator is left running.
 
+mod device;
 mod example;
 mod expo;
-mod stage;
 
 use std::net::Ipv4Addr;
 
@@ -41,7 +41,7 @@ async fn play(options: &Options, engine: &mut Engine) -> Result<()> {
     };
     let expo_cli = expo::find_cli(&app)?;
     print::note(format_args!("The app's source is in {}", app.display()));
-    let native = stage::native_device(engine, options.engine.device.as_deref()).await?;
+    let native = device::native_device(engine, options.engine.device.as_deref()).await?;
 
     let metro_port = Port::chosen_or(options.engine.metro_port, metro::DEFAULT_PORT);
     let metro_port =
@@ -56,12 +56,12 @@ async fn play(options: &Options, engine: &mut Engine) -> Result<()> {
         Ok::<_, Error>(expo)
     };
     if let Some(device) = &native {
-        stage::warn_of_expo(engine, device, metro_port).await;
+        device::warn_of_expo(engine, device, metro_port).await;
     }
     let platform = native.as_ref().map_or(Platform::Web, |device| device.platform);
     let (mut expo, native) = match start(platform).await {
         Err(problem) if native.is_some() && options.engine.device.is_none() => {
-            stage::explain_fallback(&problem);
+            device::explain_fallback(&problem);
             (start(Platform::Web).await?, None)
         }
         started => (started?, native),

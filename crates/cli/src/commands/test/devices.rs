@@ -6,7 +6,7 @@ use sim_flow::{Batch, RunOptions, header_url};
 use sim_model::{Error, Result};
 
 /// Devices that share some flows. `None` is the only booted device.
-pub struct Crew {
+pub struct DeviceGroup {
     devices: Vec<Option<String>>,
     pub batches: Vec<Batch>,
 }
@@ -17,8 +17,8 @@ pub async fn assign(
     workers: Option<u8>,
     batches: Vec<Batch>,
     options: &RunOptions,
-) -> Result<Vec<Crew>> {
-    let mut crews = Vec::new();
+) -> Result<Vec<DeviceGroup>> {
+    let mut groups = Vec::new();
     if named.is_empty() {
         let (mut web, mut native, mut first_url) = (Vec::new(), Vec::new(), None);
         for batch in batches {
@@ -33,19 +33,19 @@ pub async fn assign(
         if workers.is_some() && first_url.is_none() && !native.is_empty() {
             return Err(workers_need_a_url());
         }
-        crews.extend(
-            first_url.map(|url| Crew { devices: web_devices(&url, workers), batches: web }),
+        groups.extend(
+            first_url.map(|url| DeviceGroup { devices: web_devices(&url, workers), batches: web }),
         );
-        crews.push(Crew { devices: vec![None], batches: native });
+        groups.push(DeviceGroup { devices: vec![None], batches: native });
     } else if workers.is_some() {
         let [only] = named else { return Err(workers_need_a_url()) };
         let url = only.strip_prefix("web:").ok_or_else(workers_need_a_url)?;
-        crews.push(Crew { devices: web_devices(url, workers), batches });
+        groups.push(DeviceGroup { devices: web_devices(url, workers), batches });
     } else {
-        crews.push(Crew { devices: named.iter().cloned().map(Some).collect(), batches });
+        groups.push(DeviceGroup { devices: named.iter().cloned().map(Some).collect(), batches });
     }
-    crews.retain(|crew| !crew.batches.is_empty());
-    Ok(crews)
+    groups.retain(|group| !group.batches.is_empty());
+    Ok(groups)
 }
 
 fn web_devices(url: &str, workers: Option<u8>) -> Vec<Option<String>> {
@@ -60,7 +60,7 @@ fn workers_need_a_url() -> Error {
     )
 }
 
-impl Crew {
+impl DeviceGroup {
     /// Boots the devices that were named, but no more than there is work for.
     pub async fn connect(&self, engine: &Engine) -> Result<Vec<Client>> {
         let wanted = self.devices.iter().take(self.batches.len());

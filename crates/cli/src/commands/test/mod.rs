@@ -122,12 +122,12 @@ async fn run_all(
     run_options: &RunOptions,
     outcomes: &mut Vec<FlowOutcome>,
 ) -> Result<()> {
-    for crew in devices::assign(&options.devices, options.workers, batches, run_options).await? {
-        let connecting = run_options.interrupt.run_until_cancelled(crew.connect(engine)).await;
+    for group in devices::assign(&options.devices, options.workers, batches, run_options).await? {
+        let connecting = run_options.interrupt.run_until_cancelled(group.connect(engine)).await;
         let clients =
             connecting.unwrap_or_else(|| Err(Error::failed("interrupted", "Run it again.")))?;
         let terminal = Terminal::new(clients.len());
-        outcomes.extend(sim_flow::run_all(&clients, &crew.batches, run_options, &terminal).await);
+        outcomes.extend(sim_flow::run_all(&clients, &group.batches, run_options, &terminal).await);
     }
     Ok(())
 }

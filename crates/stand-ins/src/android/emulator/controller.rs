@@ -9,9 +9,9 @@ use super::wire::emulator_controller_server::EmulatorController;
 use super::wire::{Clip, CodeTable, Entries, Entry, Image, ImageFormat, KeyEvent, KeyPhase};
 use super::wire::{Nothing, Report, TouchEvent};
 use crate::android::panel_pixels;
-use crate::{Device, Exit, Hand, Invocation, StandIns, World};
+use crate::{Device, DeviceInput, Exit, Invocation, StandIns, World};
 
-type Answer<T> = Result<Response<T>, Status>;
+type RpcResult<T> = Result<Response<T>, Status>;
 
 pub(super) struct Controller {
     stand_ins: StandIns,
@@ -32,10 +32,10 @@ impl Rpc {
         Ok((world, device))
     }
 
-    fn with_hand<T>(&self, act: impl FnOnce(&mut Hand) -> T) -> T {
+    fn with_input<T>(&self, act: impl FnOnce(&mut DeviceInput) -> T) -> T {
         self.call
             .stand_ins
-            .update(|world| act(&mut world.hand(&self.serial).expect("it is running")))
+            .update(|world| act(&mut world.input(&self.serial).expect("it is running")))
     }
 }
 
@@ -57,7 +57,7 @@ impl Controller {
         line: String,
         request: Request<Q>,
         handle: impl FnOnce(Rpc, Q) -> Result<A, Status> + Send + 'static,
-    ) -> Answer<A> {
+    ) -> RpcResult<A> {
         if request.metadata().get("authorization").is_none_or(|given| *given != self.authorization)
         {
             return Err(Status::unauthenticated(
@@ -78,7 +78,7 @@ impl Controller {
 impl EmulatorController for Controller {
     type streamScreenshotStream = ReceiverStream<Result<Image, Status>>;
 
-    async fn get_status(&self, request: Request<Nothing>) -> Answer<Report> {
+    async fn get_status(&self, request: Request<Nothing>) -> RpcResult<Report> {
         self.serve("getStatus".into(), request, |rpc, _| {
             let value = (!rpc.look()?.0.faults.android.no_hardware_keyboard).to_string();
             Ok(Report {
@@ -90,7 +90,7 @@ impl EmulatorController for Controller {
         .await
     }
 
-    async fn get_screenshot(&self, request: Request<ImageFormat>) -> Answer<Image> {
+    async fn get_screenshot(&self, request: Request<ImageFormat>) -> RpcResult<Image> {
         self.serve("getScreenshot".into(), request, |rpc, format| {
             let (world, device) = rpc.look()?;
             pictures::image(&world, &device, &format)
@@ -101,47 +101,47 @@ impl EmulatorController for Controller {
     async fn stream_screenshot(
         &self,
         request: Request<ImageFormat>,
-    ) -> Answer<Self::streamScreenshotStream> {
+    ) -> RpcResult<Self::streamScreenshotStream> {
         self.serve("streamScreenshot".into(), request, |rpc, format| {
             Ok(pictures::stream(rpc, format))
         })
         .await
     }
 
-    async fn send_touch(&self, request: Request<TouchEvent>) -> Answer<Nothing> {
+    async fn send_touch(&self, request: Request<TouchEvent>) -> RpcResult<Nothing> {
         let fingers = request.get_ref().fingers.iter();
         let states: Vec<_> =
             fingers.map(|finger| if finger.pressure > 0 { "down" } else { "up" }).collect();
         self.serve(format!("sendTouch {}", states.join("+")), request, |rpc, event| {
-            rpc.with_hand(|hand| touch(hand, &event))
+            rpc.with_input(|input| touch(input, &event))
         })
         .await
     }
 
-    async fn send_key(&self, request: Request<KeyEvent>) -> Answer<Nothing> {
+    async fn send_key(&self, request: Request<KeyEvent>) -> RpcResult<Nothing> {
         self.serve("sendKey".into(), request, |rpc, event| {
             let key = evdev_key(event.code).filter(|_| event.table() == CodeTable::Evdev);
             let key = key.ok_or(Status::invalid_argument("no such key"))?;
-            rpc.with_hand(|hand| match event.phase() {
-                _ if hand.faults.android.no_hardware_keyboard => {}
-                KeyPhase::Down => hand.key_down(key),
-                KeyPhase::Up => hand.key_up(key),
-                KeyPhase::Press => hand.press(&key.into()),
+            rpc.with_input(|input| match event.phase() {
+                _ if input.faults.android.no_hardware_keyboard => {}
+                KeyPhase::Down => input.key_down(key),
+                KeyPhase::Up => input.key_up(key),
+                KeyPhase::Press => input.press(&key.into()),
             });
             Ok(Nothing {})
         })
         .await
     }
 
-    async fn set_clipboard(&self, request: Request<Clip>) -> Answer<Nothing> {
+    async fn set_clipboard(&self, request: Request<Clip>) -> RpcResult<Nothing> {
         self.serve("setClipboard".into(), request, |rpc, clip| {
-            rpc.with_hand(|hand| hand.device.clipboard = clip.text);
+            rpc.with_input(|input| input.device.clipboard = clip.text);
             Ok(Nothing {})
         })
         .await
     }
 
-    async fn get_clipboard(&self, request: Request<Nothing>) -> Answer<Clip> {
+    async fn get_clipboard(&self, request: Request<Nothing>) -> RpcResult<Clip> {
         self.serve("getClipboard".into(), request, |rpc, _| {
             Ok(Clip { text: rpc.look()?.1.clipboard })
         })
@@ -150,17 +150,17 @@ impl EmulatorController for Controller {
 }
 
 /// The scene follows one finger; the others are only checked and logged.
-fn touch(hand: &mut Hand, event: &TouchEvent) -> Result<Nothing, Status> {
-    let (panel, scale) = (panel_pixels(hand.device), hand.device.scene.pixels_per_point);
+fn touch(input: &mut DeviceInput, event: &TouchEvent) -> Result<Nothing, Status> {
+    let (panel, scale) = (panel_pixels(input.device), input.device.scene.pixels_per_point);
     for finger in &event.fingers {
         if finger.x.cast_unsigned() >= panel.width || finger.y.cast_unsigned() >= panel.height {
             return Err(Status::invalid_argument("outside the unrotated panel"));
         }
         let middle = |pixel: i32| (f64::from(pixel) + 0.5) / scale;
-        let at = hand.device.scene.upright(Point { x: middle(finger.x), y: middle(finger.y) });
+        let at = input.device.scene.upright(Point { x: middle(finger.x), y: middle(finger.y) });
         match (finger.identifier, finger.pressure) {
-            (0, 0) => hand.lift(at),
-            (0, _) => hand.touch(at),
+            (0, 0) => input.lift(at),
+            (0, _) => input.touch(at),
             _ => {}
         }
     }

@@ -13,7 +13,7 @@ const HANDLED_SCHEMES: [&str; 4] = ["http://", "https://", "demo://", "exp://"];
 pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
     let (call, apps) = (run.call, &run.device.apps);
     let change = |id: &str, change: &dyn Fn(&mut App)| {
-        run.with_hand(|hand| hand.device.apps.get_mut(id).map(change))
+        run.with_input(|input| input.device.apps.get_mut(id).map(change))
     };
     match *words {
         ["pm", "list", "packages", "--user", "0", id] => call.print(if apps.contains_key(id) {
@@ -49,7 +49,7 @@ pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
             if !HANDLED_SCHEMES.iter().any(|scheme| url.starts_with(scheme)) {
                 return call.print("Starting: Intent { }\nError: Activity not started, unable to resolve Intent { }\n");
             }
-            run.with_hand(|hand| hand.device.opened_urls.push(url.to_owned()));
+            run.with_input(|input| input.device.opened_urls.push(url.to_owned()));
             call.print("Status: ok\n")
         }
         ["am", "start", "-W", a, b, c, d, "-n", component, ref extras @ ..]
@@ -61,7 +61,7 @@ pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
                 .ok_or(Exit::new(1, "Error: Bad component name"))?;
             let arguments: Vec<_> = extras.iter().map(|word| (*word).to_owned()).collect();
             if id == DEMO_APP && apps.get(id).is_some_and(|app| !app.running) {
-                run.with_hand(|hand| hand.device.scene.restart());
+                run.with_input(|input| input.device.scene.restart());
             }
             change(id, &|app| (app.running, app.arguments) = (true, arguments.clone()));
             run.set("front", id)
@@ -78,7 +78,7 @@ pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
         ["am", "broadcast", "-a", action, "-p", id]
             if action == format!("{id}.RELOAD_APP_ACTION") =>
         {
-            run.with_hand(|hand| hand.device.scene.restart());
+            run.with_input(|input| input.device.scene.restart());
             call.print("Broadcast completed: result=0\n")
         }
         ["am", "broadcast", "-a", "android.intent.action.MEDIA_SCANNER_SCAN_FILE", "-d", url] => {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use sim_model::{Key, KeyPress, Point};
 
 use super::{Run, unknown};
-use crate::{Exit, Hand, Outcome};
+use crate::{DeviceInput, Exit, Outcome};
 
 pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
     let has_motion = run.api() >= 29;
@@ -27,18 +27,18 @@ pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
         let at = Point { x: points(number(x)?), y: points(number(y)?) };
         screen.bounds().contains(at).then_some(at).ok_or(Exit::new(255, "outside the screen"))
     };
-    run.with_hand(|hand| {
+    run.with_input(|input| {
         match *words {
-            ["tap", x, y] => hand.stroke(point(x, y)?, point(x, y)?, Duration::ZERO),
+            ["tap", x, y] => input.stroke(point(x, y)?, point(x, y)?, Duration::ZERO),
             ["swipe" | "draganddrop", x, y, to_x, to_y, time] => {
-                hand.stroke(
+                input.stroke(
                     point(x, y)?,
                     point(to_x, to_y)?,
                     Duration::from_millis(number(time)?.into()),
                 );
             }
-            ["motionevent", "DOWN" | "MOVE", x, y] if has_motion => hand.touch(point(x, y)?),
-            ["motionevent", "UP", x, y] if has_motion => hand.lift(point(x, y)?),
+            ["motionevent", "DOWN" | "MOVE", x, y] if has_motion => input.touch(point(x, y)?),
+            ["motionevent", "UP", x, y] if has_motion => input.lift(point(x, y)?),
             ["text", text] if !text.is_ascii() => {
                 return Err(Exit::new(
                     255,
@@ -46,18 +46,18 @@ pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
                 ));
             }
             ["text", text] => {
-                text.replace("%s", " ").chars().for_each(|one| hand.type_character(one))
+                text.replace("%s", " ").chars().for_each(|one| input.type_character(one))
             }
             ["keyevent", ref codes @ ..] if !codes.is_empty() => {
                 for code in codes {
-                    key_event(hand, number(code)?).ok_or(unknown(words))?;
+                    key_event(input, number(code)?).ok_or(unknown(words))?;
                 }
             }
             ["keycombination", _, _, ..] if run.api() >= 33 => {
                 let keys = words[1..].iter().map(|code| key(number(code)?).ok_or(unknown(words)));
                 let mut modifiers = keys.collect::<Outcome<Vec<_>>>()?;
                 let key = modifiers.pop().expect("two keys or more");
-                hand.press(&KeyPress { key, modifiers });
+                input.press(&KeyPress { key, modifiers });
             }
             _ => return Err(unknown(words)),
         }
@@ -65,18 +65,18 @@ pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
     })
 }
 
-fn key_event(hand: &mut Hand, code: u32) -> Option<()> {
+fn key_event(input: &mut DeviceInput, code: u32) -> Option<()> {
     match code {
-        4 if hand.faults.android.keyboard_up => hand.faults.android.keyboard_up = false,
-        3 => hand.button("home"),
-        4 => hand.button("back"),
-        24 => hand.button("volume-up"),
-        25 => hand.button("volume-down"),
-        26 => hand.button("power"),
-        82 => hand.button("menu"),
-        187 => hand.button("app-switcher"),
-        279 => hand.paste(),
-        _ => hand.press(&key(code)?.into()),
+        4 if input.faults.android.keyboard_up => input.faults.android.keyboard_up = false,
+        3 => input.button("home"),
+        4 => input.button("back"),
+        24 => input.button("volume-up"),
+        25 => input.button("volume-down"),
+        26 => input.button("power"),
+        82 => input.button("menu"),
+        187 => input.button("app-switcher"),
+        279 => input.paste(),
+        _ => input.press(&key(code)?.into()),
     }
     Some(())
 }

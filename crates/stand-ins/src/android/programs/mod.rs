@@ -11,7 +11,7 @@ use sim_model::Orientation;
 
 use super::adb::reach;
 use super::{POLL, is_emulator, panel_pixels};
-use crate::{DEMO_APP, Device, Exit, Hand, Invocation, Outcome, World};
+use crate::{DEMO_APP, Device, DeviceInput, Exit, Invocation, Outcome, World};
 
 pub(super) const NAMES: [&str; 14] = [
     "am",
@@ -66,14 +66,14 @@ impl Run<'_> {
         self.world.faults.android.api()
     }
 
-    fn with_hand<T>(&self, act: impl FnOnce(&mut Hand) -> T) -> T {
+    fn with_input<T>(&self, act: impl FnOnce(&mut DeviceInput) -> T) -> T {
         self.call
             .stand_ins
-            .update(|world| act(&mut world.hand(&self.device.id).expect("it was reached")))
+            .update(|world| act(&mut world.input(&self.device.id).expect("it was reached")))
     }
 
     fn set(&self, name: &str, value: &str) -> Outcome {
-        self.with_hand(|hand| hand.device.settings.insert(name.to_owned(), value.to_owned()));
+        self.with_input(|input| input.device.settings.insert(name.to_owned(), value.to_owned()));
         Ok(())
     }
 
@@ -120,8 +120,8 @@ impl Run<'_> {
     fn rotate(&self, turns: &str) -> Outcome {
         let turns = turns.parse().ok().filter(|turns| *turns < 4).ok_or(unknown(&[turns]))?;
         if !self.world.faults.android.orientation_locked {
-            self.with_hand(|hand| {
-                hand.device.scene.orientation = Orientation::from_quarter_turns(turns)
+            self.with_input(|input| {
+                input.device.scene.orientation = Orientation::from_quarter_turns(turns)
             });
         }
         Ok(())

@@ -19,7 +19,7 @@ pub(super) fn dump(run: &Run) -> Outcome {
     // A fault can delay or hang this step, with the device's one connection held.
     crate::Invocation::begin(&call.stand_ins, vec!["automation".into(), "idle".into()])?;
     if !faults.android.failed_dumps.is_empty() {
-        return call.print(run.with_hand(|hand| hand.faults.android.failed_dumps.remove(0)));
+        return call.print(run.with_input(|input| input.faults.android.failed_dumps.remove(0)));
     }
     if faults.spinner {
         return call.print("ERROR: could not get idle state.\n");

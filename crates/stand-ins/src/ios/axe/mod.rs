@@ -1,7 +1,7 @@
 //! AXe 1.8. Touches are in upright points; `--point` and pictures are of the unrotated panel.
 
 mod arguments;
-mod step;
+mod input_command;
 
 use std::thread::sleep;
 use std::time::Duration;
@@ -11,7 +11,7 @@ use sim_model::Point;
 use super::describe::describe;
 use crate::{Device, Exit, Invocation, Outcome, World};
 use arguments::{Arguments, usage};
-use step::Step;
+use input_command::InputCommand;
 
 pub(crate) fn run(call: &Invocation) -> Outcome {
     let is_old = call.world()?.faults.ios.old_axe;
@@ -24,7 +24,8 @@ pub(crate) fn run(call: &Invocation) -> Outcome {
         "screenshot" => "--output=",
         "stream-video" => "--format= --fps= --quality= --scale=",
         "batch" => "--step= --stdin",
-        other => step::options_of(other).ok_or(usage(format!("Unexpected argument '{other}'")))?,
+        other => input_command::options_of(other)
+            .ok_or(usage(format!("Unexpected argument '{other}'")))?,
     };
     if words == ["--help"] {
         return call.print(format!("USAGE: axe {command} {}\n", options.replace('=', " <value>")));
@@ -47,8 +48,8 @@ pub(crate) fn run(call: &Invocation) -> Outcome {
         "stream-video" => stream(call, &given, udid),
         "batch" => batch(call, &given, udid),
         _ => {
-            play(call, udid, &Step::parse(command, &given, || call.stdin())?)?;
-            call.chatter()?;
+            play(call, udid, &InputCommand::parse(command, &given, || call.stdin())?)?;
+            call.print_noise()?;
             call.print(if command == "tap" { "✓ Tap completed successfully\n" } else { "" })
         }
     }
@@ -69,10 +70,10 @@ fn point(text: &str) -> Outcome<Point> {
     point.ok_or(usage("--point must be in the form x,y using non-negative numbers."))
 }
 
-fn play(call: &Invocation, udid: &str, step: &Step) -> Outcome {
+fn play(call: &Invocation, udid: &str, step: &InputCommand) -> Outcome {
     call.stand_ins.update(|world| {
         booted(world, udid)?;
-        step.play(&mut world.hand(udid).expect("it was just found"))
+        step.play(&mut world.input(udid).expect("it was just found"))
     })
 }
 
@@ -101,9 +102,13 @@ fn batch_step(call: &Invocation, udid: &str, command: &str, words: &[String]) ->
         let pause = seconds.parse().ok().and_then(|s| Duration::try_from_secs_f64(s).ok());
         return pause.map(sleep).ok_or(usage("Sleep step requires a number of seconds."));
     }
-    let options = step::options_of(command).filter(|_| command != "drag");
+    let options = input_command::options_of(command).filter(|_| command != "drag");
     let options = options.ok_or(usage(format!("Unsupported batch step '{command}'.")))?;
-    play(call, udid, &Step::parse(command, &Arguments::parse(options, words)?, || Ok(Vec::new()))?)
+    play(
+        call,
+        udid,
+        &InputCommand::parse(command, &Arguments::parse(options, words)?, || Ok(Vec::new()))?,
+    )
 }
 
 fn stream(call: &Invocation, given: &Arguments, udid: &str) -> Outcome {

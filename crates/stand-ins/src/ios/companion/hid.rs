@@ -13,7 +13,7 @@ use tonic::{Status, Streaming};
 use super::wire::press::{Direction, button, target};
 use super::wire::{self, event};
 use super::{Rpc, not_booted, now_us, upright};
-use crate::Hand;
+use crate::DeviceInput;
 
 /// Each event with its time of arrival, read ahead as a real server's transport does.
 pub(super) fn stamped(mut events: Streaming<wire::Event>) -> Receiver<(u128, wire::Event)> {
@@ -49,8 +49,8 @@ pub(super) fn play(
                 }
                 rpc.call.stand_ins.update(|world| {
                     // It may have shut down while this waited for the lock.
-                    let hand = world.hand(&rpc.udid).filter(|hand| hand.device.booted);
-                    apply(&mut hand.ok_or_else(not_booted)?, target, is_down)
+                    let input = world.input(&rpc.udid).filter(|input| input.device.booted);
+                    apply(&mut input.ok_or_else(not_booted)?, target, is_down)
                 })?;
                 sleep(Duration::from_millis(faults.ios.event_drain_ms));
             }
@@ -79,27 +79,27 @@ pub(super) fn turn(rpc: &Rpc, request: wire::Turn) -> Result<(), Status> {
     Ok(())
 }
 
-fn apply(hand: &mut Hand, target: target::Kind, is_down: bool) -> Result<(), Status> {
+fn apply(input: &mut DeviceInput, target: target::Kind, is_down: bool) -> Result<(), Status> {
     match target {
         target::Kind::Touch(touch) => {
-            let at = upright(hand.faults, hand.device, touch.point.unwrap_or_default());
-            if is_down { hand.touch(at) } else { hand.lift(at) }
+            let at = upright(input.faults, input.device, touch.point.unwrap_or_default());
+            if is_down { input.touch(at) } else { input.lift(at) }
         }
         target::Kind::Key(key) => {
             let key =
                 u8::try_from(key.usage).map_err(|_| Status::invalid_argument("No such key"))?;
-            if is_down { hand.key_down(Key(key)) } else { hand.key_up(Key(key)) }
+            if is_down { input.key_down(Key(key)) } else { input.key_up(Key(key)) }
         }
         target::Kind::Button(pressed) => {
-            let is_old = hand.faults.ios.old_companion;
+            let is_old = input.faults.ios.old_companion;
             let name = button::Name::try_from(pressed.name).ok();
             let name = name.filter(|name| !is_old || *name <= button::Name::Siri);
             let name = name.ok_or(Status::invalid_argument("Unrecognized hid button type"))?;
-            if name == button::Name::ApplePay && hand.faults.xcode27 {
+            if name == button::Name::ApplePay && input.faults.xcode27 {
                 return Err(Status::internal("Apple Pay is not supported on this transport"));
             }
             if !is_down {
-                hand.button(&name.as_str_name().to_lowercase().replace('_', "-"));
+                input.button(&name.as_str_name().to_lowercase().replace('_', "-"));
             }
         }
     }

@@ -23,7 +23,7 @@ use wire::companion_service_server::{CompanionService, CompanionServiceServer};
 /// The length of `sun_path` on macOS.
 const SOCKET_PATH_BYTES: usize = 104;
 
-type Answer<T> = Result<Response<T>, Status>;
+type RpcResult<T> = Result<Response<T>, Status>;
 
 pub(crate) fn run(call: &Invocation) -> Outcome {
     let world = call.world()?;
@@ -100,7 +100,7 @@ impl Companion {
         &self,
         line: &'static str,
         work: impl FnOnce(Rpc) -> Result<T, Status> + Send + 'static,
-    ) -> Answer<T> {
+    ) -> RpcResult<T> {
         let this = self.clone();
         let done = tokio::task::spawn_blocking(move || work(this.begin(line))).await;
         done.map_err(|cause| Status::internal(cause.to_string()))?.map(Response::new)
@@ -109,7 +109,7 @@ impl Companion {
 
 #[tonic::async_trait]
 impl CompanionService for Companion {
-    async fn connect(&self, _: Request<wire::Empty>) -> Answer<wire::Greeting> {
+    async fn connect(&self, _: Request<wire::Empty>) -> RpcResult<wire::Greeting> {
         self.handle("connect", |rpc| {
             let companion = Some(wire::greeting::Companion { udid: rpc.look()?.1.id });
             Ok(wire::Greeting { companion })
@@ -120,7 +120,7 @@ impl CompanionService for Companion {
     async fn accessibility_info(
         &self,
         request: Request<wire::TreeRequest>,
-    ) -> Answer<wire::TreeReply> {
+    ) -> RpcResult<wire::TreeReply> {
         let request = request.into_inner();
         if request.format() != wire::tree_request::Format::Nested {
             return Err(Status::unimplemented("the stand-in describes only in the nested format"));
@@ -135,7 +135,7 @@ impl CompanionService for Companion {
         .await
     }
 
-    async fn hid(&self, request: Request<Streaming<wire::Event>>) -> Answer<wire::Empty> {
+    async fn hid(&self, request: Request<Streaming<wire::Event>>) -> RpcResult<wire::Empty> {
         let events = hid::stamped(request.into_inner());
         self.handle("hid", |rpc| hid::play(&rpc, events)).await
     }
@@ -143,7 +143,7 @@ impl CompanionService for Companion {
     async fn screenshot(
         &self,
         request: Request<wire::ScreenshotRequest>,
-    ) -> Answer<wire::ScreenshotReply> {
+    ) -> RpcResult<wire::ScreenshotReply> {
         let scale = request.into_inner().scale;
         self.handle("screenshot", move |rpc| {
             let (world, device) = rpc.look()?;
@@ -164,15 +164,15 @@ impl CompanionService for Companion {
     async fn video_stream(
         &self,
         request: Request<Streaming<wire::VideoControl>>,
-    ) -> Answer<Self::video_streamStream> {
+    ) -> RpcResult<Self::video_streamStream> {
         video::open(self.clone(), request.into_inner()).await.map(Response::new)
     }
 
-    async fn get_orientation(&self, _: Request<wire::Empty>) -> Answer<wire::Empty> {
+    async fn get_orientation(&self, _: Request<wire::Empty>) -> RpcResult<wire::Empty> {
         self.handle("get_orientation", |rpc| rpc.require_new().map(|()| wire::Empty {})).await
     }
 
-    async fn set_orientation(&self, request: Request<wire::Turn>) -> Answer<wire::Empty> {
+    async fn set_orientation(&self, request: Request<wire::Turn>) -> RpcResult<wire::Empty> {
         self.handle("set_orientation", |rpc| {
             rpc.require_new()?;
             hid::turn(&rpc, request.into_inner()).map(|()| wire::Empty {})

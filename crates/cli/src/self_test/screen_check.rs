@@ -10,23 +10,23 @@ use tokio::time::{Instant, sleep};
 use super::page::Targets;
 
 /// For a change to show, and for the screen to come to rest.
-pub const PATIENCE: Duration = Duration::from_secs(5);
+pub const REACTION_LIMIT: Duration = Duration::from_secs(5);
 const SCALE: f64 = 0.33;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 const REST: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy)]
-pub struct Eyes<'a>(pub &'a dyn Device);
+pub struct ScreenCheck<'a>(pub &'a dyn Device);
 
-impl Eyes<'_> {
+impl ScreenCheck<'_> {
     /// Fails unless `input` visibly changes a screen that was at rest.
-    pub async fn see_effect(self, input: impl Future<Output = Result<()>>) -> Result<String> {
+    pub async fn expect_change(self, input: impl Future<Output = Result<()>>) -> Result<String> {
         let before = self.at_rest().await?.1;
         let began = Instant::now();
         input.await?;
         let (took, sent) = (began.elapsed(), Instant::now());
         loop {
-            let is_last_look = sent.elapsed() > PATIENCE;
+            let is_last_look = sent.elapsed() > REACTION_LIMIT;
             if self.look().await?.1.change_from(&before) == Change::Visible {
                 return Ok(format!("the screen changed; the call took {} ms", took.as_millis()));
             }
@@ -83,7 +83,7 @@ impl Eyes<'_> {
         let began = Instant::now();
         let mut earlier = self.look().await?.1;
         loop {
-            let is_last_look = began.elapsed() > PATIENCE;
+            let is_last_look = began.elapsed() > REACTION_LIMIT;
             sleep(REST).await;
             let (frame, now) = self.look().await?;
             if now.change_from(&earlier) != Change::Visible {

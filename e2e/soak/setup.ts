@@ -9,21 +9,21 @@ import { exampleApp, standInBinary } from "../support/paths.ts";
 import { start, until } from "../support/process.ts";
 import { type Server, startServer } from "../support/product.ts";
 import { installStandIns, patchStandIns, standInDevice } from "../support/stand-ins.ts";
-import { Ledger, type Ratio } from "./ledger.ts";
+import { type Ratio, TapLog } from "./tap-log.ts";
 
 export interface Device {
   kind: "web" | "android" | "ios";
   id: string;
-  ledger: Ledger;
+  tapLog: TapLog;
 }
 
-export interface Stage {
+export interface Setup {
   server: Server;
   devices: [web: Device, android: Device, ios: Device];
   restartMetro(): Promise<void>;
   /** Makes the stand-ins' calls that contain `pattern` wait before they act. */
   delayCalls(pattern: string, milliseconds: number): void;
-  /** Moves the stand-ins' strokes to the ledgers. Left there, they would slow every call. */
+  /** Moves the stand-ins' strokes to the tap logs. Left there, they would slow every call. */
   collect(): Promise<void>;
   close(): Promise<void>;
 }
@@ -31,9 +31,9 @@ export interface Stage {
 const EMULATOR = { id: "emulator-5554", width: 412, height: 916 };
 const SIMULATOR = { id: "A1111111-1111-4111-8111-111111111111", width: 402, height: 874 };
 
-export async function setStage(): Promise<Stage> {
+export async function startSetup(): Promise<Setup> {
   let metro = await startMetro();
-  const [inChrome, onAndroid, onIos] = [new Ledger(), new Ledger(), new Ledger()];
+  const [inChrome, onAndroid, onIos] = [new TapLog(), new TapLog(), new TapLog()];
   const site = await serveAppThatReports(metro, inChrome);
 
   const standIns = installStandIns("pixel", "iphone");
@@ -47,9 +47,9 @@ export async function setStage(): Promise<Stage> {
   return {
     server,
     devices: [
-      { kind: "web", id: `web:${site.url}`, ledger: inChrome },
-      { kind: "android", id: EMULATOR.id, ledger: onAndroid },
-      { kind: "ios", id: SIMULATOR.id, ledger: onIos },
+      { kind: "web", id: `web:${site.url}`, tapLog: inChrome },
+      { kind: "android", id: EMULATOR.id, tapLog: onAndroid },
+      { kind: "ios", id: SIMULATOR.id, tapLog: onIos },
     ],
     async restartMetro() {
       await metro.stop();
@@ -61,12 +61,12 @@ export async function setStage(): Promise<Stage> {
     async collect() {
       const { stdout } = await promisify(execFile)(standInBinary, ["drain", standIns.folder]);
       const strokes: Record<string, { from: Ratio }[]> = JSON.parse(stdout);
-      for (const [{ id, width, height }, ledger] of [
+      for (const [{ id, width, height }, tapLog] of [
         [EMULATOR, onAndroid],
         [SIMULATOR, onIos],
       ] as const) {
         for (const { from } of strokes[id] ?? []) {
-          ledger.noteArrival({ x: from.x / width, y: from.y / height });
+          tapLog.noteArrival({ x: from.x / width, y: from.y / height });
         }
       }
     },
@@ -84,13 +84,13 @@ const REPORT_TOUCHES = `addEventListener("touchstart", ({ changedTouches: [touch
   request.send();
 }, { capture: true, passive: false })`;
 
-async function serveAppThatReports(metro: Metro, ledger: Ledger) {
+async function serveAppThatReports(metro: Metro, tapLog: TapLog) {
   const page = (await (await fetch(metro.url)).text())
     .replace('<script src="', `<script src="${metro.url}`)
     .replace("</head>", `<script>${REPORT_TOUCHES}</script></head>`);
   const { url, stop } = await listen(({ url = "" }, response) => {
     const [, route, x, y] = url.split("/");
-    if (route === "touch") ledger.noteArrival({ x: Number(x), y: Number(y) });
+    if (route === "touch") tapLog.noteArrival({ x: Number(x), y: Number(y) });
     // Chrome sends a request again if a reused connection breaks, which would look like a repeat.
     response.writeHead(200, { "content-type": "text/html", connection: "close" });
     response.end(route ? "" : page);

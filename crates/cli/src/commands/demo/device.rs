@@ -1,4 +1,4 @@
-//! Where the demo plays: the device that was asked for, else an iPhone simulator, else the web.
+//! The demo's device: the one that was asked for, else an iPhone simulator, else the web.
 
 use sim_device::{DeviceInfo, DeviceState, Platform};
 use sim_engine::Engine;

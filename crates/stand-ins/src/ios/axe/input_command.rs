@@ -6,12 +6,12 @@ use std::time::Duration;
 use sim_model::{Key, KeyPress, Point};
 
 use super::arguments::{Arguments, usage};
-use crate::{Exit, Hand, Outcome};
+use crate::{DeviceInput, Exit, Outcome};
 
 const BUTTONS: [&str; 5] = ["apple-pay", "home", "lock", "side-button", "siri"];
 const TAP_HOLD: Duration = Duration::from_millis(100);
 
-pub(super) enum Step {
+pub(super) enum InputCommand {
     Tap {
         at: Point,
         is_physical: bool,
@@ -44,7 +44,7 @@ pub(super) fn options_of(command: &str) -> Option<&'static str> {
     })
 }
 
-impl Step {
+impl InputCommand {
     pub fn parse(
         command: &str,
         given: &Arguments,
@@ -83,39 +83,39 @@ impl Step {
         }
     }
 
-    pub fn play(&self, hand: &mut Hand) -> Outcome {
-        let is_xcode27 = hand.faults.xcode27;
+    pub fn play(&self, input: &mut DeviceInput) -> Outcome {
+        let is_xcode27 = input.faults.xcode27;
         match self {
             Self::Tap { is_physical: false, .. } if is_xcode27 => {}
-            Self::Tap { at, .. } => hand.stroke(*at, *at, TAP_HOLD),
-            Self::Stroke { from, to, duration } => hand.stroke(*from, *to, *duration),
-            Self::Down(at) => hand.touch(*at),
-            Self::Up(at) => hand.lift(*at),
-            Self::Keys(presses) => presses.iter().for_each(|press| hand.press(press)),
+            Self::Tap { at, .. } => input.stroke(*at, *at, TAP_HOLD),
+            Self::Stroke { from, to, duration } => input.stroke(*from, *to, *duration),
+            Self::Down(at) => input.touch(*at),
+            Self::Up(at) => input.lift(*at),
+            Self::Keys(presses) => presses.iter().for_each(|press| input.press(press)),
             Self::Button(name) if is_xcode27 && name == "apple-pay" => {
                 return Err(Exit::new(1, "Error: Apple Pay is not supported on this transport"));
             }
-            Self::Button(name) => hand.button(name),
+            Self::Button(name) => input.button(name),
             Self::Lost => {}
         }
         Ok(())
     }
 }
 
-fn touch(given: &Arguments, at: Point) -> Outcome<Step> {
+fn touch(given: &Arguments, at: Point) -> Outcome<InputCommand> {
     let delay = given.within("--delay", 0.1, 0.0..=10.0, "Delay must not exceed 10 seconds.")?;
     match (given.has("--down"), given.has("--up")) {
         (false, false) => Err(usage("At least one of --down or --up must be specified.")),
         (true, true) => {
-            Ok(Step::Stroke { from: at, to: at, duration: Duration::from_secs_f64(delay) })
+            Ok(InputCommand::Stroke { from: at, to: at, duration: Duration::from_secs_f64(delay) })
         }
         _ if given.has("--delay") => Err(usage("Delay can only be used with --down and --up.")),
-        (true, false) => Ok(Step::Down(at)),
-        (false, true) => Ok(Step::Up(at)),
+        (true, false) => Ok(InputCommand::Down(at)),
+        (false, true) => Ok(InputCommand::Up(at)),
     }
 }
 
-fn stroke(command: &str, given: &Arguments, from: Point, to: Point) -> Outcome<Step> {
+fn stroke(command: &str, given: &Arguments, from: Point, to: Point) -> Outcome<InputCommand> {
     let positive = (Excluded(0.0), Unbounded);
     let seconds = given.within("--duration", 1.0, positive, "Duration must be greater than 0.")?;
     let delta = given.within("--delta", 50.0, positive, "Delta must be greater than 0.")?;
@@ -124,12 +124,12 @@ fn stroke(command: &str, given: &Arguments, from: Point, to: Point) -> Outcome<S
         return Err(usage("Start and end points must be different."));
     }
     if command == "swipe" && (to.x - from.x).hypot(to.y - from.y) < delta {
-        return Ok(Step::Lost);
+        return Ok(InputCommand::Lost);
     }
-    Ok(Step::Stroke { from, to, duration: Duration::from_secs_f64(seconds) })
+    Ok(InputCommand::Stroke { from, to, duration: Duration::from_secs_f64(seconds) })
 }
 
-fn typed(given: &Arguments, stdin: impl FnOnce() -> Outcome<Vec<u8>>) -> Outcome<Step> {
+fn typed(given: &Arguments, stdin: impl FnOnce() -> Outcome<Vec<u8>>) -> Outcome<InputCommand> {
     let text = match (&given.positional, given.has("--stdin"), given.text("--file").ok()) {
         (Some(text), false, None) => text.clone(),
         (None, false, Some(file)) => std::fs::read_to_string(file)?,
@@ -146,7 +146,7 @@ fn typed(given: &Arguments, stdin: impl FnOnce() -> Outcome<Vec<u8>>) -> Outcome
         let unknown = format!("Error: No keycode found for character: '{character}'");
         KeyPress::for_character(character).ok_or(Exit::new(1, unknown))
     };
-    text.chars().map(press).collect::<Outcome<_>>().map(Step::Keys)
+    text.chars().map(press).collect::<Outcome<_>>().map(InputCommand::Keys)
 }
 
 fn key(text: &str) -> Outcome<Key> {

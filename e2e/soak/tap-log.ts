@@ -18,7 +18,7 @@ const [COLUMNS, ROWS] = [100, 200];
 /** Shares no factor with the number of cells, and so visits each of them once. */
 const STRIDE = 7919;
 
-export class Ledger {
+export class TapLog {
   readonly taps = new Map<number, Tap>();
   readonly #arrived: Ratio[] = [];
 

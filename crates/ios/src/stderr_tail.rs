@@ -14,12 +14,12 @@ const LINE_CHARACTERS: usize = 400;
 /// How long the pipe is given to deliver what a dying child wrote.
 const LINGER: Duration = Duration::from_millis(250);
 
-pub(crate) struct LastWords {
+pub(crate) struct StderrTail {
     lines: Arc<Mutex<VecDeque<String>>>,
     drain: AbortOnDropHandle<()>,
 }
 
-impl LastWords {
+impl StderrTail {
     pub fn of(child: &mut Child) -> Self {
         let lines = Arc::new(Mutex::new(VecDeque::new()));
         let (stderr, kept) = (child.stderr(), lines.clone());

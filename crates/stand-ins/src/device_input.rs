@@ -35,12 +35,12 @@ pub(crate) struct Fingers {
 }
 
 /// Positions are upright points; [`crate::Scene::upright`] converts from the panel's.
-pub struct Hand<'a> {
+pub struct DeviceInput<'a> {
     pub device: &'a mut Device,
     pub(crate) faults: &'a mut Faults,
 }
 
-impl Hand<'_> {
+impl DeviceInput<'_> {
     /// Puts a finger down, or moves the one that is.
     pub fn touch(&mut self, at: Point) {
         if self.faults.ignore_input {
