@@ -126,6 +126,10 @@ export function controlsOf(page: Page): Control[] {
     const purpose = purposeOf(control, page);
     return purpose ? [{ ...control, ...purpose, key: describeRun(purpose.handler) }] : [];
   });
+  const shown = controls.filter((control) => control.shown > 0).map(({ key }) => key);
+  const twice = shown.find((key, index) => shown.indexOf(key) !== index);
+  // The product would be blamed for choosing either.
+  if (twice) throw new Error(`The app shows two controls for ${twice} on ${page.path}`);
   return controls.sort((a, b) => Math.round(a.y - b.y) || a.x - b.x);
 }
 

@@ -9,8 +9,6 @@ import { Notice } from "@/lib/notice";
 import { queryClient } from "@/lib/query-client";
 import { theme } from "@/lib/theme";
 
-export const unstable_settings = { anchor: "(shop)" };
-
 export default function RootLayout() {
   const restore = useSession((session) => session.restore);
   useEffect(restore, [restore]);

@@ -17,7 +17,7 @@ export default function NewOrder() {
 
   function close() {
     track("close new order");
-    router.back();
+    router.dismissTo("/");
   }
 
   function chooseDelivery(choice: string) {
@@ -36,7 +36,7 @@ export default function NewOrder() {
       { customer, zip, delivery, gift },
       {
         onSuccess(order) {
-          router.back();
+          router.dismissTo("/");
           notify(`Placed ${order.title}`);
         },
       },
