@@ -10,7 +10,7 @@ test("the exact label wins, and so does the deepest", async ({ agent, openAwkwar
     ["OK", "OK"],
     ["facebook", "Facebook login"],
     ["Milk", "Milk"],
-    ["ugar", "Sugar"],
+    ["sugar", "Sugar"],
   ]) {
     expect((await agent.call("sim_tap", { label })).text).toContain(`"pressed ${pressed}"`);
   }

@@ -49,9 +49,9 @@ url: "${metro.url}/"
 - assertVisible: Bread
 - tapOn:
     text: Delete
-    index: 1
+    near: Bread
 - extendedWaitUntil:
-    notVisible: ".*Bread.*"
+    notVisible: ".*\\\\bBread\\\\b.*"
     timeout: 30000
 - tapOn:
     id: password

@@ -11,6 +11,8 @@ interface PerTest {
   openAwkward(): Promise<string>;
   /** Opens the page that shows gestures, settings and storage, and gives its snapshot. */
   openPhone(): Promise<string>;
+  /** Opens a recycling list under a tab bar, or a form of every kind of field. */
+  openPage(name: "lists" | "fields"): Promise<string>;
 }
 
 export const test = base.extend<PerTest, { agent: Agent; site: Site }>({
@@ -36,6 +38,8 @@ export const test = base.extend<PerTest, { agent: Agent; site: Site }>({
   openAwkward: ({ agent, site }, use) => use(() => open(agent, site.url, "nothing pressed")),
   openPhone: ({ agent, site }, use) =>
     use(() => open(agent, `${site.url}/phone/`, "nothing pressed")),
+  openPage: ({ agent, site }, use) =>
+    use((name) => open(agent, `${site.url}/${name}/`, "nothing pressed")),
 });
 
 async function open(agent: Agent, url: string, landmark: string): Promise<string> {

@@ -6,7 +6,7 @@ import { listen } from "./http.ts";
 
 export interface Site {
   /**
-   * Serves `fixtures/awkward.html`, and `fixtures/phone.html` at `/phone/`.
+   * Serves `fixtures/awkward.html`, and the fixtures in `PAGES` at `/NAME/`.
    * `/after/MS` answers "batch N" late, and `/broken` fails.
    */
   url: string;
@@ -17,6 +17,7 @@ export interface Site {
   close(): void;
 }
 
+const PAGES = ["fields", "lists", "phone"];
 const page = (name: string) => readFileSync(new URL(`../fixtures/${name}.html`, import.meta.url));
 
 export async function startSite(): Promise<Site> {
@@ -33,7 +34,7 @@ export async function startSite(): Promise<Site> {
     else
       response
         .setHeader("content-type", "text/html")
-        .end(page(route === "phone" ? "phone" : "awkward"));
+        .end(page(PAGES.find((name) => name === route) ?? "awkward"));
   });
   return {
     url: server.url,

@@ -4,15 +4,19 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use sim_device::{Device, Gesture, Input, lacking};
-use sim_model::{Button, Error, Key, KeyPress, Result};
+use sim_model::{Button, Error, Key, KeyPress, Point, Result, text};
 
+use crate::cdp::DEADLINE;
 use crate::device::WebDevice;
 use crate::keys;
+use crate::tab::unreadable;
 
 /// Shorter text is typed key by key, for apps that watch keys; longer text is inserted at once.
 const MOST_KEYSTROKES: usize = 200;
+/// It may list a menu's options, which are the app's text.
+const LONGEST_ADVICE: usize = 1_000;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -23,6 +27,16 @@ enum FocusedField {
     MultiLine,
     /// Inside a frame from another site.
     Unknown,
+}
+
+#[derive(Deserialize)]
+struct Refusal {
+    cause: String,
+    takes: String,
+}
+
+fn gone() -> Error {
+    Error::not_found("the element has left the page", "Take a new snapshot.")
 }
 
 impl WebDevice {
@@ -49,6 +63,14 @@ impl WebDevice {
             )),
             FocusedField::SingleLine | FocusedField::MultiLine | FocusedField::Unknown => Ok(()),
         }
+    }
+
+    /// Calls a function of the page's script with an element's number, then `arguments`.
+    async fn call_on(&self, handle: u64, function: &str, arguments: Value) -> Result<Value> {
+        let number = self.handles.in_page(handle).ok_or_else(gone)?;
+        self.camera.note_input();
+        let script = format!("__agentSimulatorAccessibility.{function}({number}, ...{arguments})");
+        self.tab.evaluate(&script, DEADLINE).await
     }
 
     async fn insert(&self, text: &str) -> Result<()> {
@@ -123,6 +145,22 @@ impl Input for WebDevice {
         self.check_field_takes("").await?;
         let select_all = KeyPress::with_modifier(Key::CONTROL, Key::A);
         self.press_keys(&[select_all, Key::BACKSPACE.into()]).await
+    }
+
+    async fn pick(&self, handle: u64, text: &str) -> Result<()> {
+        let answer = self.call_on(handle, "pick", json!([text])).await?;
+        match serde_json::from_value(answer).map_err(unreadable)? {
+            None => Ok(()),
+            Some(Refusal { cause, takes }) => Err(Error::invalid(
+                format!("the field was left as it is: {cause}"),
+                format!("It takes {}.", text::escape(&takes, LONGEST_ADVICE)),
+            )),
+        }
+    }
+
+    async fn scroll_by(&self, handle: u64, offset: Point) -> Result<()> {
+        let is_there = self.call_on(handle, "scrollBy", json!([offset.x, offset.y])).await?;
+        if is_there == true { Ok(()) } else { Err(gone()) }
     }
 
     /// There is no keyboard to put away, but on a phone that also ends editing.

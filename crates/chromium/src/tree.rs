@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use sim_device::Accessibility;
 use sim_model::{
-    Checked, Element, Error, Knowledge, Rect, Result, Role, Tree, TreeBuilder, limits,
+    Checked, Element, Error, Knowledge, Rect, Result, Role, Scrolling, Tree, TreeBuilder, limits,
 };
 
 use crate::device::WebDevice;
@@ -28,29 +28,36 @@ struct Reading {
     /// When the document was created, which tells it from the others.
     document: f64,
     title: String,
-    scrollable: bool,
+    scrolling: Option<Scrolling>,
     rows: Vec<Row>,
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 struct Row {
     depth: usize,
     handle: u32,
-    kind: String,
-    subrole: Option<String>,
+    role: Role,
     frame: [f64; 4],
     label: Option<String>,
     value: Option<String>,
     id: Option<String>,
     placeholder: Option<String>,
+    icon: Option<String>,
     layer: Option<u32>,
+    obstructs: bool,
     focused: Option<bool>,
     selected: Option<bool>,
-    checked: Option<bool>,
+    checked: Option<Checked>,
     disabled: bool,
     modal: bool,
-    scrollable: bool,
+    busy: bool,
+    secure: bool,
+    picks_value: bool,
+    unread: bool,
+    /// A frame, which does not say how far its page has scrolled.
+    clips: bool,
+    scrolling: Option<Scrolling>,
 }
 
 /// Each document counts its elements from one, so a handle also holds a number for the document.
@@ -60,6 +67,12 @@ pub(crate) struct Handles {
 }
 
 impl Handles {
+    /// The page's own number for a handle, unless that is from an earlier document.
+    pub fn in_page(&self, handle: u64) -> Option<u64> {
+        let (_, first) = (*self.document.lock())?;
+        handle.checked_sub(first).filter(|number| *number <= u64::from(u32::MAX))
+    }
+
     fn first_in(&self, document: f64) -> u64 {
         // Shared by all devices, since a session may outlive one browser and go on in another.
         static DOCUMENTS: AtomicU64 = AtomicU64::new(1);
@@ -98,7 +111,8 @@ impl Accessibility for WebDevice {
         let mut builder = TreeBuilder::default();
         builder.open(Element {
             label: Some(reading.title).filter(|title| !title.is_empty()),
-            scrollable: reading.scrollable,
+            scrollable: reading.scrolling.is_some(),
+            scrolling: reading.scrolling,
             handle: Some(first_handle),
             ..Element::new(Role::Application, self.current_screen().bounds())
         })?;
@@ -128,17 +142,19 @@ impl Row {
             enabled: !self.disabled,
             focused: self.focused,
             selected: self.selected,
-            checked: self.checked.map(Checked::from),
-            secure: self.kind == "SecureTextField",
-            scrollable: self.scrollable,
+            checked: self.checked,
+            icon: self.icon,
+            busy: self.busy,
+            secure: self.secure,
+            picks_value: self.picks_value,
+            unread: self.unread,
+            scrollable: self.clips || self.scrolling.is_some(),
+            scrolling: self.scrolling,
             modal: self.modal,
             layer: self.layer,
-            obstructs: self.layer.is_some(),
+            obstructs: self.obstructs,
             handle: Some(first_handle + u64::from(self.handle)),
-            ..Element::new(
-                Role::of_ios_type(&self.kind, self.subrole.as_deref()),
-                Rect::new(x, y, width, height),
-            )
+            ..Element::new(self.role, Rect::new(x, y, width, height))
         }
     }
 }

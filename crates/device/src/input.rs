@@ -5,7 +5,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sim_model::{Button, KeyPress, Ratio, Result};
+use sim_model::{Button, Error, KeyPress, Point, Ratio, Result};
 use ts_rs::TS;
 
 use crate::Gesture;
@@ -33,6 +33,16 @@ pub trait Input: Send + Sync {
 
     /// Empties the focused field, which holds about `characters` characters.
     async fn clear_field(&self, characters: usize) -> Result<()>;
+
+    /// Sets an element that `picks_value`, as picking would. One that cannot hold `text` is refused.
+    async fn pick(&self, _handle: u64, _text: &str) -> Result<()> {
+        Err(Error::unsupported("this device cannot set a picker", "Tap it, and choose there."))
+    }
+
+    /// Moves a list whose `scrolling` is known straight on by `offset`, without a finger.
+    async fn scroll_by(&self, _handle: u64, _offset: Point) -> Result<()> {
+        Err(Error::unsupported("this device scrolls only by dragging", "Swipe instead."))
+    }
 
     /// Puts the on-screen keyboard away, if it is up.
     async fn hide_keyboard(&self) -> Result<()>;

@@ -7,7 +7,7 @@ use serde_json::Value;
 use sim_model::{Error, Result};
 use tokio::time::Instant;
 
-use crate::{Client, Engine, Event, SentInput, Session, Step};
+use crate::{Client, Engine, Event, Hit, SentInput, Session, Step};
 
 pub struct Call {
     client: Client,
@@ -16,6 +16,8 @@ pub struct Call {
     /// The device that this call alone is for.
     pub(crate) device: Option<String>,
     pub(crate) settles: bool,
+    /// Its answer will say what changed, so the screen must be read before any input.
+    pub(crate) reports_changes: bool,
     pub(crate) arguments: Value,
     trace: Mutex<Trace>,
 }
@@ -25,6 +27,7 @@ struct Trace {
     device_id: Option<String>,
     summary: Option<String>,
     inputs: Vec<SentInput>,
+    found: Option<Hit>,
     is_left_out: bool,
 }
 
@@ -36,6 +39,7 @@ impl Call {
             started: Instant::now(),
             device: None,
             settles: true,
+            reports_changes: false,
             arguments: Value::Null,
             trace: Mutex::default(),
         }
@@ -79,7 +83,7 @@ impl Call {
 
     /// Puts the call in the timeline. A failure comes back saying whether input was sent.
     pub fn finish<T>(self, outcome: Result<T>) -> Result<T> {
-        let Trace { device_id, summary, inputs, is_left_out } = self.trace.into_inner();
+        let Trace { device_id, summary, inputs, found, is_left_out } = self.trace.into_inner();
         if is_left_out {
             return outcome;
         }
@@ -90,6 +94,7 @@ impl Call {
             summary: summary.unwrap_or(event.summary),
             failure: outcome.as_ref().err().cloned(),
             arguments: self.arguments,
+            found,
             ..event
         });
         outcome
@@ -97,6 +102,10 @@ impl Call {
 
     pub(crate) fn note_session(&self, session: &Session) {
         self.trace.lock().device_id = Some(session.info().id.clone());
+    }
+
+    pub(crate) fn note_found(&self, hit: Hit) {
+        self.trace.lock().found = Some(hit);
     }
 
     pub(crate) fn note_sent(&self, sent: SentInput) {

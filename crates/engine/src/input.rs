@@ -3,7 +3,11 @@
 use std::sync::Arc;
 
 use sim_device::{Device, Gesture};
-use sim_model::{Button, Element, Error, Item, KeyPress, Observation, Ratio, Result, limits, text};
+use sim_model::{
+    Button, Direction, Error, KeyPress, Observation, Point, Ratio, Result, limits, text,
+};
+
+use crate::Hit;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Input {
@@ -15,6 +19,16 @@ pub enum Input {
     Clear(usize),
     HideKeyboard,
     Button(Button),
+    /// Sets the value of the element with this handle, as picking it would.
+    Pick {
+        handle: u64,
+        text: String,
+    },
+    /// Moves the list with this handle on, without a finger.
+    ScrollBy {
+        handle: u64,
+        offset: Point,
+    },
 }
 
 impl Input {
@@ -36,6 +50,8 @@ impl Input {
             Self::Text(text) => input.type_text(text).await,
             Self::Paste(text) => input.paste_text(text).await,
             Self::Clear(characters) => input.clear_field(*characters).await,
+            Self::Pick { handle, text } => input.pick(*handle, text).await,
+            Self::ScrollBy { handle, offset } => input.scroll_by(*handle, *offset).await,
             Self::HideKeyboard => input.hide_keyboard().await,
             Self::Button(button) => input.press_button(*button).await,
         }
@@ -67,34 +83,14 @@ pub(crate) fn check_length(text: &str) -> Result<()> {
     ))
 }
 
-/// An item of one reading.
-#[derive(Debug, Clone)]
-pub struct Hit {
-    pub observation: Arc<Observation>,
-    pub item: Item,
-}
-
-impl Hit {
-    pub fn new(observation: &Arc<Observation>, item: &Item) -> Self {
-        Self { observation: observation.clone(), item: item.clone() }
-    }
-
-    pub fn element(&self) -> &Element {
-        self.observation.element(&self.item)
-    }
-
-    /// `e6 button "Sign in"`
-    pub fn name(&self) -> String {
-        self.observation.name(&self.item)
-    }
-}
-
 /// Input that was sent.
 #[derive(Debug, Clone)]
 pub struct SentInput {
     pub input: Input,
     /// The element under the finger, or the field that had the keyboard, where that is known.
     pub hit: Option<Hit>,
+    /// The latest reading at the time.
+    pub screen: Option<Arc<Observation>>,
     /// The engine's own doing, such as scrolling to a target or retyping, which a replay redoes.
     pub incidental: bool,
 }
@@ -138,6 +134,8 @@ impl SentInput {
                     None => format!("pressed {} keys", presses.len()),
                 },
             },
+            Input::Pick { text, .. } => format!("picked {}", text::quote(text)),
+            Input::ScrollBy { offset, .. } => format!("scrolled {}", Direction::of(*offset).word()),
             Input::Clear(_) => "cleared the field".to_owned(),
             Input::HideKeyboard => "hid the keyboard".to_owned(),
             Input::Button(button) => format!("pressed {}", button.as_str()),

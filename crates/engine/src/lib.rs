@@ -9,7 +9,9 @@ mod catalogue;
 mod choice;
 mod client;
 mod engine;
+mod hit;
 mod input;
+mod locator;
 mod recordings;
 mod reply;
 mod session;
@@ -20,11 +22,13 @@ pub use call::Call;
 pub use catalogue::{Action, ActionSpec, Catalogue, Hints, Scope};
 pub use client::Client;
 pub use engine::{Config, Engine};
-pub use input::{Hit, Input, SentInput};
+pub use hit::Hit;
+pub use input::{Input, SentInput};
+pub use locator::Locator;
 pub use reply::{Block, Reply};
 pub use session::{
     LiveInput, LogBuffer, NumberedLog, Reading, Session, Simulator, Status, StreamConfig,
     ViewerInput,
 };
-pub use step::{Aim, Direction, Report, Settled, Step};
+pub use step::{Aim, Policy, Report, Search, Settled, Step, covered};
 pub use timeline::{Actor, ActorKind, Event};

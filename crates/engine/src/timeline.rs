@@ -10,7 +10,7 @@ use sim_model::{Error, Ratio};
 use tokio::sync::broadcast;
 use ts_rs::TS;
 
-use crate::SentInput;
+use crate::{Hit, SentInput};
 
 const REMEMBERED: usize = 200;
 
@@ -56,6 +56,9 @@ pub struct Event {
     /// For recorders; null in the history.
     #[serde(skip)]
     pub arguments: Value,
+    /// For recorders: what a wait or a search that scrolls came to. `None` in the history.
+    #[serde(skip)]
+    pub found: Option<Hit>,
 }
 
 impl Event {
@@ -74,6 +77,7 @@ impl Event {
             touches: inputs.iter().filter_map(|sent| sent.input.touch()).collect(),
             inputs,
             arguments: Value::Null,
+            found: None,
         }
     }
 }
@@ -95,7 +99,12 @@ impl Timeline {
         if history.len() == REMEMBERED {
             history.pop_front();
         }
-        history.push_back(Event { inputs: Vec::new(), arguments: Value::Null, ..event.clone() });
+        history.push_back(Event {
+            inputs: Vec::new(),
+            arguments: Value::Null,
+            found: None,
+            ..event.clone()
+        });
         let _ = self.events.send(event);
     }
 

@@ -11,12 +11,15 @@ use sim_engine::{Action, Actor, ActorKind, Call, Hints, Hit, Reply, Scope};
 use sim_media::off_thread;
 use sim_model::{Error, Ratio, Result, Target, text};
 
-use crate::outcome::{FlowOutcome, Status, brief_duration};
+use crate::outcome::{FlowOutcome, Status, WARNING, brief_duration};
 use crate::project::Project;
 use crate::record::Recording;
 use crate::run::{RunOptions, run};
+use crate::selector::Written;
+use crate::yaml_writer::{inline, point};
 
-/// Run, record or save Maestro flows. record notes all input until stop; assert adds a check.
+/// Run, record or save Maestro flows. record notes all input until stop; assert adds a check;
+/// selector names an element.
 #[derive(Deserialize, JsonSchema)]
 pub struct FlowAction {
     action: Verb,
@@ -42,6 +45,7 @@ enum Verb {
     Record,
     Stop,
     Assert,
+    Selector,
     Status,
     Save,
     List,
@@ -67,6 +71,10 @@ impl Action for FlowAction {
         if let Verb::List = self.action {
             call.leave_out_of_timeline();
             return list(project).await;
+        }
+        if let Verb::Selector = self.action {
+            call.leave_out_of_timeline();
+            return selector_for(&self.element(call).await?);
         }
         let state = state(call).await?;
         // A person's last touch may still be on its way, and belongs in the flow.
@@ -102,7 +110,7 @@ impl Action for FlowAction {
                 off_thread(move || project.save(&path, &yaml, overwrite)).await?;
                 done
             }
-            Verb::Status | Verb::List => {
+            Verb::Status | Verb::List | Verb::Selector => {
                 call.leave_out_of_timeline();
                 String::new()
             }
@@ -163,7 +171,7 @@ impl FlowAction {
             }
             _ => return Err(missing("either `ref`, or `x` and `y`")),
         };
-        Ok(Hit::new(&seen, item))
+        Ok(Hit::new(&seen, item.node))
     }
 }
 
@@ -213,6 +221,20 @@ async fn state(call: &Call) -> Result<Arc<FlowState>> {
     }
 }
 
+fn selector_for(hit: &Hit) -> Result<Reply> {
+    let seen = &hit.observation;
+    let place = || {
+        let centre = seen.visible_frame(hit.node)?.centre();
+        Some(vec![("point", format!("\"{}\"", point(seen.screen.ratio_of(centre))))])
+    };
+    let pairs = Written::for_touch(hit).map(|it| it.pairs()).or_else(place).ok_or_else(|| {
+        let message = format!("{} has no id or text, and is not on the screen", hit.name());
+        Error::not_found(message, "Scroll to it, or give it a testID.")
+    })?;
+    let selector = inline(&pairs);
+    Ok(Reply::text(&selector, json!({"selector": selector})))
+}
+
 async fn list(project: Project) -> Result<Reply> {
     let flows = off_thread(move || project.flows()).await?;
     let lines: Vec<_> = flows
@@ -248,6 +270,10 @@ fn verdict(outcome: FlowOutcome, project: &Project) -> Result<Reply> {
     let warned = outcome.steps.iter().filter(|step| step.status == Status::Warned);
     lines.extend(warned.filter_map(|step| {
         Some(format!("warning: {}: {}", step.title, step.error.as_ref()?.message))
+    }));
+    lines.extend(outcome.steps.iter().flat_map(|step| {
+        let warnings = step.notes.iter().filter_map(|note| note.strip_prefix(WARNING));
+        warnings.map(|warning| format!("{WARNING}{}: {warning}", step.title))
     }));
     let steps = outcome.steps.iter().map(|step| {
         json!({

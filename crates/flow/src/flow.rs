@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sim_device::{Appearance, PermissionChange, Platform};
-use sim_model::Orientation;
+use sim_model::{Direction, Orientation};
 
-use crate::literal::{Direction, Percentage, Place, Press, Spot};
+use crate::literal::{Percentage, Place, Press, Spot};
 use crate::need::Need;
 use crate::problem::Location;
 use crate::selector::Selector;
@@ -143,6 +143,8 @@ pub enum SwipePath {
 #[derive(Debug)]
 pub struct ScrollUntilVisible {
     pub element: Selector,
+    /// Something in the list to scroll.
+    pub within: Option<Selector>,
     pub direction: Dynamic<Direction>,
     pub timeout: Dynamic<Duration>,
     pub speed: Dynamic<Percentage>,

@@ -19,6 +19,7 @@ mod suite;
 pub mod template;
 mod workspace;
 mod yaml;
+mod yaml_writer;
 
 pub use action::{FlowAction, variable};
 pub use flow::Flow;

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use sim_device::{Appearance, PermissionChange, Platform};
-use sim_model::{Button, Key, Orientation, Point, Rect};
+use sim_model::{Button, Direction, Key, Orientation, Point, Rect};
 
 use crate::problem::suggestion;
 
@@ -139,14 +139,6 @@ impl Literal for Place {
         let (latitude, longitude) = pair.ok_or("Write `latitude, longitude`.")?;
         Self::new(latitude, longitude)
     }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Direction {
-    Up,
-    Down,
-    Left,
-    Right,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -79,7 +79,14 @@ pub struct StepOutcome {
     pub comparison: Vec<(&'static str, Jpeg)>,
 }
 
+/// Begins a note that a passing flow's verdict shows too.
+pub(crate) const WARNING: &str = "warning: ";
+
 impl StepOutcome {
+    pub(crate) fn warn(&mut self, warning: Option<String>) {
+        self.notes.extend(warning.map(|warning| format!("{WARNING}{warning}")));
+    }
+
     /// Before it has run.
     pub(crate) fn of(step: &Step, depth: usize) -> Self {
         Self {

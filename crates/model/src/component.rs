@@ -57,6 +57,13 @@ pub struct Origin {
     pub text: Option<String>,
 }
 
+impl Origin {
+    /// Where the screen uses the element.
+    pub fn line(&self) -> Option<&Source> {
+        self.used_at.as_ref().or(self.source.as_ref())
+    }
+}
+
 /// One component of the whole tree, which is listed depth first.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "camelCase")]

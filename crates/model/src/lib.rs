@@ -8,6 +8,7 @@ mod geometry;
 mod keys;
 pub mod limits;
 mod log;
+pub mod matching;
 mod observation;
 mod role;
 mod screen;
@@ -20,7 +21,8 @@ pub use geometry::{PixelSize, Point, Ratio, RatioRect, Rect, Size};
 pub use keys::{Button, Key, KeyPress};
 pub use log::{LogEntry, LogLevel, LogOrigin};
 pub use observation::{
-    Cover, Diff, Item, Keyboard, Observation, Part, Reach, Ref, RefCounter, Target,
+    Cover, Diff, Direction, Item, Keyboard, Observation, Part, Reach, Ref, RefCounter, Scroll,
+    Target,
 };
 pub use role::Role;
 pub use screen::{Orientation, Screen};

@@ -38,12 +38,6 @@ pub fn word(text: &str) -> String {
     if fits && text.chars().all(is_plain) { text.to_owned() } else { quote(text) }
 }
 
-/// Text as a person would retype it: single spaces, and no invisible marks.
-pub fn normalise(text: &str) -> String {
-    let visible: String = text.chars().filter(|c| !is_direction_mark(*c)).collect();
-    visible.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 /// iOS wraps names in these, and they could reorder the rest of a line.
 fn is_direction_mark(character: char) -> bool {
     matches!(character, '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -5,7 +5,7 @@ import { shownText } from "./content";
 
 export type CaptionOf = (control: Element) => string | undefined;
 
-/** Of a control's captions, the first that says anything. */
+/** Of a control's captions, the first that says anything; empty where none does. */
 function captionsIn(root: ParentNode): Map<Element, string> {
   const captions = new Map<Element, string>();
   for (const caption of root.querySelectorAll("label")) {

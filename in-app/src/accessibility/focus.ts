@@ -1,7 +1,7 @@
 // Where typed text would go.
 
 import { is } from "./content";
-import { isField, kindOf } from "./semantics";
+import { isField, roleOf } from "./semantics";
 
 export type FocusedField = "none" | "read-only" | "single-line" | "multi-line" | "unknown";
 
@@ -14,12 +14,12 @@ function focusedElement(root: DocumentOrShadowRoot = document): Element | null {
 export function focusedField(): FocusedField {
   const element = focusedElement();
   if (element && is(element, "iframe")) return "unknown";
-  if (!element || !isField(kindOf(element))) return "none";
+  if (!element || !isField(roleOf(element))) return "none";
   if ((element as HTMLInputElement).readOnly) return "read-only";
   return is(element, "input") ? "single-line" : "multi-line";
 }
 
 export function blurFocusedField() {
   const element = focusedElement();
-  if (element && isField(kindOf(element))) (element as HTMLElement).blur();
+  if (element && isField(roleOf(element))) (element as HTMLElement).blur();
 }

@@ -1,5 +1,5 @@
-// Drops the wrappers that say nothing and cover nothing, and names controls by their text, as iOS
-// does.
+// Drops the wrappers that say nothing, group nothing and cover nothing, and names controls by their
+// text, as iOS does.
 
 import { type Box, intersection, isVisible } from "./box";
 import { isControl, isField } from "./semantics";
@@ -9,11 +9,13 @@ import type { Visited } from "./walk";
 const MOST_NAMING_TEXTS = 4;
 
 const speaks = (node: Visited) =>
-  node.kind !== "Group" || Boolean(node.label || node.id || node.modal || node.scrollable);
+  node.role !== "group" ||
+  Boolean(node.label || node.id || node.modal || node.scrolling || node.clips || node.unread);
 
-export function flatten(nodes: Visited[], into: Visited[] = []): Visited[] {
+function flatten(nodes: Visited[], into: Visited[] = []): Visited[] {
   for (const node of nodes) {
     into.push(node);
+    for (const child of node.children) child.layer ??= node.layer;
     flatten(node.children, into);
   }
   return into;
@@ -24,8 +26,7 @@ export function fold(roots: Visited[], screen: Box): Visited[] {
     (node) => speaks(node) && isVisible(intersection(node.box, screen)),
   );
   const covers = (node: Visited) =>
-    node.floats &&
-    node.takesTouches &&
+    Boolean(node.floats && node.obstructs) &&
     isVisible(intersection(node.box, screen)) &&
     onScreen.some(
       (other) =>
@@ -36,45 +37,42 @@ export function fold(roots: Visited[], screen: Box): Visited[] {
 
   const foldNode = (node: Visited): Visited[] => {
     node.children = node.children.flatMap(foldNode);
-    if (!speaks(node)) return covers(node) ? [node] : node.children;
-    if (node.kind === "Heading" || isControl(node.kind)) nameByText(node);
+    if (!speaks(node)) {
+      node.obstructs = covers(node);
+      // What belongs together, such as a row, stays together.
+      return node.obstructs || node.children.length > 1 ? [node] : node.children;
+    }
+    if (node.role === "heading" || isControl(node.role)) nameByText(node);
     return [handDownId(node) ?? node];
   };
-  // The browser's own modal blocks what comes after it too, which a tree can only say by order.
-  const folded = roots.flatMap(foldNode);
-  const dialogs: Visited[] = [];
-  const withoutDialogs = (nodes: Visited[]): Visited[] =>
-    nodes.filter((node) => {
-      const isDialog = node.modal && node.source.nodeName === "DIALOG";
-      if (isDialog) dialogs.push(node);
-      node.children = withoutDialogs(node.children);
-      return !isDialog;
-    });
-  return withoutDialogs(folded).concat(dialogs);
+  // The root holds the page, so the page's own outermost wrappers group nothing.
+  let folded = roots.flatMap(foldNode);
+  for (let [only] = folded; only && folded.length === 1 && !speaks(only); [only] = folded) {
+    folded = only.children;
+  }
+  return folded;
 }
 
 function nameByText(node: Visited) {
-  if (isField(node.kind)) return;
+  if (isField(node.role)) return;
   const inner = flatten(node.children);
+  if (inner.some((child) => isControl(child.role) || child.scrolling)) return;
   const texts = inner.flatMap((child) => child.label ?? []);
-  const isContainer =
-    texts.length > MOST_NAMING_TEXTS || inner.some((child) => isControl(child.kind));
-  if (isContainer && node.kind === "GenericElement") return;
+  if (texts.length > MOST_NAMING_TEXTS && node.role === "pressable") return;
   node.label ??= texts.join(", ") || undefined;
-  node.children = node.children.filter(
-    (child) =>
-      child.id ||
-      isControl(child.kind) ||
-      child.children.length > 0 ||
-      (child.label && !node.label?.includes(child.label)),
-  );
+  node.icon ??= inner.find((child) => child.icon)?.icon;
+  const saysMore = (child: Visited): Visited[] => {
+    const isNews = child.label ? child.label !== node.label : child.role === "progress";
+    return child.id || child.unread || isNews ? [child] : child.children.flatMap(saysMore);
+  };
+  node.children = node.children.flatMap(saysMore);
 }
 
 /** React Native for Web puts a Switch's test id on a wrapper around its input. */
 function handDownId(node: Visited): Visited | undefined {
   const [only] = node.children;
-  const isBareWrapper = node.kind === "Group" && !node.label && !node.modal && !node.floats;
-  if (!isBareWrapper || node.children.length > 1 || only?.kind !== "CheckBox" || only.id) return;
+  const isBareWrapper = node.role === "group" && !node.label && !node.modal && !node.floats;
+  if (!isBareWrapper || node.children.length > 1 || !only?.checked || only.id) return;
   only.id = node.id;
   return only;
 }

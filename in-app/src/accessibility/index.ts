@@ -2,9 +2,11 @@
 // test ids or paint order, and costs ten times as much to fetch.
 
 import { blurFocusedField, focusedField } from "./focus";
+import { pick } from "./picker";
+import { scrollBy } from "./scrolling";
 import { readTree } from "./tree";
 
-const accessibility = { readTree, focusedField, blurFocusedField };
+const accessibility = { readTree, focusedField, blurFocusedField, pick, scrollBy };
 
 if (!("__agentSimulatorAccessibility" in window)) {
   Object.defineProperty(window, "__agentSimulatorAccessibility", { value: accessibility });

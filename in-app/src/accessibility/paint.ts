@@ -18,7 +18,8 @@ export function newStack(owner: Painted, zIndex: number): Stack {
 /** Whether the element confines the z-index of its descendants. */
 export function isolates(style: CSSStyleDeclaration, position: string): boolean {
   return (
-    (position !== "static" && style.zIndex !== "auto") ||
+    // The items of a flex box take a z-index without being positioned.
+    style.zIndex !== "auto" ||
     position === "fixed" ||
     position === "sticky" ||
     style.opacity !== "1" ||

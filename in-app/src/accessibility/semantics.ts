@@ -1,109 +1,160 @@
-// What one element is and says, under iOS's type names. A password's text never leaves here.
+// What one element is and says, in the server's roles. A password's text never leaves here.
 
 import type { CaptionOf } from "./captions";
 import { is, shownText } from "./content";
 
 export type Semantics = {
-  kind: string;
-  subrole?: string;
+  role: string;
   label?: string;
   value?: string;
   id?: string;
   placeholder?: string;
+  icon?: string;
   disabled?: boolean;
   focused?: boolean;
   selected?: boolean;
-  checked?: boolean;
+  checked?: "on" | "off" | "mixed";
+  busy?: boolean;
+  secure?: boolean;
+  picksValue?: boolean;
+  unread?: boolean;
   modal?: boolean;
 };
 
-function table(namesByKind: Record<string, string>): Map<string, string> {
-  const entries = Object.entries(namesByKind);
-  return new Map(entries.flatMap(([kind, names]) => names.split(" ").map((name) => [name, kind])));
+function table(namesByRole: Record<string, string>): Map<string, string> {
+  const entries = Object.entries(namesByRole);
+  return new Map(entries.flatMap(([role, names]) => names.split(" ").map((name) => [name, role])));
 }
 
-const KIND_OF_ROLE = table({
-  Button: "button",
-  CheckBox: "checkbox switch menuitemcheckbox",
-  ComboBox: "combobox",
-  Heading: "heading",
-  Image: "img image",
-  Incrementor: "spinbutton",
-  Link: "link",
-  MenuItem: "menuitem option treeitem",
-  ProgressIndicator: "progressbar",
-  RadioButton: "radio tab menuitemradio",
-  SearchField: "searchbox",
-  Slider: "slider",
-  TextField: "textbox",
+const OF_ARIA_ROLE = table({
+  button: "button",
+  "check-box": "checkbox menuitemcheckbox",
+  "combo-box": "combobox",
+  heading: "heading",
+  image: "img image",
+  link: "link",
+  "menu-item": "menuitem option treeitem",
+  progress: "progressbar",
+  radio: "radio menuitemradio",
+  "search-field": "searchbox",
+  slider: "slider",
+  stepper: "spinbutton",
+  switch: "switch",
+  tab: "tab",
+  "text-field": "textbox",
 });
 
-const KIND_OF_TAG = table({
-  Button: "button summary",
-  Heading: "h1 h2 h3 h4 h5 h6",
-  Image: "img canvas video",
-  PopUpButton: "select",
-  ProgressIndicator: "progress meter",
-  TextArea: "textarea",
+const OF_TAG = table({
+  button: "button summary",
+  heading: "h1 h2 h3 h4 h5 h6",
+  image: "img canvas video embed object",
+  progress: "progress meter",
+  select: "select",
+  "text-area": "textarea",
 });
 
-const KIND_OF_INPUT = table({
-  Button: "button submit reset image file color",
-  CheckBox: "checkbox",
-  RadioButton: "radio",
-  SearchField: "search",
-  SecureTextField: "password",
-  Slider: "range",
+const OF_INPUT = table({
+  button: "button submit reset image file color",
+  "check-box": "checkbox",
+  radio: "radio",
+  "search-field": "search",
+  slider: "range",
 });
 
-const SUBROLE_OF_ROLE = table({ AXSwitch: "switch", AXTabButton: "tab" });
+const FIELDS = new Set(["text-field", "search-field", "text-area"]);
+const PASSIVE = new Set(["group", "scroll-area", "text", "heading", "image"]);
+const PICKERS = /^(color|date|datetime-local|month|range|time|week)$/;
 
-const FIELDS = new Set(["TextField", "SecureTextField", "SearchField", "TextArea"]);
-const PASSIVE = new Set(["Group", "ScrollArea", "StaticText", "Heading", "Image"]);
+export const isField = (role: string) => FIELDS.has(role);
 
-export const isField = (kind: string) => FIELDS.has(kind);
+export const isControl = (role: string) => !PASSIVE.has(role) && role !== "progress";
 
-export const isControl = (kind: string) => !PASSIVE.has(kind) && kind !== "ProgressIndicator";
+export const isToggle = (element: Element): element is HTMLInputElement =>
+  is(element, "input") && /^(checkbox|radio)$/.test(element.type);
 
-export function kindOf(element: Element): string {
-  if (is(element, "input")) return KIND_OF_INPUT.get(element.type) ?? "TextField";
-  if (is(element, "textarea")) return "TextArea";
-  if (element.hasAttribute("contenteditable") && (element as HTMLElement).isContentEditable) {
-    return "TextArea";
+export const picksValue = (element: Element) =>
+  is(element, "select") || (is(element, "input") && PICKERS.test(element.type));
+
+export function roleOf(element: Element): string {
+  const declared = element.getAttribute("role") ?? "";
+  if (is(element, "input")) {
+    if (declared === "switch" && isToggle(element)) return "switch";
+    return OF_INPUT.get(element.type) ?? "text-field";
   }
-  const role = element.getAttribute("role");
-  const known = KIND_OF_ROLE.get(role ?? "") ?? KIND_OF_TAG.get(element.localName);
+  if (is(element, "textarea")) return "text-area";
+  if (element.hasAttribute("contenteditable") && (element as HTMLElement).isContentEditable) {
+    return "text-area";
+  }
+  const known = OF_ARIA_ROLE.get(declared) ?? OF_TAG.get(element.localName);
   if (known) return known;
-  if (is(element, "a") && element.hasAttribute("href")) return "Link";
+  if (is(element, "a") && element.hasAttribute("href")) return "link";
   // A Pressable without a role is only focusable, and only marked disabled when it is.
   const isPressable =
     (element.hasAttribute("tabindex") && (element as HTMLElement).tabIndex >= 0) ||
     element.hasAttribute("aria-disabled") ||
     element.hasAttribute("onclick");
-  return isPressable && role !== "dialog" && role !== "tabpanel" ? "GenericElement" : "Group";
+  return isPressable && declared !== "dialog" && declared !== "tabpanel" ? "pressable" : "group";
 }
 
-export function semanticsOf(element: Element, kind: string, captionOf: CaptionOf): Semantics {
+export function semanticsOf(element: Element, role: string, captionOf: CaptionOf): Semantics {
   const semantics: Semantics = {
-    kind,
+    role,
     label: labelOf(element, captionOf(element)),
     id: element.getAttribute("data-testid") ?? undefined,
+    unread: isUnreadable(element),
     modal: flag(element, "aria-modal") || (is(element, "dialog") && element.matches(":modal")),
   };
-  if (PASSIVE.has(kind)) return semantics;
+  if (PASSIVE.has(role)) return semantics;
 
-  const toggles = is(element, "input") && (kind === "CheckBox" || kind === "RadioButton");
-  const checked = toggles ? element.checked : flag(element, "aria-checked");
+  const [checked, secure, picks] = [checkedOf(element), isSecure(element), picksValue(element)];
+  const value = readValue(element, role);
+  const current = element.getAttribute("aria-current");
   return Object.assign(semantics, {
-    subrole: SUBROLE_OF_ROLE.get(element.getAttribute("role") ?? ""),
     id: semantics.id ?? (element.id || undefined),
-    value: checked === undefined ? readValue(element, kind) : checked ? "1" : "0",
+    value: checked ? VALUES[checked] : secure ? "•".repeat([...(value ?? "")].length) : value,
     placeholder: element.getAttribute("placeholder") || undefined,
     disabled: flag(element, "aria-disabled") || element.matches(":disabled"),
-    focused: isField(kind) ? element.matches(":focus") : undefined,
-    selected: flag(element, "aria-selected") ?? flag(element, "aria-pressed"),
+    focused: isField(role) || picks ? element.matches(":focus") : undefined,
+    selected:
+      flag(element, "aria-selected") ??
+      flag(element, "aria-pressed") ??
+      (current ? current !== "false" : undefined),
+    busy: flag(element, "aria-busy"),
+    picksValue: picks,
     checked,
+    secure,
   });
+}
+
+/** As iOS gives them. */
+const VALUES = { on: "1", off: "0", mixed: undefined };
+
+function checkedOf(element: Element): Semantics["checked"] {
+  if (isToggle(element)) return element.indeterminate ? "mixed" : element.checked ? "on" : "off";
+  const declared = element.getAttribute("aria-checked");
+  if (declared === "mixed") return declared;
+  return declared === "true" ? "on" : declared === "false" ? "off" : undefined;
+}
+
+/** An eye button makes a password a plain field, but no less of a secret. */
+const everSecure = new WeakSet<Element>();
+
+function isSecure(element: Element): boolean {
+  if (!isField(roleOf(element))) return false;
+  const masking = getComputedStyle(element).getPropertyValue("-webkit-text-security");
+  const isMasked =
+    (is(element, "input") && element.type === "password") ||
+    /\b(current|new)-password\b/.test(element.getAttribute("autocomplete") ?? "") ||
+    (masking !== "" && masking !== "none");
+  if (isMasked) everSecure.add(element);
+  return everSecure.has(element);
+}
+
+/** A custom element that has nothing inside it draws from a closed shadow root. */
+function isUnreadable(element: Element): boolean {
+  const { localName } = element;
+  if (localName.includes("-")) return !element.shadowRoot && !element.hasChildNodes();
+  return localName === "canvas" || localName === "embed" || localName === "object";
 }
 
 function flag(element: Element, name: string): boolean | undefined {
@@ -128,14 +179,14 @@ function labelOf(element: Element, caption: string | undefined): string | undefi
   return label || undefined;
 }
 
-function readValue(element: Element, kind: string): string | undefined {
+function readValue(element: Element, role: string): string | undefined {
   if (is(element, "select")) return element.selectedOptions[0]?.label;
+  if (is(element, "progress") && element.position < 0) return undefined;
   if (is(element, "progress") || is(element, "meter")) return String(element.value);
   if (is(element, "input") || is(element, "textarea")) {
-    if (kind === "SecureTextField") return "•".repeat([...element.value].length);
-    return kind === "Button" ? undefined : element.value;
+    return role === "button" && !picksValue(element) ? undefined : element.value;
   }
-  if (isField(kind)) return shownText(element);
+  if (isField(role)) return shownText(element);
   const value = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   return value ?? undefined;
 }

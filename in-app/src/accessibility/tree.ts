@@ -2,15 +2,9 @@
 
 import type { Box } from "./box";
 import { fold } from "./fold";
+import { forgetListedNodes, handleOf, listNode } from "./handles";
+import { type Scrolling, scrollingOf, UNMIRRORED } from "./scrolling";
 import { type Visited, walkDocument } from "./walk";
-
-const handles = new WeakMap<Node, number>();
-let lastHandle = 0;
-
-function handleOf(node: Node): number {
-  if (!handles.has(node)) handles.set(node, ++lastHandle);
-  return handles.get(node) as number;
-}
 
 /** Half of a surrogate pair, as cutting an emoji leaves, is not valid in JSON for other readers. */
 const wellFormed = (text: string | undefined) => text?.replace(/\p{Surrogate}/gu, "\uFFFD");
@@ -28,27 +22,41 @@ export function readTree(limit: number): string {
   const frameOf = ({ left, top, right, bottom }: Box) =>
     [left - offsetLeft, top - offsetTop, right - left, bottom - top].map(points);
 
+  const inPoints = (scrolling?: Scrolling) =>
+    scrolling && {
+      offset: { x: points(scrolling.offset.x), y: points(scrolling.offset.y) },
+      range: { x: points(scrolling.range.x), y: points(scrolling.range.y) },
+    };
+
+  forgetListedNodes();
   const rows: object[] = [];
   const list = (nodes: Visited[], depth: number) => {
     for (const node of nodes) {
       if (rows.length === limit) return;
+      if (node.scrolling || node.picksValue) listNode(node.source);
       rows.push({
         depth,
         handle: handleOf(node.source),
-        kind: node.kind,
-        subrole: node.subrole,
+        role: node.role,
         frame: frameOf(node.box),
         label: wellFormed(node.label),
         value: wellFormed(node.value),
         id: wellFormed(node.id),
         placeholder: wellFormed(node.placeholder),
-        layer: node.takesTouches ? node.layer : undefined,
+        icon: wellFormed(node.icon),
+        layer: node.layer,
+        obstructs: node.obstructs || undefined,
         focused: node.focused,
         selected: node.selected,
         checked: node.checked,
         disabled: node.disabled || undefined,
         modal: node.modal || undefined,
-        scrollable: node.scrollable || undefined,
+        busy: node.busy || undefined,
+        secure: node.secure || undefined,
+        picksValue: node.picksValue || undefined,
+        unread: node.unread || undefined,
+        clips: node.clips,
+        scrolling: inPoints(node.scrolling),
       });
       list(node.children, depth + 1);
     }
@@ -59,7 +67,7 @@ export function readTree(limit: number): string {
   return JSON.stringify({
     document: performance.timeOrigin,
     title: wellFormed(document.title),
-    scrollable: Boolean(page && page.scrollHeight > height + 1),
+    scrolling: inPoints(page ? scrollingOf(page, getComputedStyle(page), UNMIRRORED) : undefined),
     rows,
   });
 }

@@ -5,17 +5,21 @@ import { type Box, EVERYWHERE, intersection, isVisible, shifted } from "./box";
 import { type CaptionOf, indexCaptions } from "./captions";
 import { childrenOf, is, shownText } from "./content";
 import { assignLayers, isolates, newStack, type Stack } from "./paint";
-import { isControl, isField, kindOf, type Semantics, semanticsOf } from "./semantics";
+import { type Mirroring, mirroredBy, type Scrolling, scrollingOf, UNMIRRORED } from "./scrolling";
+import { isControl, isField, isToggle, roleOf, type Semantics, semanticsOf } from "./semantics";
 
 export type Visited = Semantics & {
   source: Node;
   box: Box;
   children: Visited[];
   layer?: number;
-  takesTouches?: boolean;
+  /** It takes touches, or hides what is under it. */
+  obstructs?: boolean;
   /** Out of the flow, and so able to lie over other elements. */
   floats?: boolean;
-  scrollable?: boolean;
+  scrolling?: Scrolling;
+  /** A frame, whose page scrolls inside it. */
+  clips?: boolean;
 };
 
 /** What an element passes down to those inside it. */
@@ -30,11 +34,18 @@ type Surroundings = {
   isolatingStack: Stack;
   rootStack: Stack;
   cursor: string;
+  mirroring: Mirroring;
+  /** Something around it floats and lets touches through, so it may be the first that takes them. */
+  floats: boolean;
+  isTranslucent: boolean;
   captionOf: CaptionOf;
 };
 
 const TOP_LAYER = 2 ** 31;
-const OPAQUE_TAGS = new Set(["svg", "select", "video", "canvas", "img", "progress", "meter"]);
+const CHILDLESS_TAGS = /^(select|video|canvas|img|progress|meter|object)$/;
+/** Icon fonts draw their pictures in the private use areas, or as the ligature of a name. */
+const GLYPHS = /\p{Private_Use}/gu;
+const LIGATURE_FONT = /^"?Material (Icons|Symbols)/;
 
 export function walkDocument(): Visited[] {
   const stack = newStack({}, 0);
@@ -48,6 +59,9 @@ export function walkDocument(): Visited[] {
     isolatingStack: stack,
     rootStack: stack,
     cursor: "auto",
+    mirroring: UNMIRRORED,
+    floats: false,
+    isTranslucent: false,
     captionOf: indexCaptions(),
   });
   assignLayers(stack, 0);
@@ -67,22 +81,23 @@ function visitLooseText(source: Node, into: Visited[], around: Surroundings) {
   const range = document.createRange();
   range.selectNodeContents(source);
   const box = intersection(shifted(range.getBoundingClientRect(), around.x, around.y), around.clip);
-  const label = source.nodeValue?.trim().replace(/\s+/g, " ");
-  if (isVisible(box)) into.push({ kind: "StaticText", label, source, box, children: [] });
+  const label = source.nodeValue?.replace(GLYPHS, "").trim().replace(/\s+/g, " ");
+  if (label && isVisible(box)) into.push({ role: "text", label, source, box, children: [] });
 }
 
 function visit(element: Element, into: Visited[], around: Surroundings) {
   const style = getComputedStyle(element);
-  const { display, position, cursor } = style;
+  const { display, position, cursor, opacity, transform } = style;
   if (display === "none" || element.hasAttribute("inert")) return;
   if (display === "contents") return visitChildren(element, into, around);
 
   const clip =
     position === "fixed" ? EVERYWHERE : position === "absolute" ? around.absoluteClip : around.clip;
-  let kind = kindOf(element);
+  const subject = hiddenToggleOf(element) ?? element;
+  let role = roleOf(subject);
   const invitesTaps = cursor === "pointer" && around.cursor !== "pointer" && !is(element, "label");
-  if (kind === "Group" && invitesTaps && !element.querySelector("input")) kind = "GenericElement";
-  const mayWrap = display === "inline" && (isControl(kind) || element.hasAttribute("data-testid"));
+  if (role === "group" && invitesTaps && !element.querySelector("input")) role = "pressable";
+  const mayWrap = display === "inline" && (isControl(role) || element.hasAttribute("data-testid"));
   const own = mayWrap ? largestLine(element) : element.getBoundingClientRect();
   const whole = shifted(own, around.x, around.y);
   const box = intersection(whole, clip);
@@ -90,25 +105,70 @@ function visit(element: Element, into: Visited[], around: Surroundings) {
 
   // Switches and check boxes are commonly a transparent input over a drawing.
   const isHidden =
-    element.getAttribute("aria-hidden") === "true" ||
-    (style.opacity === "0" && !is(element, "input"));
+    (opacity === "0" && !is(element, "input")) ||
+    (element.getAttribute("aria-hidden") === "true" && isScreenBehind(element, own)) ||
+    (isToggle(element) && isOutOfSight(element) && around.captionOf(element) !== undefined);
 
   const meaning =
-    shows && !isHidden ? semanticsOf(element, kind, around.captionOf) : { kind: "Group" };
+    shows && !isHidden ? semanticsOf(subject, role, around.captionOf) : { role: "group" };
   const visited: Visited = Object.assign(meaning, { source: element, box, children: [] });
-  visited.takesTouches = shows && style.pointerEvents !== "none";
-  visited.floats = position !== "static" && position !== "relative";
+  const takesTouches = style.pointerEvents !== "none";
+  const isTranslucent = around.isTranslucent || opacity !== "1";
+  const floats = around.floats || /absolute|fixed|sticky/.test(position) || transform !== "none";
+  const hides = () => floats && !isTranslucent && style.backgroundColor.startsWith("rgb(");
+  visited.obstructs = shows && (takesTouches || hides());
+  visited.floats = floats;
   into.push(visited);
 
-  const inside = { ...around, clip, cursor };
+  const mirroring = mirroredBy(transform, around.mirroring);
+  const inside = { ...around, clip, cursor, mirroring, isTranslucent };
+  inside.floats = floats && !visited.obstructs;
   stackUp(visited, element, style, inside);
-  // What is hidden from assistive technology may still be a backdrop that takes touches.
-  if (isHidden || isField(kind) || OPAQUE_TAGS.has(element.localName)) return;
+  // What is hidden may still be a backdrop that takes touches.
+  if (isHidden || isField(role) || CHILDLESS_TAGS.test(element.localName)) return;
+  if (element.localName === "svg") return visitDrawing(element, visited, inside);
   if (!confine(visited, element, style, inside)) return;
 
   if (is(element, "iframe")) visitFrame(element, visited, whole, inside);
-  else if (shows && isParagraph(element)) visitParagraph(element, visited, inside);
+  else if (shows && isParagraph(element)) visitParagraph(element, style, visited, inside);
   else visitChildren(element, visited.children, inside, shows);
+}
+
+/** A styled label stands for the check box or radio button that it hides. */
+function hiddenToggleOf(element: Element): Element | undefined {
+  const control = is(element, "label") ? element.control : null;
+  return control && isToggle(control) && isOutOfSight(control) ? control : undefined;
+}
+
+function isOutOfSight(input: Element): boolean {
+  const { right, width, height } = input.getBoundingClientRect();
+  const { clip, clipPath, visibility } = getComputedStyle(input);
+  const isClipped = clip !== "auto" || clipPath !== "none";
+  return Math.min(width, height) <= 2 || right < 0 || isClipped || visibility !== "visible";
+}
+
+/**
+ * Navigators hide the screens behind the one in front from assistive technology. Anything smaller,
+ * or on top, that is hidden in that way is drawn all the same, and a person would read it.
+ */
+function isScreenBehind(element: Element, { left, top, width, height }: DOMRect): boolean {
+  if (width * height * 2 < innerWidth * innerHeight) return false;
+  const middle = (start: number, length: number, most: number) =>
+    (Math.max(start, 0) + Math.min(start + length, most)) / 2;
+  const root = element.getRootNode() as Document;
+  const [x, y] = [middle(left, width, innerWidth), middle(top, height, innerHeight)];
+  return !element.contains(root.elementFromPoint(x, y));
+}
+
+/** Of a drawing, only the words can be read. */
+function visitDrawing(drawing: Element, visited: Visited, around: Surroundings) {
+  for (const source of drawing.querySelectorAll("text")) {
+    const box = shifted(source.getBoundingClientRect(), around.x, around.y);
+    const [label, shown] = [source.textContent.trim(), intersection(box, around.clip)];
+    if (label && isVisible(shown)) {
+      visited.children.push({ role: "text", label, source, box: shown, children: [] });
+    }
+  }
 }
 
 /** The middle of the box around a link that wraps may lie on other words, or on another link. */
@@ -124,7 +184,7 @@ function stackUp(visited: Visited, element: Element, style: CSSStyleDeclaration,
     at.flowStack.flow.push(visited);
     return;
   }
-  const isOnTop = visited.floats && element.matches(":modal, :popover-open");
+  const isOnTop = position !== "relative" && element.matches(":modal, :popover-open");
   const stack = newStack(visited, isOnTop ? TOP_LAYER : Number(style.zIndex) || 0);
   (isOnTop ? at.rootStack : at.isolatingStack).stacks.push(stack);
   at.flowStack = stack;
@@ -135,16 +195,10 @@ function stackUp(visited: Visited, element: Element, style: CSSStyleDeclaration,
 function confine(visited: Visited, element: Element, style: CSSStyleDeclaration, at: Surroundings) {
   const { overflowX, overflowY } = style;
   if (overflowX !== "visible" || overflowY !== "visible") {
-    const scrolls = (overflow: string, excess: number) =>
-      /auto|scroll/.test(overflow) && excess > 1;
-    visited.scrollable =
-      scrolls(overflowY, element.scrollHeight - element.clientHeight) ||
-      scrolls(overflowX, element.scrollWidth - element.clientWidth);
-    if (visited.scrollable && !isVisible(visited.box)) return false;
-    if (visited.scrollable && /^(Group|GenericElement)$/.test(visited.kind)) {
-      visited.kind = "ScrollArea";
-    }
-    at.clip = visited.scrollable ? EVERYWHERE : visited.box;
+    visited.scrolling = scrollingOf(element, style, at.mirroring);
+    if (visited.scrolling && !isVisible(visited.box)) return false;
+    if (visited.scrolling && /^(group|pressable)$/.test(visited.role)) visited.role = "scroll-area";
+    at.clip = visited.scrolling ? EVERYWHERE : visited.box;
   }
   if (style.position !== "static") at.absoluteClip = at.clip;
   return true;
@@ -158,27 +212,27 @@ function isParagraph(element: Element): boolean {
 }
 
 /** Its spans read as one text; only the controls and test ids among them stand alone. */
-function visitParagraph(element: Element, visited: Visited, around: Surroundings) {
-  const text = shownText(element);
-  if (visited.kind === "Group" && (visited.label ?? text) === text) {
-    visited.kind = "StaticText";
-    visited.label = text;
+function visitParagraph(
+  element: Element,
+  style: CSSStyleDeclaration,
+  visited: Visited,
+  around: Surroundings,
+) {
+  const whole = shownText(element);
+  const label = whole.search(GLYPHS) < 0 ? whole : whole.replace(GLYPHS, "").trim();
+  if (!label || LIGATURE_FONT.test(style.fontFamily)) {
+    if (visited.role === "group") visited.role = "image";
+    visited.icon = label || undefined;
+  } else if (visited.role === "group" && (visited.label ?? label) === label) {
+    Object.assign(visited, { role: "text", label });
   } else {
     const source = [...element.childNodes].find(isWords) ?? element;
-    visited.children.push({
-      kind: "StaticText",
-      label: text,
-      source,
-      box: visited.box,
-      children: [],
-    });
+    visited.children.push({ role: "text", label, source, box: visited.box, children: [] });
   }
   const spans: Visited[] = [];
   for (const child of element.children) visit(child, spans, around);
   const standsAlone = (span: Visited): Visited[] =>
-    span.id || !/^(Group|StaticText)$/.test(span.kind)
-      ? [span]
-      : span.children.flatMap(standsAlone);
+    span.id || !/^(group|text)$/.test(span.role) ? [span] : span.children.flatMap(standsAlone);
   visited.children.push(...spans.flatMap(standsAlone));
 }
 
@@ -186,10 +240,10 @@ function visitFrame(frame: HTMLIFrameElement, visited: Visited, whole: Box, arou
   const page = frame.contentDocument;
   if (!page?.body) {
     visited.label ??= "Frame";
-    visited.value = "not read: it belongs to another site";
+    visited.unread = true;
     return;
   }
-  visited.scrollable = true;
+  visited.clips = true;
   visitChildren(page.body, visited.children, {
     ...around,
     x: whole.left + frame.clientLeft,

@@ -13,8 +13,6 @@ export interface Layer {
   source: Source | null;
   frame: RatioRect | null;
   library: boolean;
-  /** A click on the screen can reach it: it is no mere wrapper, and nothing covers it. */
-  pickable: boolean;
   /** What a search looks through, in lower case. */
   searchText: string;
 }
@@ -48,7 +46,6 @@ export function elementLayers(elements: ElementView[]): Layer[] {
       source,
       frame: element.visible ?? null,
       library: false,
-      pickable: element.pickable,
       searchText: searchText(
         source,
         kind,
@@ -75,7 +72,6 @@ export function componentLayers(components: ComponentNode[]): Layer[] {
     source,
     frame,
     library: hasLines && (source?.library ?? true),
-    pickable: true,
     searchText: "",
   }));
   nameAfterHosts(layers);
@@ -96,6 +92,13 @@ function nameAfterHosts(layers: Layer[]): void {
     parent.text ??= layer.text;
     parent.testId ??= layer.testId;
   }
+}
+
+/** One past the last descendant of the layer at `index`. */
+export function subtreeEnd(layers: Layer[], index: number): number {
+  let end = index + 1;
+  while ((layers[end]?.parent ?? -1) >= index) end++;
+  return end;
 }
 
 /** The keys of a layer's ancestors, nearest first. */

@@ -1,29 +1,18 @@
 // Text for the clipboard. The app's own words are always quoted, so they cannot pass for ours.
 import type { ElementView, Source } from "@/generated/protocol";
+import { act } from "@/link/actions";
 import { type Pin, pinnedEntry } from "@/state/selection";
 
 const quote = (text: string) => JSON.stringify(text);
 const place = (source: Source) =>
   `${source.fileName}:${source.line0Based + 1}:${source.column0Based + 1}`;
 
-/** Flows read text as a regular expression, and `${…}` as a script. */
-const literal = (text: string) => quote(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-
-/** A selector in the flows' format: by id, else by text, with an index among its namesakes. */
-export function selectorFor(element: ElementView, all: ElementView[]): string {
-  const { id, label, frame, visible } = element;
-  const name = id || label;
-  if (!name) {
-    const percent = (start = 0, length = 0) => Math.round((start + length / 2) * 100);
-    if (!visible) throw new Error("This element has no id or label, and is not on the screen");
-    return `{ point: "${percent(visible.x, visible.width)}%,${percent(visible.y, visible.height)}%" }`;
-  }
-  const namesakes = all.filter(
-    (it) => it.visible && it.key !== element.key && (id ? it.id : it.label) === name,
-  );
-  const isEarlier = (it: ElementView) => (it.frame.y - frame.y || it.frame.x - frame.x) < 0;
-  const index = namesakes.length > 0 ? `, index: ${namesakes.filter(isEarlier).length}` : "";
-  return `{ ${id ? "id" : "text"}: ${literal(name)}${index} }`;
+/** A selector in the flows' format, which the server has checked against the screen. */
+export async function selectorFor({ ref, visible }: ElementView): Promise<string> {
+  const centre = visible && { x: visible.x + visible.width / 2, y: visible.y + visible.height / 2 };
+  const element = ref ? { ref } : centre;
+  if (!element) throw new Error("This element has no id or label, and is not on the screen");
+  return (await act<{ selector: string }>("flow", { action: "selector", ...element })).selector;
 }
 
 export function describeForAgent(pin: Pin, element: ElementView | undefined): string {

@@ -72,7 +72,7 @@ function Details({ pin }: { pin: Pin }) {
         <CopyButton
           icon={Crosshair}
           hint="Copy a selector for flows"
-          text={() => selectorFor(element, elements)}
+          text={() => selectorFor(element)}
         >
           Copy selector
         </CopyButton>

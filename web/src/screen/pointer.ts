@@ -5,7 +5,8 @@ import type { Ratio, TouchAction } from "@/generated/protocol";
 import { send } from "@/link/socket";
 import { currentDevice } from "@/state/device";
 import { complain } from "@/state/notice";
-import { hover, layerUnder, select, useSelection } from "@/state/selection";
+import { select, useSelection } from "@/state/selection";
+import { hoverAt, layerUnder } from "./picking";
 import { pulse, showFingers } from "./touch-marks";
 
 /** About what one line of a wheel that counts lines scrolls, in pixels. */
@@ -41,9 +42,8 @@ export function followPointer(screen: HTMLElement, takeKeyboard: () => void): ()
     const at = ratioOf(event);
     const { mode } = useSelection.getState();
     if (mode !== "drive") {
-      const layer = layerUnder(at);
       if (mode === "assert") void addAssertion(at);
-      else if (layer) void select(layer, at);
+      else void layerUnder(at).then((layer) => layer && select(layer, at));
       return;
     }
     const noPinch = currentDevice()?.status.lacks.pinch;
@@ -65,7 +65,7 @@ export function followPointer(screen: HTMLElement, takeKeyboard: () => void): ()
       stroke.at = at;
       touch("move");
     } else if (useSelection.getState().mode !== "drive") {
-      hover(layerUnder(at));
+      void hoverAt(at);
       return;
     }
     const pinching = stroke ? stroke.pinch : event.altKey && !currentDevice()?.status.lacks.pinch;
@@ -83,7 +83,7 @@ export function followPointer(screen: HTMLElement, takeKeyboard: () => void): ()
   }
 
   function leave(): void {
-    hover(null);
+    void hoverAt(null);
     showFingers([]);
   }
 

@@ -9,12 +9,10 @@ import type {
   Ratio,
   StackEntry,
 } from "@/generated/protocol";
-import { areaOf, layerAt, subtreeEnd } from "@/layers/hit";
-import { componentKey, type Layer } from "@/layers/layer";
+import { componentKey, type Layer, subtreeEnd } from "@/layers/layer";
 import { onMessage, request } from "@/link/socket";
 import { onDeviceChange } from "./device";
 import { Refusal } from "./notice";
-import { useSettings } from "./settings";
 import { useTrees } from "./trees";
 
 /** What a click on the screen does. `assert` adds an assertion to the flow being recorded. */
@@ -79,42 +77,6 @@ export function cancel(): boolean {
   else if (pin || highlights.length > 0) unpin();
   else return false;
   return true;
-}
-
-/**
- * The layer at a point, from the tree that the Layers panel shows. Accessibility has no element
- * for a plain view, so where it has only a container, React's tree is asked for something smaller.
- */
-export function layerUnder(at: Ratio): Layer | null {
-  const { elements } = useTrees.getState();
-  const layers = elements?.layers ?? [];
-  const hit = layerAt(layers, at);
-  const element = layers[hit] ?? null;
-  if (useSelection.getState().mode === "assert") return element;
-
-  const node = elements?.nodes[hit];
-  const component = componentUnder(at, node?.origin?.componentId);
-  if (useSettings.getState().tree === "react" || !element) return component ?? element;
-  const isContainer =
-    node?.states.includes("scrollable") ||
-    layers.slice(hit + 1, subtreeEnd(layers, hit)).some(({ pickable }) => pickable);
-  // The two trees round their frames differently.
-  return isContainer && component && areaOf(component) < areaOf(element) * 0.95
-    ? component
-    : element;
-}
-
-function componentUnder(at: Ratio, originId: number | undefined): Layer | undefined {
-  const { components } = useTrees.getState();
-  if (!components) return undefined;
-  const { showLibrary } = useSettings.getState();
-  // React's frames say nothing of what covers what, so the element's own component comes first.
-  const { layers, nodes } = components;
-  const origin = nodes.findIndex(({ id }) => id === originId);
-  const end = origin < 0 ? 0 : subtreeEnd(layers, origin);
-  const listed = (layer: Layer) => showLibrary || !layer.library;
-  const within = layerAt(layers, at, (it, index) => index >= origin && index < end && listed(it));
-  return layers[within] ?? layers[layerAt(layers, at, listed)];
 }
 
 /** The accessibility element that a component draws, if it draws exactly one at its top. */

@@ -8,7 +8,7 @@ const CONFIRM_MS = 1500;
 interface CopyButtonProps {
   icon: LucideIcon;
   hint: string;
-  text: () => string;
+  text: () => string | Promise<string>;
   children: string;
 }
 
@@ -18,7 +18,12 @@ export function CopyButton({ icon: Icon, hint, text, children }: CopyButtonProps
     if (!window.isSecureContext) {
       throw new Error("Browsers allow copying only on localhost or over HTTPS");
     }
-    await navigator.clipboard.writeText(text());
+    // Safari lets only the click itself write, so the clipboard is given a promise of the text.
+    const blob = Promise.resolve(text()).then((it) => new Blob([it], { type: "text/plain" }));
+    await Promise.all([
+      blob,
+      navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]),
+    ]);
     setCopied(true);
     setTimeout(() => setCopied(false), CONFIRM_MS);
   };

@@ -2,7 +2,9 @@ use sim_model::{Element, ErrorCode, Role, Tree};
 
 use crate::rig::Rig;
 
+/// Without the groups that only hold things together.
 fn outline(tree: &Tree) -> Vec<String> {
+    let says = |it: &Element| it.role != Role::Group || it.modal || it.id.is_some();
     let line = |(id, element): (_, &Element)| {
         let flag = |is_set: bool, name: &str| is_set.then(|| name.to_owned());
         let words = [
@@ -13,11 +15,16 @@ fn outline(tree: &Tree) -> Vec<String> {
             flag(!element.enabled, "disabled"),
             flag(element.selected == Some(true), "selected"),
             flag(element.modal, "modal"),
+            flag(element.unread, "unread"),
         ];
         let words: Vec<_> = words.into_iter().flatten().collect();
-        format!("{}{}", "  ".repeat(tree.depth(id) - 1), words.join(" "))
+        format!(
+            "{}{}",
+            "  ".repeat(tree.ancestors(id).filter(|it| says(&tree[*it])).count() - 1),
+            words.join(" ")
+        )
     };
-    tree.iter().skip(2).map(line).collect()
+    tree.iter().filter(|(_, element)| says(element)).skip(2).map(line).collect()
 }
 
 #[tokio::test]
@@ -27,7 +34,7 @@ async fn markup_reads_as_ios_would_describe_it() {
         ("<div><div>Count: <!---->1 <b>of</b> 2</div></div>", &[r#"StaticText "Count: 1 of 2""#]),
         ("<p>See <a href=/>terms</a></p>", &[r#"StaticText "See terms""#, r#"  Link "terms""#]),
         ("<div>loose<h2>Title</h2></div>", &[r#"StaticText "loose""#, r#"Heading "Title""#]),
-        ("<div tabindex=0 data-testid=buy><div>Buy</div><div>$4</div></div>", &[r#"GenericElement "Buy, $4" #buy"#]),
+        ("<div tabindex=0 data-testid=buy><div>Buy</div><div>$4</div></div>", &[r#"GenericElement "Buy, $4" #buy"#, r#"  StaticText "Buy""#, r#"  StaticText "$4""#]),
         ("<div tabindex=0><button>Inner</button></div>", &["GenericElement", r#"  Button "Inner""#]),
         ("<button aria-label=Close disabled>×</button>", &[r#"Button "Close" disabled"#, r#"  StaticText "×""#]),
         ("<button style='height: 20px'></button>", &["Button"]),
@@ -54,8 +61,16 @@ async fn markup_reads_as_ios_would_describe_it() {
             &[r#"StaticText "Slotted""#, r#"TextField "Slotted" #a"#],
         ),
         ("<label>Size <select><option>S<option>M</select></label>", &[r#"StaticText "Size""#, r#"  PopUpButton "Size" =S"#]),
+        ("<p aria-hidden=true>Drawn", &[r#"StaticText "Drawn""#]),
+        ("<svg><text y=20>Chart</text></svg>", &[r#"StaticText "Chart""#]),
+        ("<canvas></canvas>", &["Image unread"]),
+        ("<button><span>&#xe88a;</span> Home</button>", &[r#"Button "Home""#]),
+        ("<label><input type=checkbox checked hidden><i></i>Gift</label>", &[r#"CheckBox "Gift" =1"#]),
+        ("<label><input type=radio style='position: absolute; clip: rect(0 0 0 0)'>Post</label>", &[r#"RadioButton "Post" =0"#]),
+        ("<div role=checkbox aria-checked=mixed>All</div>", &[r#"CheckBox "All""#]),
+        ("<input style='-webkit-text-security: disc' value=abc title=PIN>", &[r#"SecureTextField "PIN" =•••"#]),
         ("<select><option>A<option selected>B</select>", &["PopUpButton =B"]),
-        ("<p hidden>a<p aria-hidden=true>b<p inert>c<p style='opacity: 0'>d<p style='visibility: hidden'>e", &[]),
+        ("<p hidden>a<p inert>c<p style='opacity: 0'>d<p style='visibility: hidden'>e", &[]),
         ("<div style='height: 0; overflow: hidden'><button>Folded</button></div>", &[]),
         ("<div style='height: 20px; overflow: auto'><p>1<p>2</div>", &["ScrollArea", r#"  StaticText "1""#, r#"  StaticText "2""#]),
         ("<div><template shadowrootmode=open><button><slot></slot></button></template>Slotted</div>", &[r#"Button "Slotted""#]),
@@ -87,7 +102,7 @@ async fn layers_follow_paint_order_and_frames_are_entered() {
     let (_, backdrop) = tree.iter().find(|(_, element)| element.role == Role::Group).unwrap();
     assert!(rig.element("under").await.layer < backdrop.layer);
     assert!(backdrop.layer < rig.element("over").await.layer);
-    assert_eq!(rig.element("toast").await.layer, None);
+    assert!(backdrop.obstructs && !rig.element("toast").await.obstructs);
 
     rig.tap("inner").await;
     assert_eq!(rig.out().await, "1");

@@ -1,11 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sim_model::{Error, Key, Result, Target};
+use sim_model::{Error, Item, Key, Ref, Result, Target};
 
-use super::target::{Naming, PATIENCE};
-use crate::{Action, Call, Hints, Hit, Input, Reply, Scope, input::check_length};
+use super::target::Naming;
+use crate::{Action, Call, Hints, Hit, Input, Policy, Reply, Scope, input::check_length};
 
-/// Focus a field, replace its text, and read it back.
+/// Replace a field's text or picked value (a date, an option), and read it back.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Fill {
     #[serde(flatten)]
@@ -24,16 +24,14 @@ impl Action for Fill {
         check_length(&self.text)?;
         let target = self.naming.required()?;
         let mut step = call.step().await?;
-        let named = step.find(&target, PATIENCE).await?;
-        let field = field_of(&named)?;
-        let aim = step.approach(&Target::Ref(field.item.reference), field).await?;
-        step.focus(&aim).await?;
-        let field = aim.hit;
-        let warning = step.replace_text(&field, &self.text).await?;
-        let done = format!("filled {}", field.name());
+        step.check_ref(&target)?;
+        let field = field_of(&step.find(&target, Policy::for_agent()).await?, &target)?;
+        let aim = step.reach(&Target::Ref(field), Policy::at_once()).await?;
+        let warning = step.fill(&aim, &self.text).await?;
+        let done = format!("filled {}", aim.hit.name());
         call.summarise(&done);
         if self.submit == Some(true) {
-            step.send_to(&field, Input::Keys(vec![Key::RETURN.into()])).await?;
+            step.send_to(&aim.hit, Input::Keys(vec![Key::RETURN.into()])).await?;
         }
         let mut report = step.report().await?;
         report.warnings.extend(warning);
@@ -41,17 +39,24 @@ impl Action for Fill {
     }
 }
 
-/// The element itself, or the one field that it wraps.
-fn field_of(named: &Hit) -> Result<Hit> {
-    let (seen, node) = (&named.observation, named.item.node);
-    let is_field = |item: &&sim_model::Item| seen.element(item).is_text_input();
-    let mut fields = seen
-        .items()
-        .iter()
-        .filter(is_field)
-        .filter(|item| item.node == node || seen.tree.is_ancestor(node, item.node));
+/// The element itself, the one field that it wraps, or the field that a label's text leads to.
+fn field_of(named: &Hit, target: &Target) -> Result<Ref> {
+    const CAPTION_GAP: f64 = 60.0;
+    let (seen, node) = (&named.observation, named.node);
+    let is_field = |item: &&Item| item.role.is_text_input() || seen.element(item).picks_value;
+    let is_inside = |item: &&Item| item.node == node || seen.tree.is_ancestor(node, item.node);
+    let mut fields = seen.items().iter().filter(is_field).filter(is_inside);
     if let (Some(only), None) = (fields.next(), fields.next()) {
-        return Ok(Hit::new(seen, only));
+        return Ok(only.reference);
+    }
+    let readable = seen.items().iter().filter(|item| !item.is_wrapper);
+    let next = readable.skip_while(|item| item.node != node).nth(1).filter(is_field);
+    let is_captioned = |field: &&Item| {
+        let gap = seen.element(field).frame.y - named.frame().bottom();
+        target.reference().is_none() && !seen.is_control(node) && gap <= CAPTION_GAP
+    };
+    if let Some(field) = next.filter(is_captioned) {
+        return Ok(field.reference);
     }
     let others =
         seen.shown().into_iter().filter(is_field).map(|item| format!("field: {}", seen.line(item)));

@@ -46,6 +46,7 @@ impl Action for Perform {
         let sent = crate::SentInput {
             input: Input::Gesture(self.gesture_at(at)?),
             hit,
+            screen: None,
             incidental: false,
         };
         let done = sent.summary();

@@ -4,7 +4,7 @@ use serde_json::json;
 use sim_media::{Jpeg, Picture, Png, off_thread};
 use sim_model::{Error, Observation, RatioRect, Result, Target};
 
-use crate::{Action, Block, Call, Hints, Reply, Scope};
+use crate::{Action, Block, Call, Hints, Policy, Reply, Scope};
 
 /// A fresh picture of the screen, or of one element.
 #[derive(Deserialize, JsonSchema)]
@@ -40,8 +40,9 @@ impl Action for Screenshot {
         let screen = session.current_status().await?.screen;
         let crop = match crop_to {
             Some(reference) => {
-                let hit = step.find(&Target::Ref(reference), std::time::Duration::ZERO).await?;
-                let frame = hit.observation.visible_frame(hit.item.node).ok_or_else(|| {
+                step.check_ref(&Target::Ref(reference))?;
+                let hit = step.find(&Target::Ref(reference), Policy::at_once()).await?;
+                let frame = hit.observation.visible_frame(hit.node).ok_or_else(|| {
                     Error::not_found(
                         format!("{} is off the screen", hit.name()),
                         "Scroll to it first.",
@@ -106,7 +107,7 @@ const LONGEST_SIDE: u32 = 1_999;
 const MOST_BYTES: usize = 740_000;
 
 fn marks_of(seen: &Observation) -> Vec<(String, RatioRect)> {
-    let reachable = seen.shown().into_iter().filter(|item| seen.obstruction(item).is_none());
+    let reachable = seen.shown().into_iter().filter(|item| seen.obstruction(item.node).is_none());
     let marks = reachable.filter_map(|item| {
         Some((item.reference.to_string(), seen.screen.ratio_rect(&seen.visible_frame(item.node)?)))
     });

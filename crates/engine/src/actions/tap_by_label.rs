@@ -4,10 +4,9 @@ use serde_json::json;
 use sim_device::Gesture;
 use sim_model::{Result, Target};
 
-use super::target::PATIENCE;
-use crate::{Action, Aim, Call, Hints, Input, Reply, Scope};
+use crate::{Action, Aim, Call, Hints, Input, Policy, Reply, Scope};
 
-/// Tap the element whose label, id or value matches: exactly, else ignoring case, else in part.
+/// Tap the element whose label, id or value matches: exactly, else ignoring case, else as whole words.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct TapByLabel {
     #[schemars(length(min = 1))]
@@ -15,6 +14,8 @@ pub(super) struct TapByLabel {
     /// Such as Button or TextField
     #[serde(rename = "type")]
     kind: Option<String>,
+    /// Other text in the same row or card
+    near: Option<String>,
 }
 
 impl Action for TapByLabel {
@@ -28,15 +29,15 @@ impl Action for TapByLabel {
         let target =
             Target::Label { text: self.label, kind: self.kind.filter(|kind| !kind.is_empty()) };
         let mut step = call.step().await?;
-        let Aim { hit, at } = step.locate(&target, PATIENCE).await?;
+        let Aim { hit, at } = step.reach(&target.near(self.near), Policy::for_agent()).await?;
         step.send_to(&hit, Input::Gesture(Gesture::Tap { at })).await?;
         let element = hit.element();
         let matched = json!({
-            "label": hit.item.label,
+            "label": hit.item().map(|item| &item.label),
             "value": element.value.as_ref().filter(|_| !element.secure),
             "type": element.ios_type(),
             "frame": element.frame,
-            "ref": hit.item.reference.to_string(),
+            "ref": hit.reference().map(|it| it.to_string()),
         });
         let answer = Reply::json(json!({"ok": true, "matched": matched, "tappedAt": at}));
         Ok(step.report().await?.behind(answer))

@@ -1,15 +1,10 @@
 //! The arguments with which actions name an element or a place.
 
-use std::time::Duration;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sim_model::{Error, Ratio, Result, Target};
 
-use crate::{Hit, Step};
-
-/// How long an action waits for its target to appear.
-pub(super) const PATIENCE: Duration = Duration::from_secs(5);
+use crate::{Hit, Policy, Step};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Naming {
@@ -19,21 +14,25 @@ pub(super) struct Naming {
     label: Option<String>,
     /// Test id
     id: Option<String>,
+    /// Other text in the same row or card
+    near: Option<String>,
 }
 
 impl Naming {
     pub fn optional(&self) -> Result<Option<Target>> {
         let given = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());
-        match (given(&self.reference), given(&self.label), given(&self.id)) {
-            (None, None, None) => Ok(None),
-            (Some(reference), None, None) => Ok(Some(Target::Ref(reference.parse()?))),
-            (None, Some(label), None) => Ok(Some(Target::label(label))),
-            (None, None, Some(id)) => Ok(Some(Target::Id(id))),
-            _ => Err(Error::invalid(
-                "the element is named in several ways",
-                "Give only one of ref, label and id.",
-            )),
-        }
+        let refuse = |cause| Err(Error::invalid(cause, "Give just one of ref, label and id."));
+        let target = match (given(&self.reference), given(&self.label), given(&self.id)) {
+            (None, None, None) if given(&self.near).is_none() => return Ok(None),
+            (None, None, None) => {
+                return refuse("`near` names the row, but nothing names the element");
+            }
+            (Some(reference), None, None) => Target::Ref(reference.parse()?),
+            (None, Some(label), None) => Target::label(label),
+            (None, None, Some(id)) => Target::Id(id),
+            _ => return refuse("the element is named in several ways"),
+        };
+        Ok(Some(target.near(self.near.clone())))
     }
 
     pub fn required(&self) -> Result<Target> {
@@ -77,7 +76,8 @@ impl Place {
         match self {
             Self::Point(at) => Ok((*at, None)),
             Self::Element(target) => {
-                step.locate(target, PATIENCE).await.map(|aim| (aim.at, Some(aim.hit)))
+                step.check_ref(target)?;
+                step.reach(target, Policy::for_agent()).await.map(|aim| (aim.at, Some(aim.hit)))
             }
         }
     }

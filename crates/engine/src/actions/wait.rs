@@ -2,11 +2,12 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sim_model::{Error, Item, Observation, Result, Target, text};
+use sim_model::matching::normalise;
+use sim_model::{Checked, Error, Item, Observation, Result, Target, text};
 use tokio::time::Instant;
 
 use super::target::Naming;
-use crate::{Action, Call, Hints, Reply, Scope};
+use crate::{Action, Call, Hints, Hit, Reply, Scope};
 
 /// Wait until an element appears, disappears, or has a value.
 #[derive(Deserialize, JsonSchema)]
@@ -15,7 +16,7 @@ pub(super) struct Wait {
     naming: Naming,
     /// Wait for it to disappear
     gone: Option<bool>,
-    /// Its exact value or text; on or off for a switch
+    /// Its exact value or text, or on, off, mixed, selected, busy, enabled, disabled
     value: Option<String>,
     #[serde(rename = "timeoutMs", default = "usual_timeout")]
     #[schemars(range(max = 120_000))]
@@ -31,25 +32,18 @@ impl Action for Wait {
         let (target, started) = (self.naming.required()?, Instant::now());
         // Only the first look takes a turn: what is awaited may be another caller's doing.
         let session = call.step().await?.session().clone();
-        let done = loop {
-            let outcome = session.observe().await;
-            let is_late = started.elapsed() >= Duration::from_millis(self.timeout_ms);
-            match outcome {
-                Ok(seen) => match self.met(&seen, &target) {
-                    Some(done) => break done,
-                    None if matches!(target, Target::Ref(_))
-                        && seen.matches(&target).is_empty() =>
-                    {
-                        seen.resolve(&target)?;
-                    }
-                    None if is_late => return Err(self.unmet(&seen, &target)),
-                    None => {}
-                },
-                // An app that is starting has no tree for a while.
-                Err(error) if is_late || !session.is_open() => return Err(error),
-                Err(_) => {}
+        let deadline = started + Duration::from_millis(self.timeout_ms);
+        let (seen, met) = session.wait_until(deadline, |seen| self.met(seen, &target)).await?;
+        let done = match (met, &self.value) {
+            (None, _) => return Err(self.unmet(&seen, &target)),
+            (Some(Some(item)), _) => {
+                call.note_found(Hit::new(&seen, item.node));
+                format!("found {}", seen.line(&item))
             }
-            session.pause_between_looks().await;
+            (Some(None), Some(value)) => {
+                format!("{target} no longer has the value {}", text::quote(value))
+            }
+            (Some(None), None) => format!("{target} is gone"),
         };
         call.summarise(&done);
         let done = format!("{done} after {} ms", started.elapsed().as_millis());
@@ -62,21 +56,17 @@ fn usual_timeout() -> u64 {
 }
 
 impl Wait {
-    fn met(&self, seen: &Observation, target: &Target) -> Option<String> {
-        let has_value =
-            |item: &&Item| self.value.as_ref().is_none_or(|value| holds(seen, item, value));
-        let mut shown = seen
-            .whole_word_matches(target)
-            .into_iter()
-            .filter(|item| seen.visible_frame(item.node).is_some());
-        match (shown.find(has_value), self.gone == Some(true)) {
-            (Some(item), false) => Some(format!("found {}", seen.line(item))),
-            (None, true) => Some(match &self.value {
-                Some(value) => format!("{target} no longer has the value {}", text::quote(value)),
-                None => format!("{target} is gone"),
-            }),
-            _ => None,
+    /// Once the wait is over, what was found; nothing, for what had to go.
+    fn met(&self, seen: &Observation, target: &Target) -> Result<Option<Option<Item>>> {
+        let has_value = |item: &&Item| self.value.as_ref().is_none_or(|it| holds(seen, item, it));
+        let shown = seen.matches_on_screen(target).into_iter().find(has_value);
+        if self.gone == Some(true) {
+            return Ok(shown.is_none().then_some(None));
         }
+        if target.reference().is_some() {
+            seen.find(target)?;
+        }
+        Ok(shown.map(|item| Some(item.clone())))
     }
 
     fn unmet(&self, seen: &Observation, target: &Target) -> Error {
@@ -91,8 +81,7 @@ impl Wait {
                 if seen.visible_frame(item.node).is_some() { "on screen" } else { "off screen" };
             format!("{place}: {}", seen.line(item))
         });
-        let nearest =
-            seen.resolve(target).err().filter(|_| found.len() == 0).map(|error| error.evidence);
+        let nearest = (found.len() == 0).then(|| seen.missing(target).evidence);
         Error::timeout(
             format!("{target} did not {state} within {} ms", self.timeout_ms),
             "Take a snapshot to see the screen, scroll, or wait longer.",
@@ -102,8 +91,14 @@ impl Wait {
 }
 
 fn holds(seen: &Observation, item: &Item, wanted: &str) -> bool {
-    let element = seen.element(item);
-    let state = element.checked.map(sim_model::Checked::word);
+    let (element, is_enabled) = (seen.element(item), seen.is_enabled(item.node));
+    let states = [
+        seen.checked(item.node).map(Checked::word),
+        seen.is_selected(item.node).then_some("selected"),
+        item.busy.then_some("busy"),
+        Some(if is_enabled { "enabled" } else { "disabled" }),
+    ];
     let own_text = if element.is_text_input() { Some("") } else { item.label.as_deref() };
-    state == Some(wanted) || element.value.as_deref().or(own_text) == Some(wanted)
+    let text = element.value.as_deref().or(own_text);
+    states.contains(&Some(wanted)) || text.is_some_and(|it| normalise(it) == normalise(wanted))
 }

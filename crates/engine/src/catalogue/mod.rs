@@ -115,6 +115,7 @@ impl ActionSpec {
         let device = fields.get("device").and_then(Value::as_str).filter(|d| !d.is_empty());
         call.device = device.map(str::to_owned);
         call.settles = fields.get("settle").and_then(Value::as_bool).unwrap_or(true);
+        call.reports_changes = call.settles;
         call.arguments = Value::Object(fields);
         Ok(unknown)
     }

@@ -99,11 +99,11 @@ impl Session {
     }
 
     async fn deliver_live(&self, owner: &Owner, input: Input) {
-        let (started, hit) = (Instant::now(), self.hit_by(&input));
+        let (started, hit, screen) = (Instant::now(), self.hit_by(&input), self.latest());
         let outcome = self.deliver(&input).await;
         self.report_live(
             owner,
-            SentInput { input, hit, incidental: false },
+            SentInput { input, hit, screen, incidental: false },
             started,
             outcome.err(),
         );

@@ -22,10 +22,10 @@ impl Session {
         let observation = self.latest()?;
         let item = match (input.touch(), input) {
             (Some(at), _) => observation.item_at(observation.screen.locate(at)),
-            (None, Input::Button(_) | Input::HideKeyboard) => None,
+            (None, Input::Button(_) | Input::HideKeyboard | Input::ScrollBy { .. }) => None,
             (None, _) => self.field_with_keyboard(&observation),
         };
-        Some(Hit::new(&observation, item?))
+        Some(Hit::new(&observation, item?.node))
     }
 
     /// A person types sooner than the tree is read again. Naming the field that they have just left
@@ -41,10 +41,13 @@ impl Session {
     }
 
     pub(crate) fn focused_field<'a>(&self, seen: &'a Observation) -> Option<&'a Item> {
-        let mut fields = seen.items().iter().filter(|item| seen.element(item).is_text_input());
+        let mut fields = seen
+            .items()
+            .iter()
+            .filter(|item| item.role.is_text_input() || seen.element(item).picks_value);
         let guess = || seen.item(self.focus_move.lock().tapped_field?);
         let reported = fields.find(|item| seen.element(item).focused == Some(true));
-        reported.or_else(|| guess().filter(|item| seen.element(item).focused.is_none()))
+        reported.or_else(|| guess().filter(|_| !seen.tree.knows.focus))
     }
 
     /// Keeps the guess at the focus, and drops it on anything that may have moved the focus.
@@ -52,7 +55,7 @@ impl Session {
         let moves_on = |character: char| matches!(character, '\n' | '\t');
         let field = sent.hit.as_ref().filter(|hit| hit.element().is_text_input());
         let tapped_field = match &sent.input {
-            Input::Gesture(Gesture::Tap { .. }) => field.map(|hit| hit.item.reference),
+            Input::Gesture(Gesture::Tap { .. }) => field.and_then(Hit::reference),
             Input::Text(text) if text.contains(moves_on) => None,
             Input::Keys(presses) if presses.iter().any(|press| press.key.moves_focus()) => None,
             Input::Button(_) | Input::HideKeyboard => None,

@@ -12,6 +12,7 @@ mod stream_config;
 mod stroke;
 mod tree_cache;
 mod viewer_input;
+mod waiting;
 mod wheel;
 
 use std::sync::Arc;

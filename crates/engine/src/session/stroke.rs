@@ -1,9 +1,10 @@
 //! A person's finger from down to up: followed live where the route can, else sent on release.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use sim_device::{Gesture, LiveTouch, Touch, TouchPhase};
-use sim_model::{Error, Ratio};
+use sim_model::{Error, Observation, Ratio};
 use tokio::time::Instant;
 
 use super::Session;
@@ -23,6 +24,7 @@ pub(super) struct Stroke<'a> {
     owner: &'a Owner,
     live: Option<&'a dyn LiveTouch>,
     hit: Option<Hit>,
+    screen: Option<Arc<Observation>>,
     first: Sample,
     last: Sample,
     /// When the finger first left its starting place.
@@ -53,6 +55,7 @@ impl<'a> Stroke<'a> {
             owner,
             live,
             hit: None,
+            screen: session.latest(),
             first,
             last: first,
             set_off: None,
@@ -86,7 +89,7 @@ impl<'a> Stroke<'a> {
             Some(_) => self.touch(TouchPhase::Up, time).await,
             None => self.failure = self.session.deliver(&input).await.err(),
         }
-        let sent = SentInput { input, hit: self.hit, incidental: false };
+        let sent = SentInput { input, hit: self.hit, screen: self.screen, incidental: false };
         self.session.report_live(self.owner, sent, self.first.time, self.failure);
     }
 

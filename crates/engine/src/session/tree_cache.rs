@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use sim_device::FrameData;
 use sim_model::{Observation, Result, Tree};
 use tokio::sync::{Notify, watch};
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 use super::Session;
 
@@ -18,8 +18,8 @@ pub type Reading = Option<Result<Arc<Observation>>>;
 
 /// From this cost on, comparing two screenshots is cheaper than reading the tree again.
 const SLOWER_THAN_A_PICTURE: Duration = Duration::from_millis(1000);
-/// From this cost on, a read is not spent just to be sure.
-const SLOW: Duration = Duration::from_millis(150);
+/// Later than this after settling, the app may have begun to move by itself.
+const JUST_NOW: Duration = Duration::from_millis(500);
 const WATCH_INTERVAL: Duration = Duration::from_millis(300);
 /// Long enough for an app to react to a person's touch.
 const REACTION: Duration = Duration::from_millis(60);
@@ -30,6 +30,8 @@ pub(super) struct TreeCache {
     latest: Mutex<Option<Latest>>,
     published: watch::Sender<Reading>,
     inputs: AtomicU64,
+    /// How much input had been sent when the app last came to rest, and when that was.
+    rested: Mutex<Option<(u64, Instant)>>,
     dirty: Notify,
 }
 
@@ -90,21 +92,22 @@ impl Session {
         self.feed.note_input();
     }
 
-    /// The screen before some input. Where reads are slow, the last one serves if no input followed.
-    pub(crate) async fn baseline(&self) -> Result<Arc<Observation>> {
+    /// Says that the app has come to rest after the input so far.
+    pub(crate) fn note_rest(&self) {
         let inputs = self.tree_cache.inputs.load(Ordering::Relaxed);
-        let latest = self.tree_cache.latest.lock().clone().filter(|latest| latest.inputs == inputs);
-        match latest {
-            Some(latest) if self.device.profile().tree_cost >= SLOW => Ok(latest.observation),
-            _ => self.observe().await,
-        }
+        *self.tree_cache.rested.lock() = Some((inputs, Instant::now()));
     }
 
-    /// Whether the app itself says that nothing was moving at the last reading.
-    pub(crate) fn was_at_rest(&self) -> bool {
+    pub(crate) fn has_just_settled(&self) -> bool {
+        let inputs = self.tree_cache.inputs.load(Ordering::Relaxed);
+        self.tree_cache.rested.lock().is_some_and(|it| it.0 == inputs && it.1.elapsed() < JUST_NOW)
+    }
+
+    /// Whether the app itself said that something was moving at the last reading.
+    pub(crate) fn was_animating(&self) -> bool {
         let is_stamped =
-            self.tree_cache.latest.lock().as_ref().is_some_and(|latest| latest.stamp.is_some());
-        is_stamped && self.device.activity().is_ok()
+            self.tree_cache.latest.lock().as_ref().is_some_and(|it| it.stamp.is_some());
+        !is_stamped && self.device.activity().is_ok()
     }
 
     pub(super) fn forget_readings(&self) {

@@ -43,6 +43,7 @@ impl<'a> Wheel<'a> {
                 }
             }
             let (started, from) = (Instant::now(), self.starting_place());
+            let screen = self.session.latest();
             let (to, outcome) = match self.session.device.live_touch() {
                 Ok(live) => self.drag_live(live, from).await,
                 Err(_) => {
@@ -51,7 +52,7 @@ impl<'a> Wheel<'a> {
                 }
             };
             let (sent, failed) = (
-                SentInput { input: drag(from, to), hit: None, incidental: false },
+                SentInput { input: drag(from, to), hit: None, screen, incidental: false },
                 outcome.is_err(),
             );
             self.session.report_live(self.owner, sent, started, outcome.err());

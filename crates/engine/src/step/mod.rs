@@ -1,19 +1,25 @@
-//! One caller's turn on a device: look, send input, let it settle, and say what changed.
+//! One caller's turn on a device: look, send input, let it settle, and say what changed. Agents and
+//! flows both wait, scroll and aim here.
 
-mod locate;
+mod code_boxes;
+mod reach;
 mod read_back;
+mod refusals;
 mod report;
 mod scroll;
+mod search;
 mod settle;
 mod typing;
 
 use std::sync::Arc;
 
-pub use locate::Aim;
+pub use reach::{Aim, Policy};
+pub use refusals::covered;
 pub use report::Report;
-pub use scroll::Direction;
+pub use search::Search;
 pub use settle::Settled;
 use sim_model::{Observation, Result};
+use tokio::time::Instant;
 
 use crate::session::StepGuard;
 use crate::{Call, Hit, Input, SentInput, Session};
@@ -22,32 +28,38 @@ pub struct Step<'a> {
     call: &'a Call,
     session: Arc<Session>,
     _guard: StepGuard,
-    /// The screen before this step first acted.
+    phase: Phase,
+    /// The screen before this step first acted, if it could be read.
     before: Option<Arc<Observation>>,
-    /// The reading that preceded the latest search for a target.
-    previous: Option<Arc<Observation>>,
-    /// The screen since the last input settled, if it has been read.
-    after: Option<Arc<Observation>>,
-    /// Set from the first input until it has settled.
-    watch: Option<settle::Watch>,
-    settled: Option<Settled>,
     /// Touches or keys, as opposed to a launch or a setting.
     has_sent_input: bool,
     log_cursor: u64,
 }
 
+/// A step looks, then acts and settles, perhaps several times over.
+enum Phase {
+    Looking,
+    /// `so_far` sums up the rounds before this one.
+    Acting {
+        watch: settle::Watch,
+        so_far: Settled,
+    },
+    /// `after` is the screen since, once it has been read.
+    Settled {
+        settled: Settled,
+        after: Option<Arc<Observation>>,
+    },
+}
+
 impl<'a> Step<'a> {
-    pub(crate) fn new(call: &'a Call, session: Arc<Session>, turn: StepGuard) -> Self {
-        let log_cursor = session.logs().cursor();
+    pub(crate) fn new(call: &'a Call, session: Arc<Session>, guard: StepGuard) -> Self {
+        let (phase, log_cursor) = (Phase::Looking, session.logs().cursor());
         Self {
             call,
             session,
-            _guard: turn,
+            _guard: guard,
+            phase,
             before: None,
-            previous: None,
-            after: None,
-            watch: None,
-            settled: None,
             has_sent_input: false,
             log_cursor,
         }
@@ -60,17 +72,35 @@ impl<'a> Step<'a> {
     /// Reads the screen afresh.
     pub async fn look(&mut self) -> Result<Arc<Observation>> {
         let seen = self.session.observe().await?;
-        match (&self.watch, &self.settled) {
-            (None, None) => self.before = Some(seen.clone()),
-            (None, Some(_)) => self.after = Some(seen.clone()),
-            (Some(_), _) => {}
-        }
+        self.keep(&seen);
         Ok(seen)
     }
 
-    /// The screen before any input. Where reads are slow, this may be the last reading.
-    pub async fn glance(&mut self) -> Result<Arc<Observation>> {
-        Ok(self.before.insert(self.session.baseline().await?).clone())
+    async fn wait_until<T>(
+        &mut self,
+        deadline: Instant,
+        check: impl FnMut(&Arc<Observation>) -> Result<Option<T>> + Send,
+    ) -> Result<(Arc<Observation>, Option<T>)> {
+        let (seen, found) = self.session.wait_until(deadline, check).await?;
+        self.keep(&seen);
+        Ok((seen, found))
+    }
+
+    fn keep(&mut self, seen: &Arc<Observation>) {
+        match &mut self.phase {
+            Phase::Looking => self.before = Some(seen.clone()),
+            Phase::Acting { .. } => {}
+            Phase::Settled { after, .. } => *after = Some(seen.clone()),
+        }
+    }
+
+    /// What this step has read since it last acted.
+    fn reading(&self) -> Option<Arc<Observation>> {
+        match &self.phase {
+            Phase::Looking => self.before.clone(),
+            Phase::Acting { .. } => None,
+            Phase::Settled { after, .. } => after.clone(),
+        }
     }
 
     /// Sends input, and returns once the device has acted; [`Self::settle`] waits for the app.
@@ -85,7 +115,7 @@ impl<'a> Step<'a> {
 
     /// Runs something else that alters the screen, such as a launch, as if it were input.
     pub async fn change<T>(&mut self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        self.prepare().await;
+        self.begin_acting().await;
         let outcome = self.session.unless_lost(work).await;
         self.session.note_input();
         outcome
@@ -97,9 +127,9 @@ impl<'a> Step<'a> {
 
     async fn dispatch(&mut self, input: Input, hit: Option<Hit>, incidental: bool) -> Result<()> {
         input.check(self.session.device().as_ref())?;
-        self.prepare().await;
-        let sent =
-            SentInput { hit: hit.or_else(|| self.session.hit_by(&input)), input, incidental };
+        self.begin_acting().await;
+        let (hit, screen) = (hit.or_else(|| self.session.hit_by(&input)), self.session.latest());
+        let sent = SentInput { input, hit, screen, incidental };
         let outcome = self.session.send(sent.input.clone()).await;
         if outcome.as_ref().err().is_none_or(|error| error.input_sent) {
             self.has_sent_input = true;
@@ -109,22 +139,28 @@ impl<'a> Step<'a> {
         outcome
     }
 
-    async fn prepare(&mut self) {
-        self.after = None;
-        if self.watch.is_some() {
-            return;
-        }
-        if self.call.settles && self.before.is_none() && self.settled.is_none() {
+    async fn begin_acting(&mut self) {
+        let so_far = match &self.phase {
+            Phase::Acting { .. } => return,
+            Phase::Settled { settled, .. } => settled.clone(),
+            Phase::Looking => Settled::default(),
+        };
+        // What the app did by itself must not be credited to this input.
+        if self.call.reports_changes
+            && matches!(self.phase, Phase::Looking)
+            && self.before.is_none()
+        {
             // Input by coordinates must work on a screen whose tree cannot be read.
-            let _ = self.glance().await;
+            let _ = self.look().await;
         }
-        self.watch = Some(settle::Watch::start(&self.session, self.call.settles).await);
+        let watch = settle::Watch::start(&self.session, self.call.settles).await;
+        self.phase = Phase::Acting { watch, so_far };
     }
 }
 
 impl Drop for Step<'_> {
     fn drop(&mut self) {
-        if self.watch.is_some() {
+        if let Phase::Acting { .. } = self.phase {
             self.session.mark_tree_dirty();
         }
     }

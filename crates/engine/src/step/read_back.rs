@@ -28,7 +28,7 @@ pub fn field_changed_instead(meant: &Hit, now: &Hit) -> Option<String> {
         after.element(item).is_text_input()
             && was.is_some_and(|was| was != contents(after.element(item)))
     };
-    let is_in_doubt = now.element().focused.is_none() && !has_changed(&&now.item);
+    let is_in_doubt = !after.tree.knows.focus && !now.item().is_some_and(|item| has_changed(&item));
     after.items().iter().find(has_changed).filter(|_| is_in_doubt).map(|item| after.name(item))
 }
 

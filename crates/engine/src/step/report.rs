@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use sim_model::{Diff, LogLevel, LogOrigin, Observation, Result};
 
-use super::Step;
+use super::{Phase, Step};
 use crate::{Block, Reply};
 
 const LISTED_ERRORS: usize = 5;
@@ -80,11 +80,8 @@ impl Step<'_> {
             report.status = format!("not waited for on {title}");
             return Ok(report);
         }
-        let has_acted = self.watch.is_some() || self.settled.is_some();
-        let settled = match self.settled.clone().filter(|_| self.watch.is_none()) {
-            Some(settled) => settled,
-            None => self.settle().await?,
-        };
+        let has_acted = !matches!(self.phase, Phase::Looking);
+        let settled = self.settle().await?;
         report.settled = settled.unfinished.is_none();
         let took = settled.took.as_millis();
         report.status = match &settled.unfinished {
@@ -97,8 +94,7 @@ impl Step<'_> {
                 format!("not settled after {took} ms on {title}")
             }
         };
-        let known = self.after.clone().or(self.before.clone().filter(|_| !has_acted));
-        let now = match known {
+        let now = match self.reading() {
             Some(seen) => Ok(seen),
             None => session.observe().await,
         };

@@ -6,16 +6,16 @@ use sim_device::Pending;
 use sim_media::Motion;
 use sim_model::Result;
 use sim_react::Busy;
-use tokio::time::{Instant, sleep};
+use tokio::time::Instant;
 
-use super::Step;
+use super::{Phase, Step};
 use crate::Session;
 
-const LIMIT: Duration = Duration::from_secs(2);
+pub(super) const LIMIT: Duration = Duration::from_secs(2);
 /// How long the picture must hold still. Native transitions pause for less than this.
 const QUIET: Duration = Duration::from_millis(250);
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Settled {
     pub took: Duration,
     /// What was still going on at the limit.
@@ -54,29 +54,47 @@ impl Step<'_> {
 
     pub async fn settle_within(&mut self, limit: Duration) -> Result<Settled> {
         let (session, started) = (self.session.clone(), Instant::now());
-        let watch = self.watch.take();
+        let (watch, so_far) = match std::mem::replace(&mut self.phase, Phase::Looking) {
+            Phase::Looking => return Ok(Settled::default()),
+            Phase::Settled { settled, after } => {
+                self.phase = Phase::Settled { settled: settled.clone(), after };
+                return Ok(settled);
+            }
+            Phase::Acting { watch, so_far } => (watch, so_far),
+        };
         let waiting = async {
             let (motion, input) = match watch {
-                None => return Ok((None, false)),
-                Some(Watch::Frames(motion, input)) => (motion, input),
-                Some(Watch::Activity) => match session.device().activity()?.settle(limit).await {
+                Watch::Frames(motion, input) => (motion, input),
+                Watch::Activity => match session.device().activity()?.settle(limit).await {
                     Ok(pending) => return Ok((describe(pending), false)),
                     // The page went away under the question, so its frames must answer.
                     Err(_) => (session.feed().watch_motion().await, started),
                 },
-                Some(Watch::Nothing) => (session.feed().watch_motion().await, started),
+                Watch::Nothing => (session.feed().watch_motion().await, started),
             };
             Ok(session.come_to_rest(motion, input, started + limit).await)
         };
         let (unfinished, picture_changed) = session.unless_lost(waiting).await?;
-        let (earlier, was_changed) =
-            self.settled.take().map_or((Duration::ZERO, false), |s| (s.took, s.picture_changed));
+        // After a launch, a still picture may be only a splash screen.
+        if unfinished.is_none() && self.has_sent_input {
+            session.note_rest();
+        }
         let settled = Settled {
-            took: earlier + started.elapsed(),
+            took: so_far.took + started.elapsed(),
             unfinished,
-            picture_changed: picture_changed || was_changed,
+            picture_changed: picture_changed || so_far.picture_changed,
         };
-        Ok(self.settled.insert(settled).clone())
+        self.phase = Phase::Settled { settled: settled.clone(), after: None };
+        Ok(settled)
+    }
+
+    /// Waits for a still picture, whatever moves it. Says whether one came.
+    pub async fn wait_for_still_picture(&mut self, limit: Duration) -> bool {
+        let stillness = self.session.feed().watch_motion().await.settle(QUIET, limit).await;
+        if stillness.still {
+            self.session.note_rest();
+        }
+        stillness.still
     }
 }
 
@@ -105,13 +123,6 @@ impl Session {
                 return (unfinished, stillness.changed);
             }
         }
-    }
-
-    /// The pause between two looks of someone who waits for the screen to change.
-    pub async fn pause_between_looks(&self) {
-        const QUICK: Duration = Duration::from_millis(40);
-        const GENTLE: Duration = Duration::from_millis(150);
-        sleep(if self.device().activity().is_ok() { QUICK } else { GENTLE }).await;
     }
 }
 

@@ -1,8 +1,10 @@
 //! Types, reads the field back, and repairs it once.
 
 use sim_device::Gesture;
+use sim_model::matching::{Closeness, Wanted};
 use sim_model::{Error, Item, Observation, Result};
 
+use super::code_boxes::boxes_for;
 use super::read_back::{
     Verdict, contents, echo, field_changed_instead, judge, lost_only_punctuation, may_submit,
     mismatch, reformatted, unreadable,
@@ -21,12 +23,13 @@ impl Step<'_> {
         self.settle().await?;
         let Ok(after) = self.look().await else { return Ok(None) };
         let Some(field) = self.receiving_field(&before, &after) else { return Ok(None) };
-        let field = Hit::new(&after, field);
-        let held = before.item(field.item.reference).map(|item| contents(before.element(item)));
+        let field = Hit::new(&after, field.node);
+        let was = field.in_reading(&before);
+        let held = was.as_ref().map(|was| contents(was.element()));
         let (held, holds) = (held.unwrap_or_default(), contents(field.element()));
         if field.element().secure {
             // What it held is unknown, so it can be retyped only if it is known to have been empty.
-            let was_empty = held.is_empty() && before.item(field.item.reference).is_some();
+            let was_empty = held.is_empty() && was.is_some();
             return if was_empty { self.verify(field, typed).await } else { Ok(None) };
         }
         if holds != held && holds.contains(typed) {
@@ -48,15 +51,41 @@ impl Step<'_> {
         }
     }
 
+    /// Makes the field hold `wanted`, in whichever way it takes a value.
+    pub async fn fill(&mut self, aim: &Aim, wanted: &str) -> Result<Option<String>> {
+        if let Some(boxes) = boxes_for(&aim.hit, wanted) {
+            return self.fill_boxes(&boxes, wanted).await;
+        }
+        let field = aim.hit.element();
+        let Some(handle) = field.handle.filter(|_| field.picks_value) else {
+            self.focus(aim).await?;
+            return self.replace_text(&aim.hit, wanted).await;
+        };
+        self.send_to(&aim.hit, Input::Pick { handle, text: wanted.to_owned() }).await?;
+        if !self.call.settles {
+            return Ok(None);
+        }
+        let Some(now) = self.read_back(&aim.hit).await? else {
+            return Ok(Some(unreadable(&aim.hit)));
+        };
+        let (held, holds) = (contents(field), contents(now.element()));
+        let is_set =
+            Wanted::new(wanted).closeness_to(holds).is_some_and(|it| it < Closeness::WholeWords);
+        match () {
+            () if is_set => Ok(None),
+            () if holds == held => Err(mismatch(&now, wanted)),
+            () => Ok(Some(reformatted(&now, wanted))),
+        }
+    }
+
     /// Taps the field unless it has the keyboard. What follows would overwrite whichever does.
-    pub async fn focus(&mut self, Aim { hit: field, at }: &Aim) -> Result<()> {
-        let was_focused = field.element().focused;
-        if was_focused == Some(true) {
+    pub(super) async fn focus(&mut self, Aim { hit: field, at }: &Aim) -> Result<()> {
+        if field.element().focused == Some(true) {
             return Ok(());
         }
         self.send_to(field, Input::Gesture(Gesture::Tap { at: *at })).await?;
         self.settle().await?;
-        if was_focused.is_none() {
+        if !field.observation.tree.knows.focus {
             return Ok(());
         }
         match self.read_back(field).await? {
@@ -69,7 +98,7 @@ impl Step<'_> {
     }
 
     /// Replaces what the focused `field` holds.
-    pub async fn replace_text(&mut self, field: &Hit, wanted: &str) -> Result<Option<String>> {
+    async fn replace_text(&mut self, field: &Hit, wanted: &str) -> Result<Option<String>> {
         self.session.unless_lost(self.session.device().input().check_text(wanted)).await?;
         let characters = contents(field.element()).chars().count();
         // A secure field may hold text that it does not report.
@@ -119,10 +148,7 @@ impl Step<'_> {
             (Some(only), None) => {
                 Some(only).filter(|item| after.element(item).focused != Some(false))
             }
-            (None, _) => self
-                .session
-                .focused_field(after)
-                .filter(|item| after.element(item).focused.is_some()),
+            (None, _) => self.session.focused_field(after).filter(|_| after.tree.knows.focus),
             // A code that is spread over several boxes.
             (Some(_), Some(_)) => None,
         }
@@ -164,6 +190,6 @@ impl Step<'_> {
     async fn read_back(&mut self, field: &Hit) -> Result<Option<Hit>> {
         self.settle().await?;
         let Ok(seen) = self.look().await else { return Ok(None) };
-        Ok(seen.item(field.item.reference).map(|item| Hit::new(&seen, item)))
+        Ok(field.in_reading(&seen))
     }
 }

@@ -39,6 +39,7 @@ pub struct Script {
     pub id: &'static str,
     pub draw: Draw,
     pub input_delay: Duration,
+    pub tree_cost: Duration,
     pub has_live_touch: bool,
     /// What never finishes.
     pub pending: Pending,
@@ -54,6 +55,7 @@ impl Default for Script {
             id: "A",
             draw: Box::new(|_| vec![row(0, "Button", "Go")]),
             input_delay: Duration::ZERO,
+            tree_cost: Duration::ZERO,
             has_live_touch: true,
             pending: Pending::default(),
             on_top: None,
@@ -188,7 +190,7 @@ impl Device for Scripted {
             input_route: Route::Idb,
             tree_route: Route::Idb,
             frames_on_change: true,
-            tree_cost: Duration::ZERO,
+            tree_cost: self.script.tree_cost,
             advice: None,
             alternative: Some(Route::Axe),
         }

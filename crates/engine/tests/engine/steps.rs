@@ -65,11 +65,7 @@ async fn a_late_and_drifting_target_is_tapped_where_it_comes_to_rest() {
 #[tokio::test(start_paused = true)]
 async fn a_target_below_the_screen_is_scrolled_into_view() {
     let (client, device) = agent_on(drawing(|got| {
-        let scrolled = got.iter().map(|got| match got {
-            Got::Gesture(Gesture::Drag { from, to, .. }) => (from.y() - to.y()) * 800.0,
-            _ => 0.0,
-        });
-        let frame = Rect::new(0.0, 1500.0 - scrolled.sum::<f64>(), 400.0, 100.0);
+        let frame = Rect::new(0.0, 1500.0 - scrolled(got), 400.0, 100.0);
         vec![Element { frame, ..row(0, "Button", "Terms") }]
     }));
     say(&client, "tap", json!({"label": "Terms"})).await;
@@ -82,6 +78,71 @@ async fn a_target_below_the_screen_is_scrolled_into_view() {
         panic!("{:?}", device.got());
     };
     assert!((at.y() * 800.0 - 430.0).abs() < 1.0, "{at:?}");
+}
+
+/// How far the drags so far have scrolled, in points.
+fn scrolled(got: &[Got]) -> f64 {
+    let drags = got.iter().map(|got| match got {
+        Got::Gesture(Gesture::Drag { from, to, .. }) => (from.y() - to.y()) * 800.0,
+        _ => 0.0,
+    });
+    drags.sum()
+}
+
+/// A list that has only the rows on the screen in its tree.
+fn virtual_list(names: &'static [&'static str]) -> Script {
+    drawing(move |got| {
+        let furthest = names.len() as f64 * 200.0 - 800.0;
+        let offset = (0..got.len())
+            .fold(0.0, |at: f64, n| (at + scrolled(&got[n..=n])).clamp(0.0, furthest));
+        let rows = names.iter().enumerate().map(|(n, name)| Element {
+            frame: Rect::new(0.0, n as f64 * 200.0 - offset, 400.0, 200.0),
+            ..row(0, "Button", name)
+        });
+        rows.filter(|row| row.frame.bottom() > 0.0 && row.frame.y < 800.0).collect()
+    })
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_search_passes_a_longer_text_and_returns_to_it_only_if_nothing_is_exact() {
+    let names = &["Task 26", "Task 2 notes", "B", "C", "D", "E", "F", "G", "H", "Task 2", "I"];
+    for (label, found) in [("Task 2", "Task 2"), ("notes", "Task 2 notes")] {
+        let (client, _) = agent_on(virtual_list(names));
+        let answer = say(&client, "scroll", json!({"label": label})).await;
+        assert!(
+            answer.lines().next().unwrap().contains(&format!("button \"{found}\"")),
+            "{answer}"
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_target_too_far_to_drag_to_says_that_time_ran_out() {
+    let far = drawing(|got| {
+        let frame = Rect::new(0.0, 900_000.0 - scrolled(got), 400.0, 100.0);
+        vec![Element { frame, ..row(0, "Button", "Row 9000") }]
+    });
+    let (client, _) = agent_on(Script { input_delay: Duration::from_millis(400), ..far });
+    let error = refusal(&client, "tap", json!({"label": "Row 9000"})).await;
+    assert!(
+        error.code == ErrorCode::Timeout && error.message.contains("ran out of time"),
+        "{error}"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_a_slow_devices_app_did_by_itself_is_not_credited_to_the_next_tap() {
+    let start = Instant::now();
+    let inbox = drawing(move |_| {
+        let unread = format!("Unread: {}", start.elapsed().as_secs() / 60);
+        vec![row(0, "Button", "Dead"), row(1, "StaticText", &unread)]
+    });
+    let (client, _) = agent_on(Script { tree_cost: Duration::from_millis(300), ..inbox });
+    say(&client, "snapshot", json!({})).await;
+    sleep(Duration::from_secs(60)).await;
+    let answer = say(&client, "tap", json!({"x": 0.5, "y": 0.05})).await;
+    assert!(answer.contains("since your last result:\n~ e2 text \"Unread: 1\""), "{answer}");
+    assert!(answer.contains("\nno change"), "{answer}");
 }
 
 #[tokio::test(start_paused = true)]

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use sim_device::SettingKind;
+use sim_model::Direction;
 
 use super::Parser;
 use super::fields::{self, Fields};
@@ -11,7 +12,7 @@ use crate::flow::{
     Block, Command, Condition, ERASED_CHARACTERS, Launch, Random, Screenshot, ScrollUntilVisible,
     SwipePath, Tap, TapKind,
 };
-use crate::literal::{Direction, Percentage};
+use crate::literal::Percentage;
 use crate::need::Need;
 use crate::problem::{Mistake, Parsed};
 use crate::yaml::Node;
@@ -85,12 +86,13 @@ pub const COMMANDS: &[CommandSpec] = &[
         "scrollUntilVisible",
         Need::Tree,
         &[
-            &["element", "direction", "timeout", "speed"],
+            &["element", "within", "direction", "timeout", "speed"],
             &["visibilityPercentage", "centerElement", "waitToSettleTimeoutMs"],
         ],
         |f, _| {
             Ok(Command::ScrollUntilVisible(ScrollUntilVisible {
                 element: f.required("element", Fields::selector)?,
+                within: f.selector("within")?,
                 direction: f.dynamic_or("direction", Direction::Down)?,
                 timeout: f.dynamic_or("timeout", Duration::from_secs(20))?,
                 speed: f.dynamic_or("speed", Percentage(0.4))?,

@@ -25,6 +25,7 @@ pub const SELECTOR_KEYS: &[&str] = &[
     "above",
     "leftOf",
     "rightOf",
+    "near",
     "childOf",
     "containsChild",
     "containsDescendants",

@@ -1,8 +1,6 @@
 //! Turns what people and agents do on a device into a flow, by listening to the timeline.
 
 mod draft;
-mod naming;
-mod writing;
 
 use std::sync::Arc;
 

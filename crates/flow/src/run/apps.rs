@@ -6,7 +6,7 @@ use sim_device::{PermissionChange, Setting, SettingKind};
 use sim_model::{Error, Result};
 use tokio::time::sleep;
 
-use super::commands::{Doing, as_test_failure};
+use super::commands::{Running, as_test_failure};
 use super::{Context, Runner};
 use crate::flow::{Launch, Permissions};
 use crate::literal::Place;
@@ -46,21 +46,21 @@ impl Runner<'_> {
         &mut self,
         launch: &Launch,
         context: &Context<'_>,
-        doing: &mut Doing<'_>,
+        running: &mut Running<'_>,
     ) -> Result<()> {
         let (app, device) = (self.app(&launch.app, context).await?, self.session.device().clone());
         if self.options.on_devices_site && context.url.is_some() && device.page().is_ok() {
             let host = split_site(&app).0.rsplit(['/', '@']).next().unwrap_or_default();
-            doing.outcome.notes.push(format!("on {host}"));
+            running.outcome.notes.push(format!("on {host}"));
         }
         let mut arguments = Vec::new();
         for (name, value) in &launch.arguments {
-            arguments.push((name.clone(), doing.scope.text(value).await?));
+            arguments.push((name.clone(), running.scope.text(value).await?));
         }
         if launch.permissions.is_some() {
             Need::Setting(SettingKind::Permission).check(device.as_ref())?;
         }
-        let mut turn = doing.call.step().await?;
+        let mut step = running.call.step().await?;
         let starting = async {
             let apps = device.apps()?;
             if launch.clear_keychain {
@@ -72,56 +72,59 @@ impl Runner<'_> {
                 apps.stop(&app).await?;
             }
             match &launch.permissions {
-                Some(permissions) => self.permit(&app, permissions, doing).await?,
+                Some(permissions) => self.permit(&app, permissions, running).await?,
                 // Changing a permission would stop an app that the flow wants left running.
                 None if !launch.stop_first && !launch.clear_state => {}
-                None => self.permit_all(&app, PermissionChange::Grant, doing).await,
+                None => self.permit_all(&app, PermissionChange::Grant, running).await,
             }
             apps.launch(&app, &arguments).await
         };
-        turn.change(starting).await.map_err(as_test_failure)?;
-        self.settle(&mut turn, None, doing).await?;
-        self.is_at_rest = false;
+        step.change(starting).await.map_err(as_test_failure)?;
+        self.settle(&mut step, None, running).await.map(drop)
+    }
+
+    pub(super) async fn stop(&mut self, app: &str, running: &mut Running<'_>) -> Result<()> {
+        let device = self.session.device().clone();
+        self.change(device.apps()?.stop(app), running).await
+    }
+
+    pub(super) async fn clear(&mut self, app: &str, running: &mut Running<'_>) -> Result<()> {
+        let device = self.session.device().clone();
+        self.change(device.apps()?.clear_data(app), running).await?;
+        self.permit_all(app, PermissionChange::Reset, running).await;
         Ok(())
     }
 
-    pub(super) async fn stop(&mut self, app: &str, doing: &mut Doing<'_>) -> Result<()> {
-        let device = self.session.device().clone();
-        self.change(device.apps()?.stop(app), doing).await
-    }
-
-    pub(super) async fn clear(&mut self, app: &str, doing: &mut Doing<'_>) -> Result<()> {
-        let device = self.session.device().clone();
-        self.change(device.apps()?.clear_data(app), doing).await?;
-        self.permit_all(app, PermissionChange::Reset, doing).await;
-        Ok(())
-    }
-
-    pub(super) async fn clear_keychain(&mut self, doing: &mut Doing<'_>) -> Result<()> {
-        let _turn = doing.call.step().await?;
+    pub(super) async fn clear_keychain(&mut self, running: &mut Running<'_>) -> Result<()> {
+        let _step = running.call.step().await?;
         self.session.device().apps()?.clear_keychain().await
     }
 
-    pub(super) async fn open_link(&mut self, link: &str, doing: &mut Doing<'_>) -> Result<()> {
+    pub(super) async fn open_link(&mut self, link: &str, running: &mut Running<'_>) -> Result<()> {
         let device = self.session.device().clone();
-        self.change(device.apps()?.open_url(link), doing).await
+        self.change(device.apps()?.open_url(link), running).await
     }
 
     pub(super) async fn set_permissions(
         &mut self,
         app: &str,
         permissions: &Permissions,
-        doing: &mut Doing<'_>,
+        running: &mut Running<'_>,
     ) -> Result<()> {
-        let _turn = doing.call.step().await?;
-        self.permit(app, permissions, doing).await
+        let _step = running.call.step().await?;
+        self.permit(app, permissions, running).await
     }
 
-    async fn permit(&self, app: &str, permissions: &Permissions, doing: &Doing<'_>) -> Result<()> {
+    async fn permit(
+        &self,
+        app: &str,
+        permissions: &Permissions,
+        running: &Running<'_>,
+    ) -> Result<()> {
         let (all, named): (Vec<_>, Vec<_>) =
             permissions.iter().partition(|(name, _)| name == "all");
         for (name, change) in all.into_iter().chain(named) {
-            let change = doing.scope.value(change).await?;
+            let change = running.scope.value(change).await?;
             let setting = Setting::Permission { app: app.into(), name: name.clone(), change };
             self.session.device().settings()?.apply(&setting).await?;
         }
@@ -129,22 +132,26 @@ impl Runner<'_> {
     }
 
     /// Maestro's default, which the flow did not ask for: so its failure is only noted.
-    async fn permit_all(&self, app: &str, change: PermissionChange, doing: &mut Doing<'_>) {
+    async fn permit_all(&self, app: &str, change: PermissionChange, running: &mut Running<'_>) {
         let Ok(settings) = self.session.device().settings() else { return };
         let setting = Setting::Permission { app: app.into(), name: "all".into(), change };
         if settings.supports(SettingKind::Permission).is_ok()
             && let Err(error) = settings.apply(&setting).await
         {
-            doing
+            running
                 .outcome
                 .notes
                 .push(format!("permissions were left as they are: {}", error.message));
         }
     }
 
-    pub(super) async fn apply(&mut self, setting: Setting, doing: &mut Doing<'_>) -> Result<()> {
+    pub(super) async fn apply(
+        &mut self,
+        setting: Setting,
+        running: &mut Running<'_>,
+    ) -> Result<()> {
         let session = self.session.clone();
-        self.change(session.device().settings()?.apply(&setting), doing).await?;
+        self.change(session.device().settings()?.apply(&setting), running).await?;
         // Tells viewers of a rotation at once.
         session.current_status().await.map(drop)
     }
@@ -152,9 +159,9 @@ impl Runner<'_> {
     pub(super) async fn set_airplane_mode(
         &mut self,
         on: bool,
-        doing: &mut Doing<'_>,
+        running: &mut Running<'_>,
     ) -> Result<()> {
-        self.apply(Setting::AirplaneMode(on), doing).await?;
+        self.apply(Setting::AirplaneMode(on), running).await?;
         self.airplane_mode = on;
         Ok(())
     }
@@ -163,12 +170,12 @@ impl Runner<'_> {
         &mut self,
         points: &[Dynamic<Place>],
         metres_per_second: f64,
-        doing: &mut Doing<'_>,
+        running: &mut Running<'_>,
     ) -> Result<()> {
-        let (device, _turn) = (self.session.device().clone(), doing.call.step().await?);
+        let (device, _step) = (self.session.device().clone(), running.call.step().await?);
         let mut last: Option<Place> = None;
         for point in points {
-            let to = doing.scope.value(point).await?;
+            let to = running.scope.value(point).await?;
             let from = last.replace(to).unwrap_or(to);
             let seconds = (metres_between(from, to) / metres_per_second).min(u32::MAX.into());
             let fixes = seconds.ceil().max(1.0);
@@ -180,18 +187,18 @@ impl Runner<'_> {
                 device.settings()?.apply(&Setting::Location { latitude, longitude }).await?;
             }
         }
-        self.note_interaction(false);
+        self.note_interaction();
         Ok(())
     }
 
     async fn change(
         &mut self,
         work: impl Future<Output = Result<()>>,
-        doing: &mut Doing<'_>,
+        running: &mut Running<'_>,
     ) -> Result<()> {
-        let mut turn = doing.call.step().await?;
-        turn.change(work).await?;
-        self.settle(&mut turn, None, doing).await.map(drop)
+        let mut step = running.call.step().await?;
+        step.change(work).await?;
+        self.settle(&mut step, None, running).await.map(drop)
     }
 }
 

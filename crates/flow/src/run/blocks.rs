@@ -7,7 +7,7 @@ use futures::future::BoxFuture;
 use sim_model::{Error, ErrorCode, Result};
 use tokio::time::Instant;
 
-use super::waiting::OPTIONAL_LOOKUP;
+use super::conditions::OPTIONAL_LOOKUP;
 use super::{Context, Runner};
 use crate::flow::{Block, Body, Command, Condition, Flow, Launch, Step, Variables};
 use crate::need::Need;

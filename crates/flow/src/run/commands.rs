@@ -3,19 +3,21 @@
 use std::time::Duration;
 
 use sim_device::Setting;
-use sim_engine::{Call, Input, Step as Turn};
+use sim_engine::{Call, Input, Step as DeviceStep};
 use sim_model::{Button, Error, ErrorCode, Result};
 use tokio::time::{Instant, sleep};
 
-use super::waiting::{LOOKUP, OPTIONAL_LOOKUP};
+use super::conditions::{LOOKUP, OPTIONAL_LOOKUP};
 use super::{Context, Runner, random};
 use crate::flow::{Command, Step};
 use crate::literal::{Place, Press};
-use crate::outcome::StepOutcome;
+use crate::outcome::{StepOutcome, brief_duration};
 use crate::script::Scope;
 
+pub(super) const SETTLE: Duration = Duration::from_secs(3);
+
 /// One command under way.
-pub(super) struct Doing<'a> {
+pub(super) struct Running<'a> {
     pub call: &'a Call,
     pub scope: &'a Scope,
     pub outcome: &'a mut StepOutcome,
@@ -43,81 +45,90 @@ impl Runner<'_> {
         step.need.check(call.session().await?.device().as_ref())?;
         let scope = &context.scope;
         let patience = if step.optional { OPTIONAL_LOOKUP } else { LOOKUP };
-        let doing = &mut Doing { call, scope, outcome, patience };
+        let running = &mut Running { call, scope, outcome, patience };
         match &step.command {
-            Command::Tap(tap) => self.tap(tap, doing).await?,
+            Command::Tap(tap) => self.tap(tap, running).await?,
             Command::Swipe { path, duration, settle } => {
-                self.swipe(path, scope.value(duration).await?, *settle, doing).await?;
+                self.swipe(path, scope.value(duration).await?, *settle, running).await?;
             }
             Command::Pinch { on, scale, duration } => {
                 let (scale, duration) = (scope.value(scale).await?, scope.value(duration).await?);
-                self.pinch(on.as_ref(), scale, duration, doing).await?;
+                self.pinch(on.as_ref(), scale, duration, running).await?;
             }
-            Command::Scroll => self.scroll(doing).await?,
-            Command::ScrollUntilVisible(scroll) => self.scroll_until_visible(scroll, doing).await?,
-            Command::InputText(text) => self.type_template(text, doing).await?,
+            Command::Scroll => self.scroll(running).await?,
+            Command::ScrollUntilVisible(scroll) => {
+                self.scroll_until_visible(scroll, running).await?
+            }
+            Command::InputText(text) => self.type_template(text, running).await?,
             Command::InputRandom(kind) => {
-                self.type_text(random::text(kind, scope).await?, doing).await?
+                self.type_text(random::text(kind, scope).await?, running).await?
             }
-            Command::EraseText(count) => self.erase(scope.value(count).await?, doing).await?,
-            Command::EraseAll => self.erase_all(doing).await?,
-            Command::PasteText => self.paste(doing).await?,
-            Command::CopyTextFrom(selector) => self.copy_text(selector, doing).await?,
+            Command::EraseText(count) => self.erase(scope.value(count).await?, running).await?,
+            Command::EraseAll => self.erase_all(running).await?,
+            Command::PasteText => self.paste(running).await?,
+            Command::CopyTextFrom(selector) => self.copy_text(selector, running).await?,
             Command::SetClipboard(text) => scope.set_copied_text(scope.text(text).await?),
             Command::PressKey(press) => match scope.value(press).await? {
-                Press::Key(key) => self.send(Input::Keys(vec![key.into()]), doing).await?,
-                Press::Button(button) => self.send(Input::Button(button), doing).await?,
+                Press::Key(key) => self.send(Input::Keys(vec![key.into()]), running).await?,
+                Press::Button(button) => self.send(Input::Button(button), running).await?,
             },
-            Command::Back => self.send(Input::Button(Button::Back), doing).await?,
-            Command::HideKeyboard => self.send(Input::HideKeyboard, doing).await?,
+            Command::Back => self.send(Input::Button(Button::Back), running).await?,
+            Command::HideKeyboard => self.send(Input::HideKeyboard, running).await?,
             Command::Assert { condition, timeout } => {
                 let patience = scope.optional_value(timeout).await?.unwrap_or(LOOKUP);
-                let unmet = self.unmet(condition, patience, scope, Some(doing.outcome)).await?;
+                let unmet = self.unmet(condition, patience, scope, Some(running.outcome)).await?;
                 unmet.map_or(Ok(()), Err)?;
             }
             Command::AssertScreenshot { shot, threshold } => {
-                self.assert_screenshot(shot, scope.value(threshold).await?.0, doing).await?;
+                self.assert_screenshot(shot, scope.value(threshold).await?.0, running).await?;
             }
-            Command::TakeScreenshot(shot) => self.take_screenshot(shot, doing).await?,
+            Command::TakeScreenshot(shot) => self.take_screenshot(shot, running).await?,
             Command::WaitForAnimationToEnd(limit) => {
-                self.wait_for_stillness(scope.value(limit).await?, doing).await;
+                let limit = scope.value(limit).await?;
+                if !call.step().await?.wait_for_still_picture(limit).await {
+                    running
+                        .outcome
+                        .notes
+                        .push(format!("still moving after {}", brief_duration(limit)));
+                }
+                self.note_interaction();
             }
             Command::Sleep(duration) => {
                 sleep(scope.value(duration).await?).await;
-                self.note_interaction(false);
+                self.note_interaction();
             }
-            Command::LaunchApp(launch) => self.launch(launch, context, doing).await?,
-            Command::StopApp(app) => self.stop(&self.app(app, context).await?, doing).await?,
-            Command::ClearState(app) => self.clear(&self.app(app, context).await?, doing).await?,
-            Command::ClearKeychain => self.clear_keychain(doing).await?,
-            Command::OpenLink(link) => self.open_link(&scope.text(link).await?, doing).await?,
+            Command::LaunchApp(launch) => self.launch(launch, context, running).await?,
+            Command::StopApp(app) => self.stop(&self.app(app, context).await?, running).await?,
+            Command::ClearState(app) => self.clear(&self.app(app, context).await?, running).await?,
+            Command::ClearKeychain => self.clear_keychain(running).await?,
+            Command::OpenLink(link) => self.open_link(&scope.text(link).await?, running).await?,
             Command::SetPermissions { app, permissions } => {
-                self.set_permissions(&self.app(app, context).await?, permissions, doing).await?;
+                self.set_permissions(&self.app(app, context).await?, permissions, running).await?;
             }
             Command::SetOrientation(orientation) => {
-                self.apply(Setting::Orientation(scope.value(orientation).await?), doing).await?;
+                self.apply(Setting::Orientation(scope.value(orientation).await?), running).await?;
             }
             Command::SetDarkMode(appearance) => {
-                self.apply(Setting::Appearance(scope.value(appearance).await?), doing).await?;
+                self.apply(Setting::Appearance(scope.value(appearance).await?), running).await?;
             }
             Command::SetLocation { latitude, longitude } => {
                 let place = Place::new(scope.value(latitude).await?, scope.value(longitude).await?);
                 let Place { latitude, longitude } =
                     place.map_err(|hint| Error::invalid("that is no place on Earth", hint))?;
-                self.apply(Setting::Location { latitude, longitude }, doing).await?;
+                self.apply(Setting::Location { latitude, longitude }, running).await?;
             }
             Command::Travel { points, metres_per_second } => {
-                self.travel(points, *metres_per_second, doing).await?;
+                self.travel(points, *metres_per_second, running).await?;
             }
             Command::SetAirplaneMode(on) => {
-                self.set_airplane_mode(scope.value(on).await?, doing).await?
+                self.set_airplane_mode(scope.value(on).await?, running).await?
             }
             Command::ToggleAirplaneMode => {
-                self.set_airplane_mode(!self.airplane_mode, doing).await?
+                self.set_airplane_mode(!self.airplane_mode, running).await?
             }
             Command::AddMedia(files) => {
                 for file in files {
-                    self.apply(Setting::Media(file.clone()), doing).await?;
+                    self.apply(Setting::Media(file.clone()), running).await?;
                 }
             }
             Command::EvalScript(script) => {
@@ -133,38 +144,36 @@ impl Runner<'_> {
             }
             Command::Block(_) => unreachable!("`Runner::step` runs blocks itself"),
         }
-        if doing.outcome.picture.is_none() {
-            doing.outcome.picture = self.picture().await;
+        if running.outcome.picture.is_none() {
+            running.outcome.picture = self.picture().await;
         }
         Ok(true)
     }
 
-    pub(super) async fn send(&mut self, input: Input, doing: &mut Doing<'_>) -> Result<()> {
-        let mut turn = doing.call.step().await?;
-        turn.send(input).await?;
-        self.settle(&mut turn, None, doing).await.map(drop)
+    pub(super) async fn send(&mut self, input: Input, running: &mut Running<'_>) -> Result<()> {
+        let mut step = running.call.step().await?;
+        step.send(input).await?;
+        self.settle(&mut step, None, running).await.map(drop)
     }
 
     /// Whether the picture was seen to change. An app that never rests is noted, not failed.
     pub(super) async fn settle(
         &mut self,
-        turn: &mut Turn<'_>,
+        step: &mut DeviceStep<'_>,
         limit: Option<Duration>,
-        doing: &mut Doing<'_>,
+        running: &mut Running<'_>,
     ) -> Result<bool> {
-        const SETTLE: Duration = Duration::from_secs(3);
-        let settled = turn.settle_within(limit.unwrap_or(SETTLE)).await?;
-        self.note_interaction(settled.unfinished.is_none());
+        let settled = step.settle_within(limit.unwrap_or(SETTLE)).await?;
+        self.note_interaction();
         if let Some(unfinished) = settled.unfinished.map(|what| format!("not settled: {what}"))
-            && !doing.outcome.notes.contains(&unfinished)
+            && !running.outcome.notes.contains(&unfinished)
         {
-            doing.outcome.notes.push(unfinished);
+            running.outcome.notes.push(unfinished);
         }
         Ok(settled.picture_changed)
     }
 
-    pub(super) fn note_interaction(&mut self, is_at_rest: bool) {
-        (self.last_interaction, self.is_at_rest) = (Instant::now(), is_at_rest);
-        self.last_picture = None;
+    pub(super) fn note_interaction(&mut self) {
+        (self.last_interaction, self.last_picture) = (Instant::now(), None);
     }
 }

@@ -4,6 +4,7 @@
 mod apps;
 mod blocks;
 mod commands;
+mod conditions;
 mod journal;
 mod pictures;
 mod random;
@@ -11,19 +12,18 @@ mod scrolling;
 pub(crate) mod secrets;
 mod touching;
 mod typing;
-mod waiting;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use sim_device::Platform;
 use sim_engine::{Client, Session};
-use sim_model::{Error, Result};
+use sim_model::{Error, Observation, Result};
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
+pub(crate) use self::conditions::LOOKUP;
 use self::journal::Journal;
-pub(crate) use self::waiting::LOOKUP;
 use crate::flow::Flow;
 use crate::outcome::{FlowOutcome, Jpeg, Status, StepOutcome, brief_duration};
 use crate::project::Project;
@@ -82,10 +82,8 @@ struct Runner<'a> {
     cut_offs: usize,
     /// Waits count from here, as Maestro's do.
     last_interaction: Instant,
-    /// Whether the app had come to rest after the last input.
-    is_at_rest: bool,
-    /// Still true to the screen, until input is sent or the tree changes.
-    last_picture: Option<Jpeg>,
+    /// Still true to the screen, until input is sent or there is a newer reading than this.
+    last_picture: Option<(Jpeg, Option<Arc<Observation>>)>,
     /// No back end reports it, so `toggleAirplaneMode` goes by what this flow has set.
     airplane_mode: bool,
     log_cursor: u64,
@@ -114,7 +112,6 @@ pub async fn run(
         deadline: started + timeout,
         cut_offs: 0,
         last_interaction: started,
-        is_at_rest: false,
         last_picture: None,
         airplane_mode: false,
         log_cursor: session.logs().cursor(),

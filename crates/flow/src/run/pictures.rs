@@ -1,13 +1,15 @@
 //! Small pictures for reports, and full-size ones that a flow saves or compares.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use sim_device::{Frame, FrameData};
 use sim_media::{Picture, off_thread};
 use sim_model::{Error, ErrorCode, PixelSize, Result};
 
 use super::Runner;
-use super::commands::Doing;
+use super::commands::Running;
+use super::conditions::target_of;
 use crate::flow::Screenshot;
 use crate::outcome::Jpeg;
 
@@ -18,10 +20,14 @@ const REPORT_BYTES: usize = 100_000;
 impl Runner<'_> {
     /// The screen now, if a report is wanted. A report with a gap beats a flow failed for it.
     pub(super) async fn picture(&mut self) -> Option<Jpeg> {
-        if self.options.pictures && self.last_picture.is_none() && self.session.is_open() {
-            self.last_picture = self.small_picture().await.ok();
+        let seen = self.session.latest();
+        let is_current = self.last_picture.as_ref().is_some_and(|(_, then)| {
+            then.as_ref().map(Arc::as_ptr) == seen.as_ref().map(Arc::as_ptr)
+        });
+        if self.options.pictures && !is_current && self.session.is_open() {
+            self.last_picture = self.small_picture().await.ok().map(|picture| (picture, seen));
         }
-        self.last_picture.clone()
+        self.last_picture.as_ref().map(|(picture, _)| picture.clone())
     }
 
     async fn small_picture(&self) -> Result<Jpeg> {
@@ -44,13 +50,13 @@ impl Runner<'_> {
     pub(super) async fn take_screenshot(
         &mut self,
         shot: &Screenshot,
-        doing: &mut Doing<'_>,
+        running: &mut Running<'_>,
     ) -> Result<()> {
-        let path = self.permitted(self.in_working_folder(&png_path(shot, doing).await?))?;
-        let picture = self.full_picture(shot, doing).await?;
+        let path = self.permitted(self.in_working_folder(&png_path(shot, running).await?))?;
+        let picture = self.full_picture(shot, running).await?;
         let note = format!("saved {}", path.display());
         off_thread(move || save(&picture, &path)).await?;
-        doing.outcome.notes.push(note);
+        running.outcome.notes.push(note);
         Ok(())
     }
 
@@ -58,11 +64,11 @@ impl Runner<'_> {
         &mut self,
         shot: &Screenshot,
         threshold: f64,
-        doing: &mut Doing<'_>,
+        running: &mut Running<'_>,
     ) -> Result<()> {
-        let written = png_path(shot, doing).await?;
+        let written = png_path(shot, running).await?;
         let places = [
-            doing.outcome.location.file.with_file_name("").join(&written),
+            running.outcome.location.file.with_file_name("").join(&written),
             self.in_working_folder(&written),
         ];
         let path = places.iter().find(|path| path.is_file()).ok_or_else(|| {
@@ -73,7 +79,7 @@ impl Runner<'_> {
         let path = self.permitted(path.clone())?;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let difference_path = self.permitted(path.with_file_name(format!("{stem}_diff.png")))?;
-        let actual = self.full_picture(shot, doing).await?;
+        let actual = self.full_picture(shot, running).await?;
         let (verdict, pictures) = off_thread(move || {
             let bytes = std::fs::read(&path).map_err(|error| file_error("read", &path, &error))?;
             let expected = Picture::from_file_bytes(&bytes)?;
@@ -108,14 +114,21 @@ impl Runner<'_> {
             Ok((Err(mismatch), pictures.collect::<Result<_>>()?))
         })
         .await?;
-        doing.outcome.comparison = pictures;
-        doing.outcome.notes.push(format!("{} alike", percent(verdict?)));
+        running.outcome.comparison = pictures;
+        running.outcome.notes.push(format!("{} alike", percent(verdict?)));
         Ok(())
     }
 
-    async fn full_picture(&mut self, shot: &Screenshot, doing: &mut Doing<'_>) -> Result<Picture> {
+    async fn full_picture(
+        &mut self,
+        shot: &Screenshot,
+        running: &mut Running<'_>,
+    ) -> Result<Picture> {
         let area = match &shot.crop_on {
-            Some(selector) => Some(self.find(selector, None, doing).await?.target().frame),
+            Some(selector) => {
+                let mut step = running.call.step().await?;
+                Some(target_of(&self.find(selector, &mut step, running).await?).frame)
+            }
             None => None,
         };
         let frame = self.session.device().display().screenshot(1.0).await?;
@@ -143,8 +156,8 @@ impl Runner<'_> {
     }
 }
 
-async fn png_path(shot: &Screenshot, doing: &Doing<'_>) -> Result<PathBuf> {
-    let path = doing.scope.text(&shot.path).await?;
+async fn png_path(shot: &Screenshot, running: &Running<'_>) -> Result<PathBuf> {
+    let path = running.scope.text(&shot.path).await?;
     Ok(if path.to_lowercase().ends_with(".png") { path } else { path + ".png" }.into())
 }
 

@@ -1,91 +1,100 @@
 //! Text in and out of fields. It is typed once and never repaired, since what the app makes of it
 //! is under test. It counts as secret unless its field is known not to be secure.
 
-use sim_engine::Input;
+use sim_engine::{Hit, Input};
 use sim_model::{Error, Key, Result, limits, text};
 
 use super::Runner;
-use super::commands::{Doing, as_test_failure};
+use super::commands::{Running, as_test_failure};
 use super::secrets::{MASK, may_be_secret};
 use crate::flow::ERASED_CHARACTERS;
-use crate::selector::{Selector, texts};
+use crate::selector::Selector;
 use crate::template::{Part, Template};
 
 impl Runner<'_> {
     pub(super) async fn type_template(
         &mut self,
         template: &Template,
-        doing: &mut Doing<'_>,
+        running: &mut Running<'_>,
     ) -> Result<()> {
-        let text = doing.scope.text(template).await?;
+        let text = running.scope.text(template).await?;
         if let ([Part::Expression(code)], "undefined") = (template.parts.as_slice(), text.as_str())
         {
-            doing.outcome.notes.push(format!("${{{code}}} is not set; pass it with -e or `env`"));
+            running.outcome.notes.push(format!("${{{code}}} is not set; pass it with -e or `env`"));
         }
-        self.type_text(text, doing).await
+        self.type_text(text, running).await
     }
 
-    pub(super) async fn type_text(&mut self, text: String, doing: &mut Doing<'_>) -> Result<()> {
+    pub(super) async fn type_text(
+        &mut self,
+        text: String,
+        running: &mut Running<'_>,
+    ) -> Result<()> {
         if text.is_empty() {
             return Ok(());
         }
-        let mut turn = doing.call.step().await?;
-        let seen = self.look(Some(&mut turn)).await.ok();
+        let mut step = running.call.step().await?;
+        let seen = step.look().await.ok();
         let field = self.session.hit_by(&Input::Text(text.clone()));
         let is_secret = may_be_secret(&text, field.as_ref(), seen.as_deref());
         if is_secret {
             self.journal.secrets.add(&text);
         }
-        turn.send(Input::Text(text.clone())).await.map_err(as_test_failure)?;
+        let picker = field.as_ref().map(Hit::element).filter(|it| it.picks_value);
+        let input = match picker.and_then(|picker| picker.handle) {
+            Some(handle) => Input::Pick { handle, text: text.clone() },
+            None => Input::Text(text.clone()),
+        };
+        step.send(input).await.map_err(as_test_failure)?;
         let shown = if is_secret { MASK.into() } else { text::quote(&text) };
-        doing.outcome.notes.push(format!("typed {shown}"));
-        self.settle(&mut turn, None, doing).await.map(drop)
+        running.outcome.notes.push(format!("typed {shown}"));
+        self.settle(&mut step, None, running).await.map(drop)
     }
 
-    pub(super) async fn paste(&mut self, doing: &mut Doing<'_>) -> Result<()> {
-        let copied = doing.scope.copied_text().ok_or_else(|| {
+    pub(super) async fn paste(&mut self, running: &mut Running<'_>) -> Result<()> {
+        let copied = running.scope.copied_text().ok_or_else(|| {
             Error::failed(
                 "nothing has been copied",
                 "Put `copyTextFrom` or `setClipboard` before it.",
             )
         })?;
-        self.type_text(copied, doing).await
+        self.type_text(copied, running).await
     }
 
-    pub(super) async fn erase(&mut self, count: u32, doing: &mut Doing<'_>) -> Result<()> {
+    pub(super) async fn erase(&mut self, count: u32, running: &mut Running<'_>) -> Result<()> {
         if count as usize > limits::TYPED_CHARACTERS {
             let message = format!("at most {} characters can be erased", limits::TYPED_CHARACTERS);
             return Err(Error::invalid(message, "Give a smaller number."));
         }
-        self.send(Input::Keys(vec![Key::BACKSPACE.into(); count as usize]), doing).await
+        self.send(Input::Keys(vec![Key::BACKSPACE.into(); count as usize]), running).await
     }
 
     /// Empties the focused field, wherever its caret is.
-    pub(super) async fn erase_all(&mut self, doing: &mut Doing<'_>) -> Result<()> {
-        let mut turn = doing.call.step().await?;
-        let field =
-            self.look(Some(&mut turn)).await.ok().and(self.session.hit_by(&Input::Clear(0)));
+    pub(super) async fn erase_all(&mut self, running: &mut Running<'_>) -> Result<()> {
+        let mut step = running.call.step().await?;
+        let field = step.look().await.ok().and(self.session.hit_by(&Input::Clear(0)));
         let held = field.and_then(|field| Some(field.element().value.as_ref()?.chars().count()));
         let clear = Input::Clear(held.unwrap_or(ERASED_CHARACTERS as usize));
-        turn.send(clear).await.map_err(as_test_failure)?;
-        self.settle(&mut turn, None, doing).await.map(drop)
+        step.send(clear).await.map_err(as_test_failure)?;
+        self.settle(&mut step, None, running).await.map(drop)
     }
 
     pub(super) async fn copy_text(
         &mut self,
         selector: &Selector,
-        doing: &mut Doing<'_>,
+        running: &mut Running<'_>,
     ) -> Result<()> {
-        let found = self.find(selector, None, doing).await?;
-        let element = &found.seen.tree[found.node];
+        let found = self.find(selector, &mut running.call.step().await?, running).await?;
+        let element = &found.observation.tree[found.node];
         let typed =
             element.value.as_deref().filter(|value| element.is_text_input() && !value.is_empty());
-        let folded = || found.seen.item_of(found.node)?.label.as_deref();
-        let copied = typed.or_else(|| texts(element).next()).or_else(folded).ok_or_else(|| {
+        let folded = || found.item()?.label.as_deref();
+        let own = || found.observation.texts(found.node).next();
+        let copied = typed.or_else(own).or_else(folded).ok_or_else(|| {
             Error::failed("the element has no text to copy", "Select the text inside it instead.")
         })?;
-        doing.outcome.notes.push(format!("copied {}", text::quote(copied)));
-        doing.scope.set_copied_text(copied.to_owned());
+        running.outcome.notes.push(format!("copied {}", text::quote(copied)));
+        running.scope.set_copied_text(copied.to_owned());
         Ok(())
     }
 }

@@ -4,12 +4,21 @@
 use std::fmt;
 
 use futures::future::BoxFuture;
-use sim_model::{NodeId, Rect, Result};
+use sim_engine::Locator;
+use sim_model::{Error, NodeId, Observation, Result};
 
 use super::pattern::Pattern;
-use super::{Relation, Selector, Traits, View, texts};
+use super::relations::{keep_related, sort_by_position};
+use super::{Relation, Selector, Traits, Written};
 use crate::problem::{likeness, quoted};
 use crate::script::Scope;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Range {
+    Visible,
+    /// Also what scrolling would bring.
+    Anywhere,
+}
 
 #[derive(Debug)]
 pub struct Matcher {
@@ -37,25 +46,31 @@ impl Matcher {
         })
     }
 
-    pub(crate) fn named(
-        text: Option<String>,
-        id: Option<String>,
-        index: Option<i32>,
-    ) -> Result<Self> {
-        let (text, id) = (text.map(Pattern::new).transpose()?, id.map(Pattern::new).transpose()?);
-        Ok(Self { text, id, index, traits: Traits::default(), relations: Vec::new() })
+    pub(crate) fn written(written: &Written) -> Result<Self> {
+        let pattern = |source: &Option<String>| source.clone().map(Pattern::new).transpose();
+        let near =
+            written.near.clone().map(|text| Written { text: Some(text), ..Written::default() });
+        let near = near.map(|near| Self::written(&near)).transpose()?;
+        Ok(Self {
+            text: pattern(&written.text)?,
+            id: pattern(&written.id)?,
+            index: written.index.map(|index| index as i32),
+            traits: Traits::default(),
+            relations: near.map(|near| (Relation::Near, near)).into_iter().collect(),
+        })
     }
 
-    /// Every visible match, the one that a command uses first.
-    pub fn find(&self, view: &View) -> Vec<NodeId> {
-        let tree = view.tree;
-        let mut found: Vec<_> = tree.ids().filter(|id| view.is_visible(*id)).collect();
+    /// Every match, the one that a command uses first.
+    pub fn matches(&self, seen: &Observation, range: Range) -> Vec<NodeId> {
+        let tree = &seen.tree;
+        let in_range = |node: &NodeId| range == Range::Anywhere || seen.is_visible(*node);
+        let mut found: Vec<_> = tree.ids().filter(in_range).collect();
         for (_, parent) in self.relations.iter().filter(|(kind, _)| *kind == Relation::ChildOf) {
-            let parent = parent.find(view).first().copied();
+            let parent = parent.matches(seen, range).first().copied();
             found.retain(|id| parent.is_some_and(|p| p == *id || tree.is_ancestor(p, *id)));
         }
         if self.text.is_some() || self.id.is_some() || self.traits != Traits::default() {
-            found.retain(|id| self.is_named(view, *id) && self.traits.hold_for(&tree[*id]));
+            found.retain(|id| self.is_named(seen, *id) && self.traits.hold_for(seen, *id));
             // Ids are depth first, so a matching descendant is the very next match.
             let next = found.iter().skip(1).map(Some).chain([None]);
             let deepest = found.iter().zip(next);
@@ -65,51 +80,67 @@ impl Matcher {
                 .collect();
         }
         for (relation, other) in &self.relations {
+            // A row's title may have scrolled away while its button shows.
+            let range = if *relation == Relation::Near { Range::Anywhere } else { range };
             if *relation != Relation::ChildOf {
-                keep_related(&mut found, *relation, other.find(view), view);
+                keep_related(&mut found, *relation, other.matches(seen, range), seen);
             }
         }
         let Some(index) = self.index else {
             // Native trees leave out what a modal hides; this makes a web page's agree.
-            found.sort_by_key(|id| (view.is_behind_modal(*id), !tree[*id].is_control()));
+            found.sort_by_cached_key(|id| {
+                (seen.is_behind_layer(*id), !seen.is_control(*id), seen.reading_order(*id))
+            });
             return found;
         };
-        view.sort_by_position(&mut found);
+        sort_by_position(&mut found, seen);
         let offset = index.unsigned_abs() as usize;
         let position = if index < 0 { found.len().checked_sub(offset) } else { Some(offset) };
         position.and_then(|position| found.get(position)).copied().into_iter().collect()
     }
 
-    fn is_named(&self, view: &View, id: NodeId) -> bool {
-        let element = &view.tree[id];
-        let has_text = |wanted: &Pattern| texts(element).any(|text| wanted.matches_text(text));
-        let has_id = |wanted: &Pattern| element.id.as_ref().is_some_and(|id| wanted.matches_id(id));
+    fn is_named(&self, seen: &Observation, node: NodeId) -> bool {
+        let has_text = |wanted: &Pattern| {
+            // Only to the letter: `.*home.*` is not meant for an icon of a house.
+            seen.texts(node).any(|text| wanted.matches_text(text))
+                || seen.stand_in_name(node).is_some_and(|name| name == wanted.source)
+        };
+        let id = seen.tree[node].id.as_ref();
+        let has_id = |wanted: &Pattern| id.is_some_and(|id| wanted.matches_id(id));
         self.text.as_ref().is_none_or(has_text) && self.id.as_ref().is_none_or(has_id)
     }
 
+    /// Maestro's `leftOf` and `rightOf` take the first row, whichever the other element is on.
+    pub(crate) fn warning_for(&self, seen: &Observation, node: NodeId) -> Option<String> {
+        let is_sideways = |kind: &Relation| matches!(kind, Relation::LeftOf | Relation::RightOf);
+        let (relation, other) = self.relations.iter().find(|(kind, _)| is_sideways(kind))?;
+        let frame = seen.tree[node].frame;
+        let mut others =
+            other.matches(seen, Range::Visible).into_iter().map(|it| seen.tree[it].frame);
+        (!others.any(|other| other.y < frame.bottom() && frame.y < other.bottom())).then(|| {
+            let key = relation.key();
+            format!("it is not on the row of {other}: `{key}` takes the first row; use `near`")
+        })
+    }
+
     /// The elements that the author most likely meant, each with why it did not match.
-    pub fn nearest(&self, view: &View) -> Vec<(NodeId, &'static str)> {
+    pub fn nearest(&self, seen: &Observation) -> Vec<(NodeId, &'static str)> {
         const SHOWN: usize = 5;
         let wanted: Vec<_> = self.text.iter().chain(&self.id).map(|p| p.source.as_str()).collect();
-        let mut scored: Vec<_> = (view.tree.iter())
-            .filter_map(|(id, element)| {
-                if !wanted.is_empty() && self.is_named(view, id) {
-                    return Some((2.0, id, self.why_not(view, id)));
-                }
-                let names = texts(element).chain(element.id.as_deref());
-                let scores = names.flat_map(|name| wanted.iter().map(|w| likeness(w, name)));
-                let score = scores.reduce(f64::max).filter(|score| *score >= 0.4)?;
-                Some((
-                    score,
-                    id,
-                    if view.is_visible(id) { "similar" } else { "similar, off screen" },
-                ))
-            })
-            .collect();
+        let scored = seen.tree.iter().filter_map(|(id, element)| {
+            if !wanted.is_empty() && self.is_named(seen, id) {
+                return Some((2.0, id, self.why_not(seen, id)));
+            }
+            let names = seen.texts(id).chain(element.id.as_deref());
+            let scores = names.flat_map(|name| wanted.iter().map(|w| likeness(w, name)));
+            let score = scores.reduce(f64::max).filter(|score| *score >= 0.4)?;
+            Some((score, id, if seen.is_visible(id) { "similar" } else { "similar, off screen" }))
+        });
+        let mut scored: Vec<_> = scored.collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut nearest: Vec<(NodeId, &str)> = Vec::new();
         for (_, id, reason) in scored {
-            if nearest.iter().all(|(other, _)| !view.tree.are_related(*other, id)) {
+            if nearest.iter().all(|(other, _)| !seen.tree.are_related(*other, id)) {
                 nearest.push((id, reason));
             }
             if nearest.len() == SHOWN {
@@ -119,10 +150,10 @@ impl Matcher {
         nearest
     }
 
-    fn why_not(&self, view: &View, id: NodeId) -> &'static str {
-        if !view.is_visible(id) {
+    fn why_not(&self, seen: &Observation, id: NodeId) -> &'static str {
+        if !seen.is_visible(id) {
             "matches, but is off screen"
-        } else if !self.traits.hold_for(&view.tree[id]) {
+        } else if !self.traits.hold_for(seen, id) {
             "matches, but its state or size differs"
         } else if self.relations.is_empty() {
             "matches, but `index` is out of range"
@@ -132,30 +163,37 @@ impl Matcher {
     }
 }
 
-fn keep_related(found: &mut Vec<NodeId>, relation: Relation, mut others: Vec<NodeId>, view: &View) {
-    let tree = view.tree;
-    // How far an element's top left corner lies in the relation's direction.
-    let reach: fn(&Rect) -> f64 = match relation {
-        Relation::Below => |frame| frame.y,
-        Relation::Above => |frame| -frame.y,
-        Relation::RightOf => |frame| frame.x,
-        Relation::LeftOf => |frame| -frame.x,
-        Relation::ContainsChild => {
-            let mut parents: Vec<_> = others.iter().filter_map(|id| tree.parent(*id)).collect();
-            parents.sort();
-            return found.retain(|id| parents.binary_search(id).is_ok());
-        }
-        Relation::ContainsDescendants | Relation::ChildOf => {
-            others.sort();
-            return found.retain(|id| {
-                let next = others.get(others.partition_point(|other| other <= id));
-                next.is_some_and(|next| tree.is_ancestor(*id, *next))
-            });
-        }
-    };
-    let reach = |id: &NodeId| reach(&tree[*id].frame).round();
-    let least = others.iter().map(reach).fold(f64::INFINITY, f64::min);
-    found.retain(|id| reach(id) > least);
+impl Locator for Matcher {
+    fn find(&self, seen: &Observation) -> Result<Option<NodeId>> {
+        Ok(self.matches(seen, Range::Visible).first().copied())
+    }
+
+    fn find_anywhere(&self, seen: &Observation) -> Result<Vec<NodeId>> {
+        // An index counts what is on the screen, and a side is a side of what is there.
+        let is_relative = self.relations.iter().any(|(kind, _)| *kind != Relation::Near);
+        let is_positional = self.index.is_some() || is_relative;
+        Ok(self.matches(seen, if is_positional { Range::Visible } else { Range::Anywhere }))
+    }
+
+    fn missing(&self, seen: &Observation) -> Error {
+        let nearest = self.nearest(seen);
+        let next_step = match nearest.first() {
+            Some((_, why)) if why.ends_with("is off screen") => {
+                "Put `scrollUntilVisible` before this step."
+            }
+            Some(_) => "Text and ids must match whole; to match a part, write `.*part.*`.",
+            None => {
+                "Compare the selector with the snapshot; to wait longer, use `extendedWaitUntil`."
+            }
+        };
+        let line = |(node, why): &(NodeId, &str)| {
+            let source = seen.source_line(*node).map(|line| format!(" {line}")).unwrap_or_default();
+            format!("nearest: {}{source} ({why})", seen.describe(*node))
+        };
+        let mut lines: Vec<_> = nearest.iter().map(line).collect();
+        lines.dedup();
+        Error::not_found(format!("nothing visible matches {self}"), next_step).with_evidence(lines)
+    }
 }
 
 impl fmt::Display for Matcher {

@@ -1,15 +1,16 @@
-//! Maestro's selectors. They only read a tree, and several matches are never an error.
+//! Maestro's selectors. They only read a screen, and several matches are never an error.
 
 mod java;
 mod matcher;
 mod pattern;
-mod view;
+mod relations;
+mod writer;
 
-pub use matcher::Matcher;
+pub use matcher::{Matcher, Range};
 pub(crate) use pattern::{Pattern, escape};
-pub use view::View;
+pub(crate) use writer::Written;
 
-use sim_model::Element;
+use sim_model::{Checked, NodeId, Observation};
 
 use crate::literal::Trait;
 use crate::template::{Dynamic, Template};
@@ -30,17 +31,19 @@ pub enum Relation {
     Above,
     LeftOf,
     RightOf,
+    Near,
     ChildOf,
     ContainsChild,
     ContainsDescendants,
 }
 
 impl Relation {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Below,
         Self::Above,
         Self::LeftOf,
         Self::RightOf,
+        Self::Near,
         Self::ChildOf,
         Self::ContainsChild,
         Self::ContainsDescendants,
@@ -52,6 +55,7 @@ impl Relation {
             Self::Above => "above",
             Self::LeftOf => "leftOf",
             Self::RightOf => "rightOf",
+            Self::Near => "near",
             Self::ChildOf => "childOf",
             Self::ContainsChild => "containsChild",
             Self::ContainsDescendants => "containsDescendants",
@@ -73,23 +77,21 @@ pub struct Traits {
 }
 
 impl Traits {
-    fn hold_for(&self, element: &Element) -> bool {
-        let is = |wanted: Option<bool>, actual: Option<bool>| {
-            wanted.is_none_or(|wanted| wanted == actual.unwrap_or(false))
-        };
+    /// A state that is unknown or mixed is neither `checked: true` nor `checked: false`.
+    fn hold_for(&self, seen: &Observation, node: NodeId) -> bool {
         let measures = |wanted: Option<f64>, actual: f64| {
             wanted.is_none_or(|wanted| (actual.round() - wanted).abs() <= self.tolerance)
         };
-        let frame = element.frame;
-        is(self.enabled, Some(element.enabled))
-            && is(self.selected, element.selected)
-            && is(self.checked, element.checked.and_then(sim_model::Checked::is_on))
-            && is(self.focused, element.focused)
+        let frame = seen.tree[node].frame;
+        self.enabled.is_none_or(|wanted| wanted == seen.is_enabled(node))
+            && self.selected.is_none_or(|wanted| wanted == seen.is_selected(node))
+            && self.checked.is_none_or(|it| Some(it) == seen.checked(node).and_then(Checked::is_on))
+            && self.focused.is_none_or(|wanted| wanted == seen.is_focused(node))
             && measures(self.width, frame.width)
             && measures(self.height, frame.height)
             && self.shapes.iter().all(|shape| match shape {
-                Trait::Text => texts(element).next().is_some(),
-                Trait::LongText => texts(element).any(|text| text.chars().count() > 200),
+                Trait::Text => seen.texts(node).next().is_some(),
+                Trait::LongText => seen.texts(node).any(|text| text.chars().count() > 200),
                 Trait::Square => (1.0 - frame.width / frame.height).abs() < 0.03,
             })
     }
@@ -106,13 +108,4 @@ impl Traits {
         let sizes = sizes.into_iter().filter_map(|(key, is)| Some(format!("{key}: {}", is?)));
         states.chain(sizes).chain(self.shapes.iter().map(|shape| format!("traits: {shape:?}")))
     }
-}
-
-/// Everything that a `text` selector is tried on.
-pub(crate) fn texts(element: &Element) -> impl Iterator<Item = &str> {
-    let drawn = element.origin.as_ref().and_then(|origin| origin.text.as_deref());
-    [element.label.as_deref(), element.value.as_deref(), element.placeholder.as_deref(), drawn]
-        .into_iter()
-        .flatten()
-        .filter(|text| !text.is_empty())
 }

@@ -1,6 +1,7 @@
 //! A selector's text: a regex that must match the whole string, ignoring case.
 
 use regex::{Regex, RegexBuilder};
+use sim_model::matching::normalise;
 use sim_model::{Error, Result};
 
 use super::java;
@@ -11,6 +12,8 @@ const SYMBOLS: &str = r"\.+*?()|[]{}^$";
 #[derive(Debug)]
 pub struct Pattern {
     pub source: String,
+    /// The source as it looks, which is what is compared.
+    plain: String,
     /// `None` for plain words, which are far cheaper to compare than to compile.
     regex: Option<Regex>,
 }
@@ -22,8 +25,13 @@ impl Pattern {
             builder.case_insensitive(true).dot_matches_new_line(true).multi_line(true);
             builder.build().map_err(|error| cannot_run(&source, &error))
         };
-        let regex = as_regex(&source)?.map(build).transpose()?;
-        Ok(Self { source, regex })
+        let plain = normalise(&source).into_owned();
+        // Spaces may be the pattern's own syntax, as in ` +`, so it is tried as written too.
+        let regex = match (as_regex(&source)?, as_regex(&plain).unwrap_or_default()) {
+            (Some(own), Some(other)) if own != other => Some(format!("(?:{own})|(?:{other})")),
+            (own, _) => own,
+        };
+        Ok(Self { regex: regex.map(build).transpose()?, source, plain })
     }
 
     /// Reads the syntax alone, since compiling would be most of the time that `--check` takes.
@@ -32,8 +40,12 @@ impl Pattern {
     }
 
     pub fn matches_text(&self, text: &str) -> bool {
-        let matches = |text: &str| self.source == text || self.matches_whole(text);
-        matches(text) || (text.contains('\n') && matches(&text.replace('\n', " ")))
+        let as_it_looks = normalise(text);
+        let as_written =
+            || self.matches_whole(text) || self.matches_whole(&text.replace('\n', " "));
+        (self.plain == as_it_looks && !self.plain.is_empty())
+            || self.matches_whole(&as_it_looks)
+            || (self.regex.is_some() && as_it_looks != text && as_written())
     }
 
     /// Android prefixes an id with its package and a slash.
@@ -46,8 +58,8 @@ impl Pattern {
         match &self.regex {
             Some(regex) => regex.is_match(text),
             None => {
-                let wanted = self.source.chars().flat_map(char::to_lowercase);
-                wanted.eq(text.chars().flat_map(char::to_lowercase))
+                let wanted = self.plain.chars().flat_map(char::to_lowercase);
+                !text.is_empty() && wanted.eq(text.chars().flat_map(char::to_lowercase))
             }
         }
     }

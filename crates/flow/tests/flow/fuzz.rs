@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use fastrand::Rng;
-use sim_flow::selector::View;
+use sim_flow::selector::Range;
 use sim_flow::{COMMANDS, Loader};
 use sim_model::{Element, Rect, Role, TreeBuilder};
 
-use crate::selectors::{SCREEN, matcher};
+use crate::selectors::{matcher, observe};
 
 const SEED_FLOW: &str = "appId: ${APP}\nenv: &env {A: é}\ntags: [a]\n---\n- launchApp:\n    \
     permissions: {all: deny}\n- tapOn: &on\n    id: a\n    point: 50%, 5%\n    below: {text: b}\n\
@@ -53,7 +53,7 @@ fn selector(rng: &mut Rng, depth: usize) -> String {
     let mut keys = vec![format!("{}: '{}'", pick(rng, &["text", "id"]), pick(rng, &patterns))];
     if depth < 3 && rng.bool() {
         let relations =
-            ["below", "above", "leftOf", "childOf", "containsChild", "containsDescendants"];
+            ["below", "above", "leftOf", "childOf", "containsChild", "containsDescendants", "near"];
         keys.push(format!("{}: {{{}}}", pick(rng, &relations), selector(rng, depth + 1)));
     }
     keys.join(", ")
@@ -77,15 +77,18 @@ async fn matches_are_visible_unnested_and_reachable_by_index() {
             (0..rng.usize(..3)).for_each(|_| builder.close());
         }
         let (tree, keys) = (builder.finish(), selector(&mut rng, 0));
-        let view = View::new(&tree, SCREEN);
-        let found = matcher(&format!("{{{keys}}}")).await.unwrap().find(&view);
+        let view = observe(&tree);
+        let found = matcher(&format!("{{{keys}}}")).await.unwrap().matches(&view, Range::Visible);
         for id in &found {
             assert!(
                 view.is_visible(*id) && !found.iter().any(|o| tree.is_ancestor(*id, *o)),
                 "{keys}"
             );
         }
-        let last = matcher(&format!("{{{keys}, index: -1}}")).await.unwrap().find(&view);
+        let last = matcher(&format!("{{{keys}, index: -1}}"))
+            .await
+            .unwrap()
+            .matches(&view, Range::Visible);
         assert_eq!(last.len(), found.len().min(1), "{keys}");
         assert!(last.iter().all(|id| found.contains(id)), "{keys}");
         matched += found.len();

@@ -1,15 +1,24 @@
 use sim_flow::flow::Command;
 use sim_flow::script::{SCRIPT_TIME_LIMIT, Scope};
-use sim_flow::selector::{Matcher, View};
-use sim_model::{Element, Rect, Result, Role, Tree, TreeBuilder};
+use sim_flow::selector::{Matcher, Range};
+use sim_model::{
+    Checked, Element, Observation, Orientation, Rect, RefCounter, Result, Role, Screen, Size, Tree,
+    TreeBuilder,
+};
 
 use crate::parsed;
 
-pub const SCREEN: Rect = Rect::new(0.0, 0.0, 400.0, 800.0);
+pub fn observe(tree: &Tree) -> Observation {
+    let size = Size { width: 400.0, height: 800.0 };
+    let screen = Screen { size, pixels_per_point: 1.0, orientation: Orientation::Portrait };
+    Observation::new(tree.clone(), screen, None, &RefCounter::default())
+}
 
 /// Lines of `kind|id|label|x|y`, indented to nest. Each element is 100 points square.
 fn tree(lines: &[&str]) -> Tree {
     let (mut builder, mut depth) = (TreeBuilder::default(), 0);
+    let root = Element::new(Role::Application, Rect::new(0.0, 0.0, 400.0, 800.0));
+    builder.open(root).expect("a root");
     for line in lines {
         let [kind, id, label, x, y] = line.trim_start().split('|').collect::<Vec<_>>()[..] else {
             panic!("five columns: {line}");
@@ -40,7 +49,8 @@ pub async fn matcher(selector: &str) -> Result<Matcher> {
 /// The ids that each selector finds, best first.
 async fn check(tree: &Tree, cases: &[(&str, &str)]) {
     for (selector, expected) in cases {
-        let found = matcher(selector).await.expect("a matcher").find(&View::new(tree, SCREEN));
+        let found =
+            matcher(selector).await.expect("a matcher").matches(&observe(tree), Range::Visible);
         let ids: Vec<_> = found.iter().filter_map(|id| tree[*id].id.as_deref()).collect();
         assert_eq!(ids.join(" "), *expected, "{selector}");
     }
@@ -60,7 +70,7 @@ async fn text_is_a_whole_string_regex_ignoring_case_with_a_literal_fallback() {
     let cases = [
         ("save", "save"),
         ("Sav", ""),
-        ("'Save '", ""),
+        ("'Save '", "save"),
         ("save.*", "draft save"),
         ("Sa|Save", "save"),
         ("One.Two", "lines"),
@@ -100,7 +110,7 @@ async fn javas_patterns_keep_their_meaning_and_only_its_mistakes_are_literal() {
 #[tokio::test]
 async fn text_is_tried_on_value_and_placeholder_and_an_id_after_its_slash() {
     let mut tree = tree(&["TextField|com.app:id/email|Email|0|0", "Button|a(1)|x|0|0"]);
-    let field = tree.ids().next().unwrap();
+    let field = tree.ids().nth(1).unwrap();
     tree[field].value = Some("kim@example.com".into());
     tree[field].placeholder = Some("Your address".into());
     let email = "com.app:id/email";
@@ -116,7 +126,7 @@ async fn text_is_tried_on_value_and_placeholder_and_an_id_after_its_slash() {
 }
 
 #[tokio::test]
-async fn the_deepest_match_wins_then_controls_then_tree_order() {
+async fn the_deepest_match_wins_then_controls_then_reading_order() {
     let tree = tree(&[
         "Button|outer|Go|0|500",
         " StaticText|inner|Go|0|500",
@@ -132,14 +142,14 @@ async fn the_deepest_match_wins_then_controls_then_tree_order() {
         ("{text: Go, index: -4}", ""),
         ("{text: Go, enabled: false}", "off"),
         ("{text: Go, selected: true}", ""),
-        ("{id: off, checked: false, width: 98, tolerance: 2, traits: square}", "off"),
+        ("{id: off, width: 98, tolerance: 2, traits: square}", "off"),
         ("{id: off, width: 98}", ""),
     ];
     check(&tree, &cases).await;
 }
 
 #[tokio::test]
-async fn relations_compare_corners_and_keep_tree_order() {
+async fn relations_compare_corners_and_keep_reading_order() {
     let tree = tree(&[
         "Group|far||300|600",
         " Group|wrap||300|600",
@@ -150,15 +160,15 @@ async fn relations_compare_corners_and_keep_tree_order() {
         "StaticText|anchor|Anchor|100|200",
     ]);
     let cases = [
-        ("{text: X, below: Anchor}", "x1 x2"),
+        ("{text: X, below: Anchor}", "x2 x1"),
         ("{text: X, above: Anchor}", ""),
         ("{text: X, leftOf: Anchor}", "x2"),
         ("{text: X, rightOf: {id: anchor}}", "x1"),
         ("{text: X, below: Missing}", ""),
         ("{text: X, childOf: {id: near}}", "x2"),
-        ("{text: X, childOf: {id: 'far|near'}}", "x1"),
-        ("{containsChild: X}", "wrap near"),
-        ("{containsDescendants: [X]}", "far wrap near"),
+        ("{text: X, childOf: {id: 'far|near'}}", "x2"),
+        ("{containsChild: X}", "near wrap"),
+        ("{containsDescendants: [X]}", "near far wrap"),
         ("{containsDescendants: [X, Y]}", "near"),
     ];
     check(&tree, &cases).await;
@@ -182,9 +192,50 @@ async fn visible_means_a_tenth_on_screen_or_a_visible_child() {
 }
 
 #[tokio::test]
+async fn text_that_looks_equal_is_equal_also_in_a_pattern() {
+    let tree = tree(&[
+        "StaticText|time|9:30\u{202f}AM|0|0",
+        "StaticText|price|12\u{a0}€ to\u{200b}tal|0|0",
+    ]);
+    let cases = [
+        ("'9:30 am'", "time"),
+        (r"'\d+:\d+ AM'", "time"),
+        ("12 € total", "price"),
+        ("\"12\\_€.*\"", "price"),
+    ];
+    check(&tree, &cases).await;
+}
+
+#[tokio::test]
+async fn text_inside_a_control_has_its_state_and_an_unknown_state_is_not_off() {
+    let mut tree = tree(&[
+        "CheckBox|gift|Gift, wrapped|0|0",
+        " StaticText|inner|Gift|0|0",
+        "CheckBox|some|Some|0|200",
+        "CheckBox|unknown|Unknown|0|400",
+    ]);
+    let nodes: Vec<_> = tree.ids().skip(1).collect();
+    (tree[nodes[0]].checked, tree[nodes[2]].checked) = (Some(Checked::On), Some(Checked::Mixed));
+    check(&tree, &[("{text: Gift, checked: true}", "inner"), ("{checked: false}", "")]).await;
+}
+
+#[tokio::test]
+async fn near_names_the_row_where_right_of_takes_the_first() {
+    let tree = tree(&[
+        "StaticText|a|Milk|0|0",
+        "Button|milks|Remove|200|0",
+        "StaticText|b|Soap|0|100",
+        "Button|soaps|Remove|200|100",
+    ]);
+    let cases =
+        [("{text: Remove, rightOf: Soap}", "milks soaps"), ("{text: Remove, near: Soap}", "soaps")];
+    check(&tree, &cases).await;
+}
+
+#[tokio::test]
 async fn a_miss_offers_the_nearest_elements_with_reasons() {
     let tree = tree(&["Button|a|Save draft|0|0", "Button|b|Save|0|900", "Button|c|Quit|0|0"]);
-    let nearest = matcher("Save").await.unwrap().nearest(&View::new(&tree, SCREEN));
+    let nearest = matcher("Save").await.unwrap().nearest(&observe(&tree));
     let told: Vec<_> =
         nearest.iter().map(|(id, why)| (tree[*id].id.as_deref().unwrap(), *why)).collect();
     assert_eq!(told, [("b", "matches, but is off screen"), ("a", "similar")]);

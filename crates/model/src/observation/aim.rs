@@ -1,8 +1,7 @@
-//! Finds where a touch would reach an item, or what lies over it.
+//! Finds where a touch would reach an element, and which element a touch would reach.
 
-use super::parts::is_bar;
-use super::{Item, Observation, Part};
-use crate::{NodeId, Point, Rect};
+use super::{Cover, Item, Observation};
+use crate::{NodeId, Point, Rect, Role};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Reach {
@@ -11,31 +10,29 @@ pub enum Reach {
     Covered(Cover),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Cover {
-    Keyboard,
-    /// Blocks everything behind it, so scrolling cannot help.
-    Modal(NodeId),
-    Element(NodeId),
-}
-
 /// A strip thinner than this is too easy to miss.
 const SLIVER: f64 = 6.0;
-/// These bounds keep a screen of thousands of overlapping elements from costing their square.
-const MOST_COVERS: usize = 256;
 const MOST_PIECES: usize = 12;
+/// iOS gives a switch the frame of its whole row, but only the knob takes taps.
+const WIDEST_SWITCH: f64 = 100.0;
+const KNOB_FROM_EDGE: f64 = 31.0;
 
 impl Observation {
-    /// The centre of the item's visible part where that is free, else of its largest free piece.
-    pub fn aim(&self, item: &Item) -> Reach {
-        let (visible, open) = match self.open_pieces(item) {
+    /// The centre of its visible part where that is free, else of its largest free piece.
+    pub fn aim(&self, node: NodeId) -> Reach {
+        let node = self.surface_of(node);
+        let (visible, open) = match self.open_pieces(node) {
             Ok(found) => found,
             Err(reach) => return reach,
         };
-        // Another control on top would take the touch, but without paint order that is a guess.
-        let rivals = self.items.iter().filter(|other| {
-            other.node > item.node && other.part == item.part && self.element(other).is_control()
-        });
+        // Without paint order, any later control may be on top. A wrapper means what it holds.
+        let is_rival = |other: &&Item| match self.tree.is_ancestor(node, other.node) {
+            true => self.is_control(node) && self.item_of(node) != Some(other),
+            false => other.node > node && self.tree[node].layer.is_none(),
+        };
+        let controls = self.items.iter().filter(|other| other.role.is_control());
+        let rivals =
+            controls.filter(|other| other.part == self.parts[node.index()]).filter(is_rival);
         let rivals = rivals.filter_map(|other| self.visible_frame(other.node));
         let clear = rivals.fold(open.clone(), |pieces, rival| subtract(pieces, &rival));
         let pieces = if clear.is_empty() { open } else { clear };
@@ -46,38 +43,46 @@ impl Observation {
         Reach::At(if is_free { centre } else { pieces[0].centre() })
     }
 
-    /// Why no touch can reach the item, if none can. Cheaper than [`Self::aim`].
-    pub fn obstruction(&self, item: &Item) -> Option<Reach> {
-        self.open_pieces(item).err()
+    /// Why no touch can reach it, if none can. Cheaper than [`Self::aim`].
+    pub fn obstruction(&self, node: NodeId) -> Option<Reach> {
+        self.open_pieces(self.surface_of(node)).err()
     }
 
-    pub(super) fn is_behind_modal(&self, item: &Item) -> bool {
-        matches!(self.obstruction(item), Some(Reach::Covered(Cover::Modal(_))))
+    /// What would take a touch that is meant for the node at this very point.
+    pub fn cover_at(&self, node: NodeId, point: Point) -> Option<Cover> {
+        let mut covers = self.covers_of(self.surface_of(node));
+        covers.find(|(_, area)| area.contains(point)).map(|(cover, _)| cover)
     }
 
-    /// The largest part of a node that shows above the keyboard and the bars; else of the screen.
-    pub fn scroll_area(&self, container: Option<NodeId>) -> Rect {
-        let whole = container.and_then(|node| self.visible_frame(node));
-        let whole = whole.unwrap_or(self.screen.bounds());
-        let bars = self.covers.iter().map(|node| &self.tree[*node]);
-        let bars = bars.filter(|element| is_bar(element, &self.screen)).map(|bar| bar.frame);
-        let obstacles = bars.chain(self.keyboard.map(|keyboard| keyboard.frame));
-        let pieces = obstacles.fold(vec![whole], |pieces, obstacle| subtract(pieces, &obstacle));
-        pieces.first().copied().unwrap_or(whole)
+    /// What a touch there would reach: the smallest uncovered control, else the smallest item.
+    pub fn item_at(&self, point: Point) -> Option<&Item> {
+        let under = self.items.iter().filter_map(|item| {
+            let frame = self.visible_frame(item.node).filter(|frame| frame.contains(point))?;
+            let rank = (item.is_wrapper, !item.role.is_control());
+            self.cover_at(item.node, point).is_none().then_some((rank, frame.area(), item))
+        });
+        under.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(_, _, item)| item)
     }
 
-    fn open_pieces(&self, item: &Item) -> Result<(Rect, Vec<Rect>), Reach> {
-        if let Some(modal) = self.modal_over(item) {
+    /// The node to touch for this one: a caption stands for its field, and a wrapper for its control.
+    pub fn surface_of(&self, node: NodeId) -> NodeId {
+        let control = self.item_of(node).filter(|item| item.role.is_control());
+        control.map(|item| item.node).filter(|it| !self.tree.is_ancestor(*it, node)).unwrap_or(node)
+    }
+
+    fn open_pieces(&self, node: NodeId) -> Result<(Rect, Vec<Rect>), Reach> {
+        if let Some(modal) = self.modal_over(node) {
             return Err(Reach::Covered(Cover::Modal(modal)));
         }
-        let frame = self.element(item).frame;
+        let frame = self.touchable_frame(node);
         let is_enough = |visible: &Rect| {
             visible.width >= SLIVER.min(frame.width) - 0.01
                 && visible.height >= SLIVER.min(frame.height) - 0.01
         };
-        let visible = self.visible_frame(item.node).filter(is_enough).ok_or(Reach::OffScreen)?;
+        let visible = self.visible_frame(node).and_then(|visible| visible.intersection(&frame));
+        let visible = visible.filter(is_enough).ok_or(Reach::OffScreen)?;
         let mut pieces = vec![visible];
-        for (cover, area) in self.covers_of(item) {
+        for (cover, area) in self.covers_of(node) {
             pieces = subtract(pieces, &area);
             if pieces.is_empty() {
                 return Err(Reach::Covered(cover));
@@ -86,57 +91,17 @@ impl Observation {
         Ok((visible, pieces))
     }
 
-    fn modal_over(&self, item: &Item) -> Option<NodeId> {
-        let blocks = |node: &&NodeId| {
-            **node > item.node
-                && !self.tree.are_related(**node, item.node)
-                && item.part == Part::App
-        };
-        self.covers.iter().take_while(|node| self.tree[**node].modal).find(blocks).copied()
-    }
-
-    pub(super) fn covers_of(&self, item: &Item) -> impl Iterator<Item = (Cover, Rect)> {
-        let keyboard = self.keyboard.filter(|_| item.part == Part::App);
-        let own_layer = self.placements[item.node.index()].layer;
-        let elements = self.covers.iter().filter_map(move |&node| {
-            let element = &self.tree[node];
-            let is_above = match (element.layer, own_layer) {
-                _ if element.modal => node > item.node,
-                (Some(layer), Some(own)) => layer > own,
-                (None, _) => node > item.node,
-                (Some(_), None) => false,
-            };
-            if !is_above || item.part != Part::App || self.tree.are_related(node, item.node) {
-                return None;
-            }
-            Some(match element.modal {
-                true => (Cover::Modal(node), self.screen.bounds()),
-                false => (Cover::Element(node), self.visible_frame(node)?),
-            })
-        });
-        keyboard.map(|keyboard| (Cover::Keyboard, keyboard.frame)).into_iter().chain(elements)
-    }
-
-    /// Whatever can lie over other elements: modals first, then the largest.
-    pub(super) fn find_covers(&self) -> Vec<NodeId> {
-        let can_cover = |node: &NodeId| {
-            let element = &self.tree[*node];
-            self.visible_frame(*node).is_some()
-                && (element.modal || element.layer.is_some() || is_bar(element, &self.screen))
-        };
-        let area = |node: &NodeId| match self.visible_frame(*node) {
-            Some(frame) if !self.tree[*node].modal => frame.area(),
-            _ => f64::INFINITY,
-        };
-        let mut covers: Vec<_> = self.tree.ids().filter(can_cover).collect();
-        covers.sort_by(|a, b| area(b).total_cmp(&area(a)));
-        covers.truncate(MOST_COVERS);
-        covers
+    fn touchable_frame(&self, node: NodeId) -> Rect {
+        let (element, frame) = (&self.tree[node], self.tree[node].frame);
+        if element.role != Role::Switch || element.layer.is_some() || frame.width <= WIDEST_SWITCH {
+            return frame;
+        }
+        Rect { x: frame.right() - 2.0 * KNOB_FROM_EDGE, width: 2.0 * KNOB_FROM_EDGE, ..frame }
     }
 }
 
 /// What is left of the pieces, which may overlap each other; largest first.
-fn subtract(pieces: Vec<Rect>, obstacle: &Rect) -> Vec<Rect> {
+pub(super) fn subtract(pieces: Vec<Rect>, obstacle: &Rect) -> Vec<Rect> {
     if pieces.iter().all(|piece| piece.intersection(obstacle).is_none()) {
         return pieces;
     }

@@ -20,7 +20,9 @@ const MOVED_POINTS: f64 = 1.0;
 
 impl Observation {
     pub fn diff_from(&self, old: &Self) -> Diff {
-        if self.screen != old.screen || self.app_name() != old.app_name() {
+        // What a dialog covers has not gone, so a list of departures would mislead.
+        let is_layered = self.covered_line().is_some() != old.covered_line().is_some();
+        if self.screen != old.screen || self.app_name() != old.app_name() || is_layered {
             return Diff::Most;
         }
         let (was_shown, is_shown) = (old.shown(), self.shown());
@@ -56,7 +58,7 @@ impl Observation {
     fn differs(&self, item: &Item, old: &Self, was: &Item) -> bool {
         item.label != was.label
             || self.element(item).value != old.element(was).value
-            || self.state_line(item) != old.state_line(was)
+            || self.description(item) != old.description(was)
     }
 
     fn changed_footer(&self, old: &Self) -> Vec<String> {
@@ -64,8 +66,10 @@ impl Observation {
         if self.keyboard.is_some() != old.keyboard.is_some() {
             lines.push(self.keyboard_line().unwrap_or_else(|| "keyboard: down".to_owned()));
         }
-        let before = old.off_screen_lines();
-        lines.extend(self.off_screen_lines().into_iter().filter(|line| !before.contains(line)));
+        let summaries =
+            |seen: &Self| seen.covered_line().into_iter().chain(seen.off_screen_lines());
+        let before: Vec<_> = summaries(old).collect();
+        lines.extend(summaries(self).filter(|line| !before.contains(line)));
         lines
     }
 }

@@ -1,7 +1,11 @@
 mod describe_ui;
 mod geometry;
+mod near;
+mod order;
 mod recordings;
 mod refs;
 mod screens;
+mod scrolling;
 mod snapshots;
+mod states;
 mod targets;

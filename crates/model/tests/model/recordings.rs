@@ -62,7 +62,7 @@ fn every_visible_enabled_uniquely_labelled_control_is_hit_by_its_label() {
             }
             let item =
                 seen.resolve(&Target::label(label)).unwrap_or_else(|e| panic!("{name}: {e}"));
-            match seen.aim(item) {
+            match seen.aim(item.node) {
                 Reach::At(point) => assert!(element.frame.contains(point), "{name}: {label}"),
                 Reach::Covered(Cover::Keyboard) => assert!(element.frame.y > 583.0),
                 other => panic!("{name}: {label} is {other:?}"),

@@ -1,9 +1,9 @@
 use std::collections::HashMap;
 
 use proptest::prelude::*;
-use sim_model::{ErrorCode, Observation, Ref, Target};
+use sim_model::{ErrorCode, ListCell, Observation, Ref, Target};
 
-use crate::screens::{Readings, row, row_with_button, seeded};
+use crate::screens::{Node, Readings, boxed, list, list_row, row, row_with_button, seeded, viewed};
 
 fn ref_of(seen: &Observation, label: &str) -> Ref {
     seen.resolve(&Target::label(label)).expect("one match").reference
@@ -66,6 +66,88 @@ fn a_recycled_row_gets_new_refs_for_its_buttons() {
     let (old, new) = (readings.read(page(["Milk", "Tea"])), readings.read(page(["Eggs", "Tea"])));
     assert_ne!(new.items()[1].reference, old.items()[1].reference);
     assert_eq!(new.items()[3].reference, old.items()[3].reference);
+}
+
+fn delete_of(seen: &Observation, row: &str) -> Ref {
+    let target = Target::label("Delete").near(Some(row.into()));
+    seen.resolve(&target).expect("one match").reference
+}
+
+/// Each row is its view's number, its place in the list, and its name.
+fn pool(rows: &[(u64, f64, &str)]) -> [Node; 1] {
+    let rows =
+        rows.iter().map(|(view, at, name)| viewed(list_row(at * 50.0, name, "Delete"), view * 10));
+    [list([0.0, 0.0, 402.0, 800.0], rows).with(|e| e.handle = Some(1))]
+}
+
+#[test]
+fn constant_text_beside_a_button_does_not_keep_its_ref_on_a_recycled_row() {
+    let mut readings = Readings::default();
+    let old = readings.read(pool(&[(1, 0.0, "Task 1"), (2, 1.0, "Task 2"), (3, 2.0, "Task 3")]));
+    let new = readings.read(pool(&[(1, 0.0, "Task 51"), (2, 1.0, "Task 52"), (3, 2.0, "Task 53")]));
+    assert!(old.items().iter().all(|item| new.item(item.reference).is_none()));
+}
+
+#[test]
+fn a_ref_follows_its_row_into_another_view() {
+    let mut readings = Readings::default();
+    let old = readings.read(pool(&[(1, 0.0, "Milk"), (2, 1.0, "Eggs"), (3, 2.0, "Tea")]));
+    let new = readings.read(pool(&[(1, 0.0, "Eggs"), (2, 1.0, "Tea")]));
+    assert_eq!(delete_of(&new, "Eggs"), delete_of(&old, "Eggs"));
+    assert!(new.item(delete_of(&old, "Milk")).is_none());
+}
+
+#[test]
+fn a_list_filtered_down_to_one_row_still_recycles_it() {
+    let mut readings = Readings::default();
+    readings.read(pool(&[(1, 0.0, "Order 1"), (2, 1.0, "Order 2")]));
+    let first = ref_of(&readings.read(pool(&[(1, 0.0, "Order 7")])), "Delete");
+    assert_ne!(ref_of(&readings.read(pool(&[(1, 0.0, "Order 8")])), "Delete"), first);
+}
+
+#[test]
+fn a_row_keeps_its_refs_while_its_details_change_in_place() {
+    let cart = |milk: &str| {
+        let line = |y, name, amount: &str| {
+            let mut line = list_row(y, name, "Delete");
+            line.1[1].0.label = Some(amount.into());
+            line
+        };
+        [viewed(line(0.0, "Milk", milk), 10), viewed(line(50.0, "Eggs", "Qty 6"), 20)]
+    };
+    let mut readings = Readings::default();
+    let milks = delete_of(&readings.read(cart("Qty 1")), "Milk");
+    assert_eq!(delete_of(&readings.read(cart("Sold out")), "Milk"), milks);
+}
+
+#[test]
+fn the_item_that_react_names_decides_where_rows_look_alike() {
+    let photo = |item: &str| {
+        let cell = Some(ListCell { id: 1, item: Some(item.into()) });
+        [viewed(row(0, "Button", "Delete").with(|e| e.list_cell = cell), 1)]
+    };
+    let mut readings = Readings::default();
+    let first = ref_of(&readings.read(photo("a")), "Delete");
+    assert_eq!(ref_of(&readings.read(photo("a")), "Delete"), first);
+    assert_ne!(ref_of(&readings.read(photo("b")), "Delete"), first);
+}
+
+#[test]
+fn in_a_flat_tree_a_cards_button_goes_with_the_title_above_it() {
+    let cards = |names: [&'static str; 2]| {
+        let card = |(n, name)| {
+            [
+                row(n * 2, "StaticText", name),
+                boxed("Button", "Delete", [0.0, 110.0 + 100.0 * n as f64, 80.0, 44.0]),
+            ]
+        };
+        names.into_iter().enumerate().flat_map(card).chain([row(9, "Heading", "Cart")])
+    };
+    let mut readings = Readings::default();
+    let (old, new) =
+        (readings.read(cards(["Milk", "Eggs"])), readings.read(cards(["Eggs", "Tea"])));
+    assert_eq!(delete_of(&new, "Eggs"), delete_of(&old, "Eggs"));
+    assert!(new.item(delete_of(&old, "Milk")).is_none());
 }
 
 proptest! {

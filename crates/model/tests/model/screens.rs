@@ -77,6 +77,40 @@ pub fn tree(nodes: impl IntoIterator<Item = Node>) -> Tree {
     builder.finish()
 }
 
+/// A list's row as the web gives it: a group of a name, a constant mark and a button.
+pub fn list_row(y: f64, name: &str, button: &str) -> Node {
+    let parts = [
+        boxed("StaticText", name, [0.0, y + 10.0, 200.0, 20.0]),
+        boxed("StaticText", "*", [210.0, y + 10.0, 20.0, 20.0]),
+        boxed("Button", button, [310.0, y + 5.0, 80.0, 30.0]),
+    ];
+    let parts = parts.into_iter().filter(|part| part.0.label.is_some());
+    boxed("Group", "", [0.0, y, 402.0, 50.0]).holding(parts)
+}
+
+pub fn list(frame: [f64; 4], rows: impl IntoIterator<Item = Node>) -> Node {
+    boxed("ScrollArea", "", frame).with(|e| e.scrollable = true).holding(rows)
+}
+
+/// Gives the node and all that it holds their handles, from `first` on.
+pub fn viewed(node: Node, first: u64) -> Node {
+    let Node(element, children) = node.with(|e| e.handle = Some(first));
+    Node(element, children.into_iter().zip(first + 1..).map(|(it, n)| viewed(it, n)).collect())
+}
+
+pub fn lines(seen: &Observation) -> Vec<String> {
+    seen.snapshot("Phone").lines().map(str::to_owned).collect()
+}
+
+/// The snapshot's lines without its heading and refs.
+pub fn read_out(seen: &Observation) -> Vec<String> {
+    let plain = |line: &String| match line.split_once(' ') {
+        Some((first, rest)) if first.parse::<sim_model::Ref>().is_ok() => rest.to_owned(),
+        _ => line.clone(),
+    };
+    lines(seen)[1..].iter().map(plain).collect()
+}
+
 pub fn observe(nodes: impl IntoIterator<Item = Node>) -> Observation {
     Observation::new(tree(nodes), PHONE, None, &RefCounter::default())
 }

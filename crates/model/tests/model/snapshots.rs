@@ -1,12 +1,10 @@
 use proptest::prelude::*;
+use sim_model::Diff;
 use sim_model::component::{Origin, Source};
-use sim_model::{Diff, Observation};
 
-use crate::screens::{Node, Readings, boxed, keyboard, observe, row, seeded};
-
-fn lines(seen: &Observation) -> Vec<String> {
-    seen.snapshot("Phone").lines().map(str::to_owned).collect()
-}
+use crate::screens::{
+    Node, Readings, boxed, keyboard, lines, list, list_row, observe, read_out, row, seeded,
+};
 
 fn buttons(labels: &[&str]) -> Vec<Node> {
     labels.iter().enumerate().map(|(n, label)| row(n, "Button", label)).collect()
@@ -56,18 +54,103 @@ fn a_screen_reads_as_the_manual_shows() {
 }
 
 #[test]
-fn behind_a_dialog_only_controls_keep_their_lines() {
+fn behind_a_dialog_everything_folds_into_one_line() {
     let layer = || boxed("Group", "", [0.0, 0.0, 402.0, 874.0]);
     let sheet = layer().with(|e| e.id = Some("about".into())).holding([row(5, "Button", "Close")]);
     let dialog = layer().with(|e| e.modal = true).holding([sheet]);
     let seen = observe([row(0, "StaticText", "Count: 1"), row(1, "Button", "+"), dialog]);
+    let expected = ["dialog #about", r#"button "Close""#, r#"covered: 2 more ("Count: 1", "+")"#];
+    assert_eq!(read_out(&seen), expected);
+}
+
+#[test]
+fn a_backdrop_that_spares_the_bars_hides_its_whole_list() {
+    let painted = |node: Node, layer| node.with(|e| (e.layer, e.obstructs) = (Some(layer), true));
+    let rows = (0..30).map(|n| list_row(f64::from(n) * 50.0, &format!("Order {n}"), "Delete"));
+    let seen = observe([
+        painted(list([0.0, 0.0, 402.0, 800.0], rows), 1),
+        painted(boxed("Button", "Close", [0.0, 0.0, 402.0, 800.0]), 2),
+        painted(boxed("Button", "Share", [0.0, 700.0, 402.0, 50.0]), 3),
+        painted(boxed("Button", "Home", [0.0, 810.0, 100.0, 50.0]), 4),
+    ]);
     let expected = [
-        r#"e2 button "+" covered"#,
-        "e3 dialog #about",
-        r#"e4 button "Close""#,
-        r#"covered: 1 more ("Count: 1")"#,
+        r#"button "Close""#,
+        r#"button "Share""#,
+        r#"button "Home""#,
+        r#"covered: 48 more ("Order 0", "*", …)"#,
     ];
-    assert_eq!(lines(&seen)[1..], expected);
+    assert_eq!(read_out(&seen), expected);
+}
+
+#[test]
+fn glyphs_and_wrappers_get_no_line_and_an_icon_names_its_button() {
+    let with_id = |node: Node, id: &str| node.with(|e| e.id = Some(id.into()));
+    let trash = boxed("Button", "\u{f0a7a}", [10.0, 210.0, 40.0, 40.0])
+        .with(|e| e.icon = Some("trash".into()));
+    let seen = observe([
+        row(0, "StaticText", "\u{e88a}"),
+        row(1, "Button", "\u{e88a}, Home"),
+        with_id(row(3, "Group", ""), "order-card").holding([with_id(trash, "icon-button")]),
+        with_id(row(4, "Group", ""), "text-input-outline"),
+        with_id(row(5, "Group", ""), "signature-pad"),
+        row(6, "ProgressIndicator", ""),
+    ]);
+    assert_eq!(
+        read_out(&seen),
+        [r#"button "Home""#, "button icon:trash", "group #signature-pad", "progress"]
+    );
+}
+
+#[test]
+fn a_row_that_holds_a_control_is_named_by_its_own_texts() {
+    let card = boxed("Button", "", [0.0, 60.0, 402.0, 150.0]).holding([
+        row(0, "StaticText", "Aug 1"),
+        row(1, "StaticText", "Episode one"),
+        row(2, "Button", "Favorite"),
+    ]);
+    assert_eq!(
+        read_out(&observe([card])),
+        [r#"button "Aug 1, Episode one""#, r#"button "Favorite""#]
+    );
+}
+
+#[test]
+fn a_field_takes_the_label_that_stands_above_inside_or_beside_it() {
+    let field = |y| boxed("TextField", "", [120.0, y, 260.0, 44.0]);
+    let text = |label, x, y| boxed("StaticText", label, [x, y, 90.0, 18.0]);
+    let seen = observe([
+        text("Email", 120.0, 100.0),
+        field(124.0),
+        text("Not an address", 120.0, 170.0),
+        field(200.0).with(|e| e.placeholder = Some("Nickname".into())),
+        field(300.0),
+        text("City", 130.0, 312.0),
+        text("Zip", 10.0, 412.0),
+        field(400.0),
+    ]);
+    let expected = [
+        r#"textfield "Email""#,
+        r#"text "Not an address""#,
+        r#"textfield hint="Nickname""#,
+        r#"textfield "City""#,
+        r#"textfield "Zip""#,
+    ];
+    assert_eq!(read_out(&seen), expected);
+}
+
+#[test]
+fn an_error_overlay_reads_as_its_message_and_its_line() {
+    let screen = |texts: &[&str]| {
+        let texts = texts.iter().enumerate().map(|(n, text)| row(n, "StaticText", text));
+        read_out(&observe(texts.chain([row(9, "Button", "Dismiss")])))
+    };
+    let overlay =
+        ["Render Error", "cart is null", "Source", "src/Cart.tsx (12:5)", "Call Stack", "Cart"];
+    assert_eq!(
+        screen(&overlay),
+        [r#"error "Render Error: cart is null" Cart.tsx:12"#, r#"button "Dismiss""#]
+    );
+    assert_eq!(screen(&["Server Error", "Try again later", "Sorry"]).len(), 4);
 }
 
 #[test]

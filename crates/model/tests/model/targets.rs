@@ -1,14 +1,14 @@
 use sim_model::component::Origin;
 use sim_model::{Cover, ErrorCode, Observation, Point, Reach, Target};
 
-use crate::screens::{Node, boxed, keyboard, observe, row, row_with_button};
+use crate::screens::{Node, boxed, keyboard, list, observe, row, row_with_button};
 
 fn found(seen: &Observation, label: &str) -> String {
     seen.name(seen.resolve(&Target::label(label)).expect("one match"))
 }
 
 fn reach(seen: &Observation, label: &str) -> Reach {
-    seen.aim(seen.resolve(&Target::label(label)).expect("one match"))
+    seen.aim(seen.resolve(&Target::label(label)).expect("one match").node)
 }
 
 #[track_caller]
@@ -19,12 +19,87 @@ fn check(labels: &[&str], wanted: &str, expected: usize) {
 }
 
 #[test]
-fn exact_beats_ignoring_case_beats_substring() {
+fn exact_beats_ignoring_case_beats_whole_words() {
     check(&["Delete account", "Delete"], "Delete", 1);
     check(&["Facebook login", "OK"], "OK", 1);
     check(&["Facebook login", "OK"], "ok", 1);
     check(&["SAVE", "Save"], "Save", 1);
     check(&["Cancel", "Save draft"], " draft ", 1);
+}
+
+#[test]
+fn part_of_a_word_or_a_number_is_no_match_but_is_named_as_a_near_miss() {
+    for (shown, wanted) in [
+        ("Unfollow", "Follow"),
+        ("Order 26", "Order 2"),
+        ("Rated 2.5", "Rated 2"),
+        ("$1,200", "200"),
+        ("Отписаться", "писаться"),
+        ("مكتبة", "كتب"),
+    ] {
+        let error = observe([row(0, "Button", shown)])
+            .resolve(&Target::label(wanted))
+            .map(drop)
+            .unwrap_err();
+        assert_eq!(error.code, ErrorCode::NotFound, "{wanted}");
+        assert_eq!(error.evidence, [format!("closest: e1 button \"{shown}\"")]);
+    }
+}
+
+#[test]
+fn in_scripts_without_spaces_any_part_counts() {
+    for (shown, wanted) in
+        [("未保存の変更", "変更"), ("ショッピングカート", "カート"), ("ตะกร้าสินค้า", "สินค้า")]
+    {
+        check(&["Other", shown], wanted, 1);
+    }
+}
+
+#[test]
+fn text_that_looks_equal_is_equal() {
+    for (shown, wanted) in [
+        ("9:30\u{202f}AM", "9:30 AM"),
+        ("12,50\u{a0}€", "12,50 €"),
+        ("Ein\u{ad}stellun\u{200b}gen", "Einstellungen"),
+        ("Cafe\u{301}", "Caf\u{e9}"),
+        ("\u{2764}\u{fe0f}", "\u{2764}"),
+        ("Wi\u{2011}Fi", "Wi-Fi"),
+        ("Don\u{2019}t", "Don't"),
+    ] {
+        check(&[&format!("{wanted} again"), shown], wanted, 1);
+    }
+}
+
+#[test]
+fn an_icon_is_found_by_its_name_after_any_text() {
+    let icon = row(1, "Button", "").with(|e| e.icon = Some("delete".into()));
+    assert_eq!(found(&observe([icon.clone()]), "delete"), "e1 button icon:delete");
+    assert_eq!(
+        found(&observe([row(0, "Button", "Delete"), icon]), "delete"),
+        r#"e1 button "Delete""#
+    );
+}
+
+#[test]
+fn a_tab_is_found_by_what_it_shows_and_by_its_label() {
+    let seen = observe([row(0, "Heading", "Inbox"), row(1, "Button", "Inbox, 3 unread")]);
+    for label in ["Inbox", "Inbox, 3 unread"] {
+        assert_eq!(found(&seen, label), r#"e2 button "Inbox, 3 unread""#);
+    }
+}
+
+#[test]
+fn a_switch_as_wide_as_its_row_is_tapped_on_its_knob() {
+    let seen = observe([boxed("Switch", "Wi-Fi", [20.0, 100.0, 362.0, 44.0])]);
+    assert_eq!(reach(&seen, "Wi-Fi"), Reach::At(Point { x: 351.0, y: 122.0 }));
+}
+
+#[test]
+fn a_row_under_a_tab_bar_is_covered_whatever_the_tree_knows_of_paint() {
+    let rows = [boxed("Button", "Last", [0.0, 800.0, 402.0, 50.0])];
+    let tabs = [0.0, 201.0].map(|x| boxed("Button", "Tab", [x, 791.0, 201.0, 83.0]));
+    let seen = observe([list([0.0, 0.0, 402.0, 874.0], rows)].into_iter().chain(tabs));
+    assert!(matches!(reach(&seen, "Last"), Reach::Covered(Cover::Element(_))));
 }
 
 #[test]
@@ -80,7 +155,7 @@ fn the_deepest_match_wins() {
     let list = boxed("Group", "Apples Pears", [0.0, 60.0, 402.0, 400.0]);
     let seen =
         observe([list.holding([row(0, "StaticText", "Apples"), row(1, "StaticText", "Pears")])]);
-    assert_eq!(found(&seen, "ear"), r#"e3 text "Pears""#);
+    assert_eq!(found(&seen, "pears"), r#"e3 text "Pears""#);
 }
 
 #[test]
@@ -136,7 +211,7 @@ fn the_keyboard_and_a_modal_cover_what_is_behind_them() {
 
 #[test]
 fn paint_order_decides_what_covers_what() {
-    let layered = |node: Node, layer| node.with(|e| e.layer = Some(layer));
+    let layered = |node: Node, layer| node.with(|e| (e.layer, e.obstructs) = (Some(layer), true));
     let toast = || boxed("Group", "", [0.0, 50.0, 402.0, 80.0]);
     let under = observe([layered(toast(), 2), layered(row(0, "Button", "Save"), 1)]);
     assert!(matches!(reach(&under, "Save"), Reach::Covered(Cover::Element(_))));

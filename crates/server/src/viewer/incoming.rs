@@ -90,6 +90,11 @@ pub(super) enum Request {
     },
     /// Gives a PNG at native size, in base64.
     Screenshot,
+    /// Gives what is `Picked` at a point, and selects nothing.
+    Pick {
+        at: Ratio,
+        with_components: bool,
+    },
     /// The person picks a component, or else what is at a point, or else nothing. Gives an
     /// `Inspection`, or null.
     Select {

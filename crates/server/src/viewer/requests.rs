@@ -9,7 +9,7 @@ use sim_model::{Orientation, Result};
 use ts_rs::TS;
 
 use super::incoming::Request;
-use super::{Viewer, capture, react};
+use super::{Viewer, capture, elements, react};
 
 #[derive(Serialize, TS)]
 pub(super) struct ActionReply {
@@ -30,6 +30,9 @@ pub(super) async fn answer(viewer: &Viewer, request: Request) -> Result<Value> {
             let frame = client.session().await?.device().display().screenshot(1.0).await?;
             let png = off_thread(move || Picture::decode(&frame)?.to_png()).await?;
             BASE64_STANDARD.encode(png).into()
+        }
+        Request::Pick { at, with_components } => {
+            json!(elements::pick(&*client.session().await?, at, with_components).await)
         }
         Request::Select { component_id, at } => {
             json!(react::select(viewer, component_id, at).await?)

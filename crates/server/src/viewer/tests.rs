@@ -8,6 +8,7 @@ use sim_model::ErrorCode;
 use sim_model::component::{Inspection, SourceWindow};
 use ts_rs::{Config, TS, TypeVisitor};
 
+use super::elements::Picked;
 use super::incoming::{Envelope, ViewerMessage, parse};
 use super::outgoing::ServerMessage;
 use super::requests::ActionReply;
@@ -31,6 +32,7 @@ fn the_studios_types_match_the_servers() {
     declarations.visit::<ViewerMessage>();
     declarations.visit::<ServerMessage>();
     declarations.visit::<ActionReply>();
+    declarations.visit::<Picked>();
     declarations.visit::<Inspection>();
     declarations.visit::<SourceWindow>();
     let command = "UPDATE_PROTOCOL=1 cargo test -p sim-server --lib";

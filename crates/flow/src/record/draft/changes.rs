@@ -2,8 +2,8 @@
 
 use sim_engine::Event;
 
-use super::{Draft, Step};
-use crate::record::writing::{map, text};
+use super::{Draft, Line};
+use crate::yaml_writer::{map, text};
 
 impl Draft {
     pub(super) fn follow_change(&mut self, event: &Event) {
@@ -13,7 +13,7 @@ impl Draft {
             "launch" => {
                 self.write("launchApp", &map(&[("appId", app), ("stopApp", "false".into())]))
             }
-            "reload" => self.steps.push(Step::Written("launchApp".into())),
+            "reload" => self.steps.push(Line::Command("launchApp".into())),
             "stop" => self.write("stopApp", &app),
             "clear" => self.write("clearState", &app),
             "open" => self.write("openLink", &text(argument("url"))),

@@ -1,16 +1,14 @@
 //! Assertions, and waits, which a replay makes with the same meaning and at least as much patience.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::Value;
-use sim_engine::Hit;
-use sim_model::{Error, Observation, Result, Target};
+use sim_engine::{Event, Hit};
+use sim_model::{Checked, Error, Observation, Result};
 
 use super::Draft;
-use crate::record::naming::Naming;
-use crate::record::writing::{Pairs, map};
 use crate::run::LOOKUP;
+use crate::selector::Written;
+use crate::yaml_writer::{Pairs, map};
 
 impl Draft {
     pub fn assert(&mut self, hit: &Hit, absent: bool) -> Result<()> {
@@ -19,20 +17,16 @@ impl Draft {
         Ok(())
     }
 
-    pub(super) fn follow_wait(&mut self, arguments: &Value, seen: Option<Arc<Observation>>) {
+    pub(super) fn follow_wait(&mut self, event: &Event, seen: Option<&Observation>) {
+        let arguments = &event.arguments;
         let name = |key: &str| arguments[key].as_str();
         let is_gone = arguments["gone"] == true;
         let pairs = if is_gone {
-            Naming::for_absence(name("id"), name("label"), seen.as_deref()).map(|it| it.pairs())
+            // A value that has gone leaves its element, which a selector would still find.
+            let absent = Written::for_absence(name("id"), name("label"), name("near"), seen);
+            absent.filter(|_| name("value").is_none()).map(|it| it.pairs())
         } else {
-            let by_ref = name("ref").and_then(|reference| reference.parse().ok()).map(Target::Ref);
-            let target = by_ref
-                .or(name("label").map(Target::label))
-                .or(name("id").map(|id| Target::Id(id.into())));
-            let hit = seen
-                .zip(target)
-                .and_then(|(seen, target)| Some(Hit::new(&seen, seen.resolve(&target).ok()?)));
-            hit.and_then(|hit| self.describe(&hit, false).ok())
+            event.found.as_ref().and_then(|hit| self.describe(hit, false).ok())
         };
         let patience = Duration::from_millis(arguments["timeoutMs"].as_u64().unwrap_or_default());
         match pairs {
@@ -55,26 +49,20 @@ impl Draft {
 
     /// Its selector. Any scrolling that brought it becomes a search for it.
     fn describe(&mut self, hit: &Hit, absent: bool) -> Result<Pairs> {
-        let naming = Naming::for_assertion(hit).ok_or_else(|| {
+        let selector = Written::for_assertion(hit).ok_or_else(|| {
             let message = format!("{} has no id or text to assert on", hit.name());
             Error::invalid(message, "Choose another element, or give this one a testID.")
         })?;
-        let mut pairs = naming.pairs();
+        let mut pairs = selector.pairs();
         if !absent {
-            self.scroll_to(&naming, hit);
+            self.scroll_to(&selector, hit);
             let seen = &hit.observation;
-            let element = &seen.tree[naming.first_on(seen).unwrap_or(hit.item.node)];
+            let node = selector.first_on(seen).unwrap_or(hit.node);
             // A state would change what an index counts.
             if pairs.iter().all(|(key, _)| *key != "index") {
-                pairs.extend(
-                    element
-                        .checked
-                        .and_then(sim_model::Checked::is_on)
-                        .map(|checked| ("checked", checked.to_string())),
-                );
-                pairs.extend(
-                    element.selected.filter(|is| *is).map(|is| ("selected", is.to_string())),
-                );
+                let checked = seen.checked(node).and_then(Checked::is_on);
+                pairs.extend(checked.map(|checked| ("checked", checked.to_string())));
+                pairs.extend(seen.is_selected(node).then(|| ("selected", "true".to_owned())));
             }
         }
         Ok(pairs)

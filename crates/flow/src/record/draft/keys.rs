@@ -1,9 +1,10 @@
 //! Keystrokes join into text, and a secret becomes a variable whose value is never written.
 
 use sim_engine::Hit;
+use sim_model::matching::is_generic_id;
 use sim_model::{Key, KeyPress, Observation};
 
-use super::{Draft, Step};
+use super::{Draft, Line};
 use crate::literal::{PRESSES, Press};
 use crate::run::secrets::may_be_secret;
 
@@ -19,15 +20,15 @@ impl Draft {
         }
         match (press.key, self.steps.last_mut()) {
             _ if !press.modifiers.is_empty() => self.miss("a keyboard shortcut"),
-            (Key::BACKSPACE, Some(Step::Typed { text, .. }))
+            (Key::BACKSPACE, Some(Line::Typed { text, .. }))
                 if text.ends_with(|c: char| c.is_ascii()) =>
             {
                 text.pop();
                 self.steps
-                    .pop_if(|step| matches!(step, Step::Typed { text, .. } if text.is_empty()));
+                    .pop_if(|step| matches!(step, Line::Typed { text, .. } if text.is_empty()));
             }
-            (Key::BACKSPACE, Some(Step::Erased(count))) => *count += 1,
-            (Key::BACKSPACE, _) => self.steps.push(Step::Erased(1)),
+            (Key::BACKSPACE, Some(Line::Erased(count))) => *count += 1,
+            (Key::BACKSPACE, _) => self.steps.push(Line::Erased(1)),
             (key, _) => self.press_named(Press::Key(key)),
         }
     }
@@ -43,18 +44,18 @@ impl Draft {
         let name = may_be_secret(typed, field, seen).then(|| self.variable_for(field));
         match self.steps.last_mut() {
             // The reading may lag behind the focus, so one secret keystroke hides the whole text.
-            Some(Step::Typed { text, variable }) => {
+            Some(Line::Typed { text, variable }) => {
                 text.push_str(typed);
                 *variable = variable.take().or(name);
             }
-            _ => self.steps.push(Step::Typed { text: typed.to_owned(), variable: name }),
+            _ => self.steps.push(Line::Typed { text: typed.to_owned(), variable: name }),
         }
     }
 
     fn variable_for(&self, field: Option<&Hit>) -> String {
-        let name = field
-            .filter(|hit| hit.element().secure)
-            .and_then(|hit| hit.item.id.as_ref().or(hit.item.label.as_ref()));
+        let item = field.filter(|hit| hit.element().secure).and_then(Hit::item);
+        let name = item
+            .and_then(|it| it.id.as_ref().filter(|id| !is_generic_id(id)).or(it.label.as_ref()));
         let name = name.and_then(|name| name.rsplit('/').next()).unwrap_or_default();
         let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase();
         let name = if name.starts_with(char::is_alphabetic) { name } else { "SECRET".into() };

@@ -3,18 +3,18 @@
 mod changes;
 mod checks;
 mod keys;
+mod scrolls;
 mod touches;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use sim_device::Gesture;
 use sim_engine::{Event, Input, SentInput, Session};
-use sim_model::{Button, Observation, Ratio};
+use sim_model::{Button, Observation};
 
-use super::naming::Naming;
-use super::writing::{entry, map, point, text};
 use crate::literal::Press;
+use crate::selector::Written;
+use crate::yaml_writer::{entry, map, text};
 
 /// Keeps a forgotten recording within the size of a flow file.
 const MOST_STEPS: usize = 5_000;
@@ -22,24 +22,18 @@ const MOST_STEPS: usize = 5_000;
 #[derive(Default)]
 pub struct Draft {
     header: String,
-    steps: Vec<Step>,
+    steps: Vec<Line>,
 }
 
-enum Step {
-    Written(String),
+enum Line {
+    Command(String),
     /// `variable` names a secret.
     Typed {
         text: String,
         variable: Option<String>,
     },
     Erased(usize),
-    /// `before` is the screen under a real finger, which may have meant more than to scroll.
-    Swiped {
-        from: Ratio,
-        to: Ratio,
-        duration: Duration,
-        before: Option<Arc<Observation>>,
-    },
+    Scrolled(scrolls::Scrolled),
     Missed(String),
 }
 
@@ -63,18 +57,18 @@ impl Draft {
             Err(_) => format!("appId: {}\n", text(&app.id)),
         };
         // Launching Expo Go again would leave the app that it is showing.
-        let launch = (!app.id.starts_with("host.exp.")).then(|| Step::Written("launchApp".into()));
+        let launch = (!app.id.starts_with("host.exp.")).then(|| Line::Command("launchApp".into()));
         Self { header, steps: launch.into_iter().collect() }
     }
 
     pub fn step_count(&self) -> usize {
-        self.steps.iter().filter(|step| !matches!(step, Step::Missed(_))).count()
+        self.steps.iter().filter(|step| !matches!(step, Line::Missed(_))).count()
     }
 
     /// The values that a replay needs, and a saved flow takes from `-e`.
     pub fn secrets(&self) -> Vec<(String, String)> {
-        let secret = |step: &Step| match step {
-            Step::Typed { text, variable: Some(name) } => Some((name.clone(), text.clone())),
+        let secret = |step: &Line| match step {
+            Line::Typed { text, variable: Some(name) } => Some((name.clone(), text.clone())),
             _ => None,
         };
         self.steps.iter().filter_map(secret).collect()
@@ -85,22 +79,15 @@ impl Draft {
         let hints: String = secrets.map(|(name, _)| format!("# Run with -e {name}=…\n")).collect();
         let steps = self.steps.iter().map(|step| {
             let command = match step {
-                Step::Missed(what) => return format!("# Not recorded: {what}\n"),
-                Step::Written(command) => command.clone(),
-                Step::Typed { variable: Some(name), .. } => format!("inputText: ${{{name}}}"),
-                Step::Typed { text: typed, .. } => entry("inputText", &text(typed)),
-                Step::Erased(count) => format!("eraseText: {count}"),
-                Step::Swiped { from, to, duration, .. } => {
-                    let duration = duration.as_millis().to_string();
-                    entry(
-                        "swipe",
-                        &map(&[
-                            ("start", point(*from)),
-                            ("end", point(*to)),
-                            ("duration", duration),
-                        ]),
-                    )
-                }
+                Line::Missed(what) => return format!("# Not recorded: {what}\n"),
+                Line::Command(command) => command.clone(),
+                Line::Typed { variable: Some(name), .. } => format!("inputText: ${{{name}}}"),
+                Line::Typed { text: typed, .. } => entry("inputText", &text(typed)),
+                Line::Erased(count) => format!("eraseText: {count}"),
+                Line::Scrolled(scrolled) => match scrolled.swipe() {
+                    Some(swipe) => swipe,
+                    None => return "# Not recorded: a long scroll\n".to_owned(),
+                },
             };
             format!("- {}\n", command.replace('\n', "\n  "))
         });
@@ -108,7 +95,7 @@ impl Draft {
     }
 
     pub(super) fn miss(&mut self, what: &str) {
-        self.steps.push(Step::Missed(what.replace(char::is_control, " ")));
+        self.steps.push(Line::Missed(what.replace(char::is_control, " ")));
     }
 
     pub(super) fn follow(&mut self, event: &Event, seen: Option<Arc<Observation>>) {
@@ -118,13 +105,18 @@ impl Draft {
         }
         match event.action.as_str() {
             "app" | "device" => self.follow_change(event),
-            "wait" => self.follow_wait(&event.arguments, seen),
+            "wait" => self.follow_wait(event, seen.as_deref()),
             action => {
                 if action == "fill" {
                     self.focus_field(&event.inputs);
                 }
                 for sent in &event.inputs {
                     self.follow_input(sent, action == "scroll", seen.as_deref());
+                }
+                if let Some(hit) = &event.found
+                    && let Some(selector) = Written::for_touch(hit)
+                {
+                    self.scroll_to(&selector, hit);
                 }
             }
         }
@@ -133,17 +125,9 @@ impl Draft {
     fn follow_input(&mut self, sent: &SentInput, is_scroll: bool, seen: Option<&Observation>) {
         let hit = sent.hit.as_ref();
         match sent.input {
-            Input::Gesture(
-                Gesture::Swipe { from, to, duration } | Gesture::Drag { from, to, duration, .. },
-            ) => {
-                let is_drag = matches!(sent.input, Input::Gesture(Gesture::Drag { .. }));
-                // A swipe is the only stroke that a flow has, and a slow one barely flings.
-                let duration =
-                    if is_drag { duration.max(Duration::from_secs(1)) } else { duration };
-                let before = hit
-                    .filter(|_| !is_scroll && !sent.incidental)
-                    .map(|hit| hit.observation.clone());
-                self.steps.push(Step::Swiped { from, to, duration, before });
+            Input::Gesture(Gesture::Swipe { .. } | Gesture::Drag { .. })
+            | Input::ScrollBy { .. } => {
+                self.steps.extend(scrolls::Scrolled::of(sent, is_scroll).map(Line::Scrolled));
             }
             _ if sent.incidental => {}
             Input::Gesture(Gesture::Tap { at }) => self.touch("tapOn", at, hit),
@@ -151,26 +135,29 @@ impl Draft {
             Input::Gesture(Gesture::LongPress { at, .. }) => self.touch("longPressOn", at, hit),
             Input::Gesture(Gesture::Pinch { from_spread, to_spread, .. }) => {
                 let scale = (to_spread / from_spread.max(0.01)).clamp(0.1, 10.0);
-                let on = hit.and_then(Naming::for_touch).map(|naming| ("on", map(&naming.pairs())));
+                let on =
+                    hit.and_then(Written::for_touch).map(|selector| ("on", map(&selector.pairs())));
                 let pairs: Vec<_> =
                     [("scale", format!("{scale:.2}"))].into_iter().chain(on).collect();
                 self.write("pinch", &map(&pairs));
             }
-            Input::Text(ref typed) | Input::Paste(ref typed) => self.type_in(typed, hit, seen),
+            Input::Text(ref typed)
+            | Input::Paste(ref typed)
+            | Input::Pick { text: ref typed, .. } => self.type_in(typed, hit, seen),
             Input::Keys(ref presses) => {
                 presses.iter().for_each(|press| self.press(press, hit, seen))
             }
             // A secure field may hold text that it does not report.
-            Input::Clear(0) => self.steps.push(Step::Written("eraseText".into())),
+            Input::Clear(0) => self.steps.push(Line::Command("eraseText".into())),
             // A count would erase only what lies before the caret, which a tap leaves anywhere.
             Input::Clear(_) => self.write("eraseText", "all"),
-            Input::HideKeyboard => self.steps.push(Step::Written("hideKeyboard".into())),
-            Input::Button(Button::Back) => self.steps.push(Step::Written("back".into())),
+            Input::HideKeyboard => self.steps.push(Line::Command("hideKeyboard".into())),
+            Input::Button(Button::Back) => self.steps.push(Line::Command("back".into())),
             Input::Button(button) => self.press_named(Press::Button(button)),
         }
     }
 
     fn write(&mut self, command: &str, value: &str) {
-        self.steps.push(Step::Written(entry(command, value)));
+        self.steps.push(Line::Command(entry(command, value)));
     }
 }

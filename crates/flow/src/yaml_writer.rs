@@ -49,6 +49,16 @@ pub fn map(pairs: &[(&str, String)]) -> String {
     }
 }
 
+/// The same on one line, with every text in quotes.
+pub fn inline(pairs: &[(&str, String)]) -> String {
+    let quoted = |value: &String| match value.starts_with(char::is_alphabetic) {
+        true => format!("\"{value}\""),
+        false => value.clone(),
+    };
+    let entries: Vec<_> = pairs.iter().map(|(key, value)| entry(key, &quoted(value))).collect();
+    format!("{{ {} }}", entries.join(", "))
+}
+
 pub fn entry(key: &str, value: &str) -> String {
     format!("{key}:{}{value}", if value.starts_with('\n') { "" } else { " " })
 }

@@ -1,0 +1,209 @@
+//! Carries refs from one reading to the next. A ref names the thing shown, not the view that shows
+//! it. In doubt an element gets a new ref: a stale ref is refused, whereas a wrongly kept one would
+//! send a tap to another row.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+
+use super::rows::{Name, Row, without_digits};
+use super::{Item, Observation, RefCounter};
+use crate::matching::is_worded;
+use crate::{Point, Role};
+
+const SAME_PLACE: f64 = 2.0;
+
+impl Observation {
+    pub(super) fn assign_refs(&mut self, previous: Option<&Self>, counter: &RefCounter) {
+        let kept = previous.map_or_else(|| vec![None; self.items.len()], |old| pair(old, self));
+        let listed = previous.into_iter().flat_map(|old| {
+            old.items.iter().filter(|it| it.was_in_list).filter_map(|it| old.element(it).handle)
+        });
+        let listed: HashSet<u64> = listed.collect();
+        for (index, kept) in kept.into_iter().enumerate() {
+            let item = &self.items[index];
+            let was = previous.zip(kept).map(|(old, index)| &old.items[index]);
+            let was_in_list = is_in_list(self, item)
+                || was.is_some_and(|was| was.was_in_list)
+                || self.element(item).handle.is_some_and(|handle| listed.contains(&handle));
+            let reference = was.map_or_else(|| counter.next(), |was| was.reference);
+            (self.items[index].reference, self.items[index].was_in_list) = (reference, was_in_list);
+        }
+    }
+}
+
+/// By new item: the old item that it continues.
+fn pair(old: &Observation, new: &Observation) -> Vec<Option<usize>> {
+    let (taken, kept) = (vec![false; old.items.len()], vec![None; new.items.len()]);
+    let mut pairing = Pairing { old, new, taken, kept };
+    if new.tree.knows.identity {
+        pairing.by_view()
+    } else {
+        pairing.by_likeness()
+    }
+    pairing.kept
+}
+
+struct Pairing<'a> {
+    old: &'a Observation,
+    new: &'a Observation,
+    /// By old item.
+    taken: Vec<bool>,
+    kept: Vec<Option<usize>>,
+}
+
+type Looks<'a> = (Role, &'a Option<String>, &'a Option<String>);
+
+fn looks(item: &Item) -> Looks<'_> {
+    (item.role, &item.id, if item.label.is_some() { &item.label } else { &item.icon })
+}
+
+fn title<'a>(seen: &'a Observation, item: &'a Item) -> Option<&'a str> {
+    let mut names = seen.rows_around(item).filter_map(|row| row.names.first());
+    names.find(|name| is_worded(&name.text)).map(|name| name.text.as_str())
+}
+
+fn is_pressed(item: &Item) -> bool {
+    item.role.is_control() && !item.role.is_text_input()
+}
+
+impl<'a> Pairing<'a> {
+    fn by_view(&mut self) {
+        self.pair(|seen, item| seen.element(item).handle);
+        // When its data changes, a list may hand a row to another of its views.
+        self.pair(|seen, item| {
+            let list = seen.tree[seen.placement(item.node).list?].handle;
+            let is_listed = is_in_list(seen, item);
+            is_listed.then_some((list, looks(item), title(seen, item)?))
+        });
+    }
+
+    fn by_likeness(&mut self) {
+        let component = |seen: &'a Observation, item: &'a Item| {
+            Some(seen.element(item).origin.as_ref()?.component_id)
+        };
+        self.pair(|seen, item| Some((item.role, &item.id, component(seen, item)?)));
+        let certain = self.kept.clone();
+        self.pair(|seen, item| Some((looks(item), title(seen, item))));
+        self.pair(|_, item| Some(looks(item)));
+        // An id is not enough for a lone button whose label changed: lists recycle ids by position.
+        self.pair(|seen, item| {
+            let is_safe = !is_pressed(item) || item.checked.is_some() || !is_in_list(seen, item);
+            is_safe.then_some((item.role, item.id.as_ref()?))
+        });
+        if self.is_another_screen() {
+            self.kept = certain;
+            return;
+        }
+        let has_moved = |(new, old): (usize, &Option<usize>)| {
+            let frame = |seen: &Observation, index: usize| seen.element(&seen.items[index]).frame;
+            old.is_some_and(|old| !frame(self.old, old).is_near(&frame(self.new, new), SAME_PLACE))
+        };
+        let is_at_rest = !self.kept.iter().enumerate().any(has_moved);
+        let place = |seen: &Observation, item: &Item| {
+            let frame = seen.element(item).frame;
+            (frame.x.round() as i64, frame.y.round() as i64)
+        };
+        // Twins that nothing tells apart, and text that changed where it stands, such as a counter.
+        self.pair(|seen, item| is_at_rest.then_some((looks(item), place(seen, item))));
+        self.pair(|seen, item| {
+            (!is_pressed(item)).then_some((item.role, &item.id, place(seen, item).1))
+        });
+    }
+
+    /// Pairs the items whose key is theirs alone in each reading, where neither is paired yet.
+    fn pair<K: Hash + Eq>(&mut self, key: impl Fn(&'a Observation, &'a Item) -> Option<K>) {
+        if self.kept.iter().all(Option::is_some) || self.taken.iter().all(|taken| *taken) {
+            return;
+        }
+        let mut groups: HashMap<K, [(usize, usize); 2]> = HashMap::new();
+        for (side, seen) in [self.old, self.new].into_iter().enumerate() {
+            for (index, item) in seen.items.iter().enumerate() {
+                if let Some(key) = key(seen, item) {
+                    let (count, only) = &mut groups.entry(key).or_default()[side];
+                    (*count, *only) = (*count + 1, index);
+                }
+            }
+        }
+        for group in groups.into_values() {
+            if let [(1, old), (1, new)] = group
+                && !self.taken[old]
+                && self.kept[new].is_none()
+                && self.shows_the_same(&self.old.items[old], &self.new.items[new])
+            {
+                self.taken[old] = true;
+                self.kept[new] = Some(old);
+            }
+        }
+    }
+
+    fn shows_the_same(&self, old: &Item, new: &Item) -> bool {
+        let (was, is) = (self.old.element(old), self.new.element(new));
+        let [had, has] = [was, is].map(|it| it.list_cell.as_ref().and_then(|it| it.item.as_ref()));
+        if had.is_some() && has.is_some() {
+            return had == has;
+        }
+        let knows_view = self.new.tree.knows.identity;
+        if let (false, Some(was), Some(is)) = (knows_view, &was.origin, &is.origin)
+            && was.component_id != is.component_id
+        {
+            return false;
+        }
+        let now: Vec<&Row> = self.new.rows_around(new).collect();
+        let mut rows = self.old.rows_around(old).peekable();
+        while let Some(row) = rows.next() {
+            let is_outermost = rows.peek().is_none();
+            let holds = match row.names.first() {
+                _ if row.is_repeated => is_same_row(row, &now, is_outermost),
+                Some(title) if title.is_plain && is_pressed(old) => {
+                    // A stepper's "+" stays itself while its number changes.
+                    let is_worded = old.label.as_deref().is_some_and(is_worded) && old.id.is_none();
+                    let is_lone = knows_view && !old.was_in_list && !title.is_numbered;
+                    is_lone || has_name(&now, title, is_worded || old.was_in_list)
+                }
+                _ => true,
+            };
+            if !holds {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Two screens of a wizard may each have a "Next" in the same place.
+    fn is_another_screen(&self) -> bool {
+        let title = |seen: &'a Observation| {
+            let first = |role| seen.items.iter().find(|item| item.role == role);
+            let text = || Some(without_digits(first(Role::Text)?.label.as_deref()?));
+            first(Role::Heading).and_then(|heading| heading.label.clone()).or_else(text)
+        };
+        let is_retitled = title(self.old) != title(self.new);
+        let shared = self.kept.iter().flatten().count();
+        let is_mostly_new = shared * 2 <= self.old.items.len().max(self.new.items.len());
+        self.old.app_name() != self.new.app_name() || (is_retitled && is_mostly_new)
+    }
+}
+
+fn is_in_list(seen: &Observation, item: &Item) -> bool {
+    seen.rows_around(item).any(|row| row.is_repeated)
+}
+
+/// Its title must stay. The rest may change while it stays in place, as a quantity does.
+fn is_same_row(row: &Row, now: &[&Row], is_outermost: bool) -> bool {
+    let is_near = |a: Point, b: Point| (a.x - b.x).abs().max((a.y - b.y).abs()) <= SAME_PLACE;
+    let is_in_place = now.iter().any(|other| is_near(other.position, row.position));
+    match row.names.first() {
+        Some(title) if is_worded(&title.text) || is_outermost => {
+            let is_whole = || row.names.iter().all(|name| has_name(now, name, true));
+            has_name(now, title, false) && (is_in_place || is_whole())
+        }
+        _ => !is_outermost || (is_in_place && now.iter().any(|other| other.texts == row.texts)),
+    }
+}
+
+fn has_name(rows: &[&Row], name: &Name, needs_digits: bool) -> bool {
+    let is_recounted = |other: &Name| {
+        !(needs_digits || name.is_numbered || other.is_numbered)
+            && without_digits(&other.text) == without_digits(&name.text)
+    };
+    rows.iter().any(|row| row.texts.contains(&name.text) || row.names.iter().any(is_recounted))
+}
