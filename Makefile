@@ -14,7 +14,7 @@ step = @printf '\n\033[1m==> %s\033[0m\n' $(1)
 
 export PATH := $(TARGET_DIR)/fb-idb/bin:$(PATH)
 
-.PHONY: demo test lint bench soak walk release-check reference build packages test-tools
+.PHONY: demo test lint bench soak walk real-apps release-check reference build packages test-tools
 .PHONY: test-rust test-e2e lint-rust lint-js
 
 demo: ## Show the example app in the browser. Pass flags as ARGS='--no-open'.
@@ -68,6 +68,10 @@ walk: build packages test-tools ## Check 1,000 calls on the real app, on each of
 	$(call step,'Walk')
 	AGENT_SIM_WALK_SEEDS=$${AGENT_SIM_WALK_SEEDS:-1,2,3} AGENT_SIM_WALK_CALLS=$${AGENT_SIM_WALK_CALLS:-1000} \
 	  AGENT_SIM_BIN=$(TARGET_DIR)/debug/agent-simulator npx playwright test walk.spec
+
+real-apps: build packages test-tools ## Run Ignite's flows, and judge source lines on real apps.
+	$(call step,'Real apps')
+	AGENT_SIM_BIN=$(TARGET_DIR)/debug/agent-simulator npx tsx e2e/real-apps/main.ts $(ARGS)
 
 release-check: packages test-tools ## Install the product as users will, outside the checkout.
 	@scripts/release-check
