@@ -48,16 +48,14 @@ test.afterEach(({ project }) => project.restore());
 test.afterAll(() => api.stop());
 
 async function linesAppear(server: Server): Promise<void> {
-  await expect
-    .poll(() => snapshotLine(server, "#increment"))
-    .toMatch(/Button\.tsx:\d+ in Counter\.tsx:\d+$/);
+  await expect.poll(() => snapshotLine(server, "#increment")).toMatch(/ Counter\.tsx:\d+$/);
 }
 
 async function checkBothWays(server: Server, project: Project): Promise<void> {
   const at = (file: string, text: string) => placeOf(project.app, file, text);
   await linesAppear(server);
   const { probe, frame } = await selectBySource(server, at(COUNTER, "<Button"));
-  const seen = await inspect(server, { ...probe });
+  const seen = await inspect(server, { ...probe, all: true });
   expect(seen.source).toEqual(at("src/ui/Button.tsx", "<Text"));
   expect(seen.usedAt).toEqual(at(COUNTER, "<Button"));
   expect(seen.stack[0]).toMatchObject({ componentName: "RCTText", source: { library: true } });
@@ -206,7 +204,7 @@ test("of several apps, only the one on the screen is used", async ({ project, la
   phone.show();
   const server = await serve({ env: { ...phone.env, HOME: project.home } });
   const owners = () =>
-    inspect(server, { x: 0.5, y: 0.2 }).then(
+    inspect(server, { x: 0.5, y: 0.2, all: true }).then(
       ({ stack }) => stack.map((it) => it.componentName).join(),
       String,
     );

@@ -36,7 +36,7 @@ test.beforeAll(async ({ project }) => {
   await warm(project.metro);
   server = await startServer({ device: project.metro.device });
   at = (file, text) => placeOf(project.app, file, text);
-  await expect.poll(() => snapshotLine(server, "#increment")).toContain("Button.tsx:");
+  await expect.poll(() => snapshotLine(server, "#increment")).toContain("Counter.tsx:");
 });
 
 test.afterAll(async ({ project }) => {
@@ -52,7 +52,7 @@ test("a pixel leads to its line, and the line back to the pixel", async ({ conne
   const { probe, match, frame } = found.json<Found>();
   expect(match).toMatchObject({ componentName: "Button", source: button });
 
-  const seen = (await agent.call("sim_inspect", { ...probe })).json<Inspection>();
+  const seen = (await agent.call("sim_inspect", { ...probe, all: true })).json<Inspection>();
   expect(seen.source).toEqual(at("src/ui/Button.tsx", "<Text"));
   expect(seen.usedAt).toEqual(button);
   expect(seen.stack[0]?.source).toMatchObject({ library: true });
@@ -77,7 +77,7 @@ test("every element of the snapshot carries its line", async () => {
   expect(lines.filter((line) => !/\.tsx:\d+$/.test(line))).toEqual([]);
   const row = at("src/home/LongList.tsx", "<Text");
   expect(await snapshotLine(server, '"Row 1"')).toMatch(new RegExp(`"Row 1" ${brief(row)}$`));
-  expect(await snapshotLine(server, "#count")).toContain(` in ${brief(at(COUNTER, "<Label"))}`);
+  expect(await snapshotLine(server, "#count")).toContain(` ${brief(at(COUNTER, "<Label"))}`);
   const toggle = at("src/home/Notifications.tsx", "<Switch");
   expect(await snapshotLine(server, "#notifications")).toContain(brief(toggle));
 });
@@ -98,12 +98,14 @@ test("an inactive tab under the visible one is ignored", async () => {
   const { probe } = await selectBySource(server, at(COUNTER, "<Button"));
 
   await server.act("tap", { id: "tab-shop" });
-  const owners = (await inspect(server, { ...probe })).stack.map((entry) => entry.componentName);
+  const owners = (await inspect(server, { ...probe, all: true })).stack.map(
+    (entry) => entry.componentName,
+  );
   expect(owners).toContain("ShopScreen");
   expect(owners).not.toContain("Counter");
   expect((await selectBySource(server, buy)).instances).toHaveLength(1);
   const caption = brief(at("src/shop/Cart.tsx", "<Button"));
-  expect(await snapshotLine(server, 'button "Delete"')).toContain(` in ${caption}`);
+  expect(await snapshotLine(server, 'button "Delete"')).toContain(` ${caption}`);
 });
 
 test("a disabled control can be inspected, a password cannot, and errors have lines", async () => {
@@ -178,11 +180,12 @@ test("an agent hears what the person selects", async ({ connect }) => {
 });
 
 test("lines follow Fast Refresh, and are never wrong on the way", async ({ project }) => {
-  const rootId = async () => (await inspect(server, { id: "increment" })).stack.at(-1)?.componentId;
+  const rootId = async () =>
+    (await inspect(server, { id: "increment", all: true })).stack.at(-1)?.componentId;
   const earlierId = await rootId();
   await server.act("app", { action: "reload" });
   await server.act("tap", { id: "increment" });
-  await expect.poll(() => snapshotLine(server, "#increment")).toContain("Button.tsx:");
+  await expect.poll(() => snapshotLine(server, "#increment")).toContain("Counter.tsx:");
   expect(await rootId(), "ids are unique to a run").not.toBe(earlierId);
 
   for (const round of [1, 2]) {
@@ -197,10 +200,9 @@ test("lines follow Fast Refresh, and are never wrong on the way", async ({ proje
     };
     await until("the new line", isFresh);
     // Nothing on the screen changed, so this also shows that no earlier reading is reused.
-    const pressable = brief(at("src/ui/Button.tsx", "<Pressable"));
     await expect
       .poll(() => snapshotLine(server, "#increment"))
-      .toMatch(new RegExp(`${pressable} in ${brief(button)}$`));
+      .toMatch(new RegExp(` ${brief(button)}$`));
     expect((await selectBySource(server, button)).match.componentName).toBe("Button");
   }
   expect(await snapshot(server)).toContain("Count: 1");

@@ -32,6 +32,7 @@ export interface Inspection {
   usedAt?: Source;
   frame: Frame;
   stack: Entry[];
+  folded?: number;
   notes?: string[];
 }
 
@@ -64,7 +65,7 @@ export async function inspect(server: Server, input: object): Promise<Inspection
 
 /** The call site of one of the owners behind an element. */
 export async function callSite(server: Server, id: string, component: string) {
-  const { stack } = await inspect(server, { id });
+  const { stack } = await inspect(server, { id, all: true });
   return stack.find((entry) => entry.componentName === component)?.source;
 }
 
@@ -79,4 +80,11 @@ export async function snapshot(server: Server): Promise<string> {
 /** The snapshot's line that holds `text`. */
 export async function snapshotLine(server: Server, text: string): Promise<string> {
   return (await snapshot(server)).split("\n").find((line) => line.includes(text)) ?? "";
+}
+
+/** The first line of a snapshot that holds `text`, which must be there. */
+export function lineWith(snapshot: string, text: string): string {
+  const line = snapshot.split("\n").find((candidate) => candidate.includes(text));
+  if (line === undefined) throw new Error(`No line holds ${text} in:\n${snapshot}`);
+  return line;
 }

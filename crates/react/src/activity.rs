@@ -12,7 +12,7 @@ use crate::React;
 const QUIET_MS: f64 = 100.0;
 /// Even with no time left, an app that is awake gets the chance to say what it waits for.
 const LEAST_WAIT: Duration = Duration::from_millis(500);
-/// The question takes time to reach the app, whose idea of "recently" then starts that much later.
+/// The look_up takes time to reach the app, whose idea of "recently" then starts that much later.
 const TRANSIT: Duration = Duration::from_millis(50);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,13 +28,13 @@ impl React {
     /// rest, or no app is attached.
     pub async fn busy_since(&self, input: Instant, deadline: Instant) -> Option<Busy> {
         let app = self.shown().filter(|app| app.via != Via::Page)?;
-        if app.silent.load(Ordering::Relaxed) {
+        if app.unresponsive.load(Ordering::Relaxed) {
             return None;
         }
         let asking = async {
             let asked = Instant::now();
             let work = app.work_within(input.elapsed() + TRANSIT).await?;
-            // An app that was occupied heard the question late, and so looked back too little.
+            // An app that was occupied heard the look_up late, and so looked back too little.
             match asked.elapsed() {
                 trip if trip > TRANSIT && work.requests == 0 => {
                     app.work_within(input.elapsed() + trip).await
@@ -43,7 +43,7 @@ impl React {
             }
         };
         let Ok(work) = timeout_at(deadline.max(Instant::now() + LEAST_WAIT), asking).await else {
-            app.silent.store(true, Ordering::Relaxed);
+            app.unresponsive.store(true, Ordering::Relaxed);
             return Some(Busy::Unresponsive);
         };
         match work? {

@@ -1,32 +1,28 @@
 //! One app, by whichever link: asks the inspector, and finds the source of the stacks in its reply.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use parking_lot::Mutex;
 use sim_device::Platform;
-use sim_model::component::{Source, Via};
+use sim_model::component::Via;
 use sim_model::{Error, LogEntry, Result};
 use tokio::task::JoinHandle;
 
 use crate::link::Link;
-use crate::protocol::{Owner, Query, Reply, Request, Row, Work};
-use crate::source::locator::{Locator, Site};
-use crate::source::syntax::tag_at;
+use crate::located::{LocatedReply, StackSources};
+use crate::protocol::{Query, Reply, Request, Work};
+use crate::source::symbolicator::{Site, Symbolicator};
 use crate::{Workspace, parse_stack};
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(6);
 const CANDIDATE_FRAMES: usize = 12;
-/// What the inspector calls a component that has no name.
-const ANONYMOUS: &str = "Anonymous";
-const UNRECORDED: &str = "React recorded no call site for some elements, as happens past 10,000 \
-                          in one render. Their owners' lines still hold.";
 
 /// What is known of the device that an app runs on.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Whereabouts {
+pub struct DeviceHint {
     pub platform: Option<Platform>,
     /// It bears the name of the device that found it.
     pub named: bool,
@@ -35,9 +31,9 @@ pub struct Whereabouts {
 pub struct App {
     pub id: u64,
     pub via: Via,
-    pub whereabouts: Whereabouts,
-    /// Set by one who tired of waiting, and cleared by the app's next answer.
-    pub silent: AtomicBool,
+    pub device_hint: DeviceHint,
+    /// Set when a caller stops waiting, and cleared by the app's next answer.
+    pub unresponsive: AtomicBool,
     link: Arc<dyn Link>,
     workspace: Arc<Workspace>,
     run_id: Mutex<String>,
@@ -47,84 +43,21 @@ pub struct App {
 /// Everything that a reload makes void.
 struct Run {
     stacks: Vec<Vec<Site>>,
-    locator: Locator,
-}
-
-/// Where one stack leads.
-#[derive(Debug, Default)]
-pub struct Trace {
-    /// The JSX: the first frame in the user's code, else the first.
-    pub call_site: Option<Source>,
-    /// The last frame, which is in the function of the component that was rendering.
-    pub function: Option<Source>,
-}
-
-#[derive(Debug, Default)]
-pub struct Answer {
-    pub rows: Vec<Row>,
-    pub owners: Vec<Owner>,
-    pub traces: HashMap<usize, Trace>,
-    /// Why lines are missing.
-    notes: BTreeSet<String>,
-    /// Asking again later may find more lines.
-    pub may_improve: bool,
-}
-
-impl Answer {
-    pub fn call_site(&self, stack: Option<usize>) -> Option<&Source> {
-        self.traces.get(&stack?)?.call_site.as_ref()
-    }
-
-    /// Why any of these stacks has no line.
-    pub fn notes_on(&self, mut stacks: impl Iterator<Item = Option<usize>>) -> Vec<String> {
-        if self.notes.is_empty() && stacks.any(|stack| stack.is_none()) {
-            return vec![UNRECORDED.into()];
-        }
-        self.notes.iter().cloned().collect()
-    }
-
-    pub fn own_call_site(&self, stack: Option<usize>) -> Option<&Source> {
-        self.call_site(stack).filter(|source| !source.library)
-    }
-
-    /// Of the stacks from an element out to its supplier, the user's outermost call site, unless
-    /// that is also the nearest.
-    pub fn used_at(&self, stacks: impl Iterator<Item = Option<usize>>) -> Option<Source> {
-        let mut own = stacks.filter_map(|stack| self.own_call_site(stack));
-        let nearest = own.next()?;
-        own.last().filter(|outermost| outermost.brief() != nearest.brief()).cloned()
-    }
-
-    /// A component such as `memo(() => …)` has no name while it runs, so it takes that of its tag.
-    fn with_names_from_tags(mut self, workspace: &Workspace) -> Self {
-        let rows = self.rows.iter_mut().map(|row| (&mut row.name, row.stack));
-        let owners = self.owners.iter_mut().map(|owner| (&mut owner.name, owner.stack));
-        let mut files = HashMap::new();
-        for (name, stack) in rows.chain(owners).filter(|(name, _)| name.as_str() == ANONYMOUS) {
-            let site = stack.and_then(|stack| self.traces.get(&stack)?.call_site.as_ref());
-            let Some(site) = site.filter(|site| !site.library && !site.stale) else { continue };
-            let read = || workspace.lines(&site.file_name).unwrap_or_default();
-            let lines = files.entry(&site.file_name).or_insert_with(read);
-            if let Some(tag) = tag_at(lines, site.line0_based, site.column0_based) {
-                *name = tag;
-            }
-        }
-        self
-    }
+    symbolicator: Symbolicator,
 }
 
 impl App {
     pub fn new(
         id: u64,
         via: Via,
-        whereabouts: Whereabouts,
+        device_hint: DeviceHint,
         link: Arc<dyn Link>,
         workspace: Arc<Workspace>,
     ) -> Arc<Self> {
-        let locator = Locator::new(workspace.clone(), SystemTime::now());
-        let run = Run { stacks: Vec::new(), locator }.into();
-        let (silent, run_id) = Default::default();
-        Arc::new(Self { id, via, whereabouts, silent, link, workspace, run_id, run })
+        let symbolicator = Symbolicator::new(workspace.clone(), SystemTime::now());
+        let run = Run { stacks: Vec::new(), symbolicator }.into();
+        let (unresponsive, run_id) = Default::default();
+        Arc::new(Self { id, via, device_hint, unresponsive, link, workspace, run_id, run })
     }
 
     pub fn is_open(&self) -> bool {
@@ -141,7 +74,7 @@ impl App {
     }
 
     /// The work goes on if the caller leaves, so that a slow first look-up is made only once.
-    pub fn start_asking(self: &Arc<Self>, query: Query) -> JoinHandle<Result<Answer>> {
+    pub fn start_asking(self: &Arc<Self>, query: Query) -> JoinHandle<Result<LocatedReply>> {
         let app = self.clone();
         tokio::spawn(async move {
             let mut run = app.run.lock().await;
@@ -149,12 +82,12 @@ impl App {
                 Ok(reply) => run.answer(reply, app.via).await,
                 Err(error) => return Err(error),
             };
-            app.silent.store(false, Ordering::Relaxed);
+            app.unresponsive.store(false, Ordering::Relaxed);
             answer.map(|answer| answer.with_names_from_tags(&app.workspace))
         })
     }
 
-    pub async fn ask(self: &Arc<Self>, query: Query) -> Result<Answer> {
+    pub async fn ask(self: &Arc<Self>, query: Query) -> Result<LocatedReply> {
         self.start_asking(query).await.map_err(|cause| {
             Error::failed(format!("the inspector stopped: {cause}"), "Try again.")
         })?
@@ -172,19 +105,26 @@ impl App {
         if self.exchange(&mut run, Query::Status).await.is_err() {
             return;
         }
-        let locator = &mut run.locator;
+        let symbolicator = &mut run.symbolicator;
         let sites_of = |entry: &LogEntry| {
             let logged = UNIX_EPOCH + Duration::from_millis(entry.time_ms + 1);
             // Hot code that ran before the last update is of an unknown version.
-            let refreshed =
-                if logged < locator.refreshed { locator.started } else { locator.refreshed };
-            let frames = entry.stack.iter().filter(|_| logged >= locator.started);
-            frames.take(CANDIDATE_FRAMES).map(|it| locator.site(it.clone(), refreshed)).collect()
+            let refreshed = if logged < symbolicator.refreshed {
+                symbolicator.started
+            } else {
+                symbolicator.refreshed
+            };
+            let frames = entry.stack.iter().filter(|_| logged >= symbolicator.started);
+            frames
+                .take(CANDIDATE_FRAMES)
+                .map(|it| symbolicator.site(it.clone(), refreshed))
+                .collect()
         };
         let stacks: Vec<Vec<Site>> = entries.iter().map(sites_of).collect();
-        locator.locate(&stacks.iter().flatten().collect::<Vec<_>>()).await;
+        symbolicator.locate(&stacks.iter().flatten().collect::<Vec<_>>()).await;
         for (entry, sites) in entries.iter_mut().zip(&stacks) {
-            entry.source = trace(locator, sites).call_site.filter(|source| !source.library);
+            entry.source =
+                sources_of(symbolicator, sites).call_site.filter(|source| !source.library);
         }
     }
 
@@ -202,8 +142,10 @@ impl App {
         let mut reply = Reply::parse(&json)?;
         if reply.run != run_id {
             let started = SystemTime::now().checked_sub(age(reply.age)).unwrap_or(UNIX_EPOCH);
-            *run =
-                Run { stacks: Vec::new(), locator: Locator::new(self.workspace.clone(), started) };
+            *run = Run {
+                stacks: Vec::new(),
+                symbolicator: Symbolicator::new(self.workspace.clone(), started),
+            };
             self.run_id.lock().clone_from(&reply.run);
         }
         run.absorb(&mut reply);
@@ -213,28 +155,33 @@ impl App {
 
 impl Run {
     fn absorb(&mut self, reply: &mut Reply) {
-        let started = self.locator.started;
-        self.locator.refreshed = started + age(reply.refreshed);
-        self.locator.chunks =
+        let started = self.symbolicator.started;
+        self.symbolicator.refreshed = started + age(reply.refreshed);
+        self.symbolicator.chunks =
             reply.chunks.drain(..).map(|(url, at)| (url, started + age(at))).collect();
         self.stacks.truncate(reply.first_stack);
         for (text, at) in reply.stacks.drain(..) {
             let frames = parse_stack(&text).into_iter().take(CANDIDATE_FRAMES);
-            self.stacks.push(frames.map(|it| self.locator.site(it, started + age(at))).collect());
+            self.stacks
+                .push(frames.map(|it| self.symbolicator.site(it, started + age(at))).collect());
         }
     }
 
-    async fn answer(&mut self, reply: Reply, via: Via) -> Result<Answer> {
+    async fn answer(&mut self, reply: Reply, via: Via) -> Result<LocatedReply> {
         if !reply.react.mounted {
             return Err(nothing_mounted(via));
         }
         let of_owners = reply.owners.iter().flat_map(|owner| [owner.stack, owner.rendered]);
+        let usages = reply.rows.iter().filter_map(|row| Some(&row.details.as_ref()?.usage));
+        let declarations = usages.chain([&reply.usage]).flat_map(|usage| &usage.declarations);
         let used = reply.rows.iter().map(|row| row.stack).chain(of_owners).flatten();
+        let used = used.chain(declarations.map(|(_, stack)| *stack));
         let used: BTreeSet<usize> = used.filter(|stack| *stack < self.stacks.len()).collect();
         let sites: Vec<&Site> = used.iter().flat_map(|stack| &self.stacks[*stack]).collect();
-        self.locator.locate(&sites).await;
+        self.symbolicator.locate(&sites).await;
 
-        let problems = sites.iter().filter_map(|site| self.locator.place(site)?.problem.clone());
+        let problems =
+            sites.iter().filter_map(|site| self.symbolicator.place(site)?.problem.clone());
         let mut notes: BTreeSet<String> = problems.collect();
         if !reply.react.records_stacks {
             let react = reply.react.version.map_or("React".into(), |it| format!("React {it}"));
@@ -243,18 +190,24 @@ impl Run {
                  a development build of React 19.1 or newer (React Native 0.80, Expo SDK 54)."
             ));
         }
-        let may_improve =
-            sites.iter().filter_map(|it| self.locator.place(it)).any(|it| it.retry_at.is_some());
-        let traces = used.iter().map(|it| (*it, trace(&self.locator, &self.stacks[*it]))).collect();
-        Ok(Answer { rows: reply.rows, owners: reply.owners, traces, notes, may_improve })
+        let may_improve = sites
+            .iter()
+            .filter_map(|it| self.symbolicator.place(it))
+            .any(|it| it.retry_at.is_some());
+        let sources = used
+            .iter()
+            .map(|it| (*it, sources_of(&self.symbolicator, &self.stacks[*it])))
+            .collect();
+        let Reply { rows, owners, usage, .. } = reply;
+        Ok(LocatedReply { rows, owners, usage, sources, notes, may_improve })
     }
 }
 
-fn trace(locator: &Locator, sites: &[Site]) -> Trace {
-    let source = |site: &Site| locator.place(site)?.source.as_ref();
+fn sources_of(symbolicator: &Symbolicator, sites: &[Site]) -> StackSources {
+    let source = |site: &Site| symbolicator.place(site)?.source.as_ref();
     // A frame that could not be placed may be the user's own, so none below it can stand in.
     let own = sites.iter().map_while(source).find(|source| !source.library);
-    Trace {
+    StackSources {
         call_site: own.or_else(|| source(sites.first()?)).cloned(),
         function: sites.last().and_then(source).cloned(),
     }

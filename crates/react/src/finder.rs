@@ -12,7 +12,7 @@ use sim_model::{Error, ErrorCode, Result};
 use tokio::sync::watch;
 
 use crate::Hub;
-use crate::app::{App, Whereabouts};
+use crate::app::{App, DeviceHint};
 use crate::link::Notify;
 use crate::link::page::PageLink;
 use crate::link::proxy::ProxyLink;
@@ -41,8 +41,8 @@ impl Finder {
     pub fn new(hub: Arc<Hub>, device: &Arc<dyn Device>) -> (Self, Option<Notify>) {
         let page = device.page().is_ok().then(|| {
             let (id, notify) = hub.enrol();
-            let whereabouts = Whereabouts { platform: None, named: true };
-            (hub.app(id, Via::Page, whereabouts, Arc::new(PageLink(device.clone()))), notify)
+            let device_hint = DeviceHint { platform: None, named: true };
+            (hub.app(id, Via::Page, device_hint, Arc::new(PageLink(device.clone()))), notify)
         });
         let ((page, notify), device) = (page.unzip(), device.info().clone());
         let (searching, attached, withheld, refusal, metros) = Default::default();
@@ -163,9 +163,9 @@ impl Finder {
     async fn connect(&self, target: Target) -> Result<()> {
         let (id, notify) = self.hub.enrol();
         let link = Arc::new(ProxyLink::connect(&target, notify).await?);
-        let whereabouts =
-            Whereabouts { platform: platform_of(&target), named: self.is_named_by(&target) };
-        self.attached.lock().push((target, self.hub.app(id, Via::Proxy, whereabouts, link)));
+        let device_hint =
+            DeviceHint { platform: platform_of(&target), named: self.is_named_by(&target) };
+        self.attached.lock().push((target, self.hub.app(id, Via::Proxy, device_hint, link)));
         Ok(())
     }
 }

@@ -11,7 +11,7 @@ use sim_model::component::Via;
 use tokio::sync::broadcast;
 
 use crate::Workspace;
-use crate::app::{App, Whereabouts};
+use crate::app::{App, DeviceHint};
 use crate::link::bridge::{BridgeLink, hello};
 use crate::link::{Link, Notice, Notify};
 use crate::protocol::VERSION;
@@ -72,8 +72,8 @@ impl Hub {
         }
         let (link, requests) = BridgeLink::new();
         let (id, notify) = self.enrol();
-        let whereabouts = Whereabouts { platform: hello.platform, named: false };
-        self.bridges.lock().push(self.app(id, Via::Bridge, whereabouts, link.clone()));
+        let device_hint = DeviceHint { platform: hello.platform, named: false };
+        self.bridges.lock().push(self.app(id, Via::Bridge, device_hint, link.clone()));
         notify(Notice::Opened);
         link.carry(requests, incoming, outgoing, &notify).await;
         self.bridges.lock().retain(|app| app.id != id);
@@ -81,7 +81,7 @@ impl Hub {
     }
 
     pub(crate) fn bridges(&self, platform: Platform) -> Vec<Arc<App>> {
-        let fits = |app: &&Arc<App>| app.whereabouts.platform.is_none_or(|it| it == platform);
+        let fits = |app: &&Arc<App>| app.device_hint.platform.is_none_or(|it| it == platform);
         self.bridges.lock().iter().filter(fits).cloned().collect()
     }
 
@@ -95,9 +95,9 @@ impl Hub {
         &self,
         id: u64,
         via: Via,
-        whereabouts: Whereabouts,
+        device_hint: DeviceHint,
         link: Arc<dyn Link>,
     ) -> Arc<App> {
-        App::new(id, via, whereabouts, link, self.workspace.clone())
+        App::new(id, via, device_hint, link, self.workspace.clone())
     }
 }

@@ -8,6 +8,7 @@ mod app;
 mod finder;
 mod hub;
 mod link;
+mod located;
 mod metro;
 mod protocol;
 mod react;

@@ -95,11 +95,11 @@ impl Metro {
     /// One symbol for each frame, in order.
     pub async fn symbolicate(&self, frames: &[BundleFrame]) -> Outcome<Vec<Symbol>> {
         #[derive(Deserialize)]
-        struct Answer {
+        struct Symbolicated {
             stack: Vec<Symbol>,
         }
         let request = self.http.post(self.url("/symbolicate")).json(&json!({ "stack": frames }));
-        let answer = self.send(request, "/symbolicate").await?.json::<Answer>().await.ok();
+        let answer = self.send(request, "/symbolicate").await?.json::<Symbolicated>().await.ok();
         let symbols = answer.map(|it| it.stack).filter(|stack| stack.len() == frames.len());
         symbols.ok_or_else(|| self.complaint("gave an unreadable answer to /symbolicate"))
     }

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sim_model::{Error, Rect, Result, limits};
+use sim_model::{Checked, Error, Rect, Result, limits};
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// The global function through which the inspector sends notices to a debugger.
 pub const BINDING: &str = "__agentSimulatorNotify";
 
@@ -56,6 +56,9 @@ pub struct Reply {
     pub rows: Vec<Row>,
     #[serde(default)]
     pub owners: Vec<Owner>,
+    /// That of what the innermost owner draws.
+    #[serde(default)]
+    pub usage: Usage,
     pub error: Option<String>,
 }
 
@@ -99,7 +102,7 @@ pub struct Renderer {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(from = "u8")]
-pub enum Role {
+pub enum RowKind {
     Component,
     Host,
     /// A host that takes touches or text.
@@ -108,7 +111,7 @@ pub enum Role {
     Decoration,
 }
 
-impl From<u8> for Role {
+impl From<u8> for RowKind {
     fn from(number: u8) -> Self {
         match number {
             1 => Self::Host,
@@ -129,7 +132,7 @@ pub struct Row {
     pub owner_id: Option<u32>,
     pub name: String,
     pub stack: Option<usize>,
-    pub role: Role,
+    pub kind: RowKind,
     #[serde(default)]
     pub frame: Option<Rect>,
     #[serde(default)]
@@ -138,9 +141,50 @@ pub struct Row {
     pub test_id: Option<String>,
     #[serde(default)]
     pub label: Option<String>,
-    /// The outermost owner that a host's test id, label or text was passed down from.
     #[serde(default)]
-    pub supplier_id: Option<u32>,
+    pub details: Option<Box<Details>>,
+}
+
+/// What only a few fibers have.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Details {
+    pub usage: Usage,
+    pub state: State,
+    /// The name of the icon that this host draws.
+    pub icon: Option<String>,
+    /// This component is a list's cell.
+    pub cell: Option<Cell>,
+}
+
+/// Where the text, icon or handler of a host was written.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Usage {
+    /// The outermost owner that it was passed down from.
+    pub supplier: Option<u32>,
+    /// Owners, each with the stack of a child that it reads without mounting, as a navigator
+    /// reads a tab's `Screen`. Innermost first.
+    pub declarations: Vec<(u32, usize)>,
+}
+
+/// What a control's props say plainly.
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(default)]
+pub struct State {
+    pub checked: Option<Checked>,
+    /// Its component is named as a switch is, rather than as a check box.
+    pub switch: bool,
+    pub selected: Option<bool>,
+    pub busy: bool,
+    pub disabled: bool,
+    pub secure: bool,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Cell {
+    /// A hash of its item's identity.
+    pub item: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -150,8 +194,6 @@ pub struct Owner {
     pub stack: Option<usize>,
     /// The stack of an element that this component rendered.
     pub rendered: Option<usize>,
-    /// The innermost owner's test id, label or text was passed down from this one.
-    pub supplies: bool,
     #[serde(rename = "box")]
     pub frame: Option<Rect>,
     pub props: Value,

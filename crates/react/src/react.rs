@@ -14,9 +14,10 @@ use sim_model::{Error, ErrorCode, LogEntry, Point, Ratio, Result, Tree};
 use tokio::sync::{broadcast, watch};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use crate::app::{Answer, App};
+use crate::app::App;
 use crate::finder::Finder;
 use crate::link::Notify;
+use crate::located::LocatedReply;
 use crate::protocol::Query;
 use crate::source::files::edited;
 use crate::tree::join::Join;
@@ -24,7 +25,7 @@ use crate::tree::{Placement, components, inspection};
 use crate::{Hub, Selections};
 
 /// How long a tree or a log waits for its lines. An app that misses this is not waited for again.
-const PATIENCE: Duration = Duration::from_secs(3);
+const LINES_TIMEOUT: Duration = Duration::from_secs(3);
 /// How long the choice among several apps holds, since the person may switch between them.
 const CHOICE_LIFE: Duration = Duration::from_secs(5);
 
@@ -173,29 +174,31 @@ impl React {
 
     /// The tree that `reading` gives, with origins. The apps are asked while it is read.
     pub async fn joined(&self, reading: impl Future<Output = Result<Tree>>) -> Result<Tree> {
-        let is_silent = |app: &App| app.silent.load(Ordering::Relaxed);
-        let apps = self.finder.apps().into_iter().filter(|app| !(is_silent(app) && app.is_busy()));
+        let is_unresponsive = |app: &App| app.unresponsive.load(Ordering::Relaxed);
+        let apps =
+            self.finder.apps().into_iter().filter(|app| !(is_unresponsive(app) && app.is_busy()));
         let asked: Vec<_> = apps.map(|app| (app.start_asking(Query::Tree), app)).collect();
         let mut tree = reading.await?;
 
         let now = Instant::now();
         let answers = join_all(asked.into_iter().map(async |(asking, app)| {
             let answer =
-                timeout_at(if is_silent(&app) { now } else { now + PATIENCE }, asking).await;
-            app.silent.store(answer.is_err(), Ordering::Relaxed);
+                timeout_at(if is_unresponsive(&app) { now } else { now + LINES_TIMEOUT }, asking)
+                    .await;
+            app.unresponsive.store(answer.is_err(), Ordering::Relaxed);
             Some((answer.ok()?.ok()?.ok()?, app))
         }));
         let answers = answers.await.into_iter().flatten();
         let joins = answers.map(|(answer, app)| (Join::of(&tree, &answer), answer, app));
         let shown = self.shown().map(|app| app.id);
-        let is_known = |app: &App| app.whereabouts.named || Some(app.id) == shown;
+        let is_known = |app: &App| app.device_hint.named || Some(app.id) == shown;
         // Of equals the last wins, so the order of preference is reversed.
         let best = joins
             .filter(|(join, _, app)| join.is_convincing || is_known(app))
             .rev()
-            .max_by_key(|(join, _, app)| (join.evidence, app.whereabouts.named));
+            .max_by_key(|(join, _, app)| (join.evidence, app.device_hint.named));
 
-        let is_waiting = self.finder.apps().iter().any(|app| is_silent(app));
+        let is_waiting = self.finder.apps().iter().any(|app| is_unresponsive(app));
         let mut last = self.last_join.lock();
         last.incomplete = is_waiting.then(Instant::now);
         if let Some((join, answer, app)) = best {
@@ -205,28 +208,33 @@ impl React {
         Ok(tree)
     }
 
-    /// Differs when joining the same screen again could give other lines.
+    /// Differs when joining the same screen again could give other lines or states.
     pub fn stamp(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         self.finder.apps().iter().for_each(|app| app.id.hash(&mut hasher));
         let last = self.last_join.lock();
         last.files.iter().for_each(|file| edited(file).hash(&mut hasher));
-        let retry = last.incomplete.map(|ended| (ended, *self.commits.borrow()));
-        retry.hash(&mut hasher);
+        // Props can change and leave the screen as it was.
+        (last.incomplete, *self.commits.borrow()).hash(&mut hasher);
         hasher.finish()
+    }
+
+    /// The user's files that made the screen, when it was last read.
+    pub fn files_on_screen(&self) -> BTreeSet<String> {
+        self.last_join.lock().files.clone()
     }
 
     /// Gives each entry the line of the user's code that logged it, where that can be found in time.
     pub async fn locate_logs(&self, entries: Vec<LogEntry>) -> Vec<LogEntry> {
         let has_stack = entries.iter().any(|entry| !entry.stack.is_empty());
-        let app = self.shown().filter(|app| has_stack && !app.silent.load(Ordering::Relaxed));
+        let app = self.shown().filter(|app| has_stack && !app.unresponsive.load(Ordering::Relaxed));
         let Some(app) = app else { return entries };
         let mut located = entries.clone();
         let locating = tokio::spawn(async move {
             app.locate(&mut located).await;
             located
         });
-        timeout(PATIENCE, locating).await.ok().and_then(Result::ok).unwrap_or(entries)
+        timeout(LINES_TIMEOUT, locating).await.ok().and_then(Result::ok).unwrap_or(entries)
     }
 
     /// The app that was last seen on the screen, or the only one that bears the device's name.
@@ -236,15 +244,15 @@ impl React {
         let is_seen = |app: &&Arc<App>| {
             seen.as_ref().is_some_and(|(id, run)| app.id == *id || app.run_id() == *run)
         };
-        let only = apps.first().filter(|app| apps.len() == 1 && app.whereabouts.named);
+        let only = apps.first().filter(|app| apps.len() == 1 && app.device_hint.named);
         apps.iter().find(is_seen).or(only).cloned()
     }
 
-    pub(crate) async fn ask(&self, query: Query) -> Result<Answer> {
+    pub(crate) async fn ask(&self, query: Query) -> Result<LocatedReply> {
         self.ask_of(&self.app().await?, query).await
     }
 
-    async fn ask_of(&self, app: &Arc<App>, query: Query) -> Result<Answer> {
+    async fn ask_of(&self, app: &Arc<App>, query: Query) -> Result<LocatedReply> {
         let answer = app.ask(query).await;
         self.publish(answer.as_ref().map(|_| app.via));
         answer
@@ -305,8 +313,8 @@ impl React {
 }
 
 impl LastJoin {
-    fn remember(&mut self, join: &Join, answer: &Answer, app: Arc<App>) {
-        let sources = answer.traces.values().filter_map(|trace| trace.call_site.as_ref());
+    fn remember(&mut self, join: &Join, answer: &LocatedReply, app: Arc<App>) {
+        let sources = answer.sources.values().filter_map(|it| it.call_site.as_ref());
         let own: Vec<_> = sources.filter(|source| !source.library).collect();
         self.files = own.iter().map(|source| source.file_name.clone()).collect();
         if answer.may_improve || own.iter().any(|source| source.stale) {

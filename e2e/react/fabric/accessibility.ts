@@ -16,6 +16,12 @@ function roleOf({ props }: ShadowNode): string | undefined {
   return props.role ?? props.accessibilityRole;
 }
 
+/** A field's text, which shows as soon as `secureTextEntry` is turned off. */
+function fieldText({ name, props }: ShadowNode): string | undefined {
+  if (!name.includes("TextInput") || !props.text) return undefined;
+  return props.secureTextEntry ? "•".repeat(props.text.length) : props.text;
+}
+
 /** iOS lists only accessible views, each as one element; a Pressable with no role loses its text. */
 export function describeUi(surface: Surface): string {
   const element = (type: string, [x, y, width, height]: Box, fields: object) => ({
@@ -30,9 +36,10 @@ export function describeUi(surface: Surface): string {
     if (!box || isMuted(node)) return [];
     const type = iosType(node);
     if (!type) return node.children.flatMap(elementsOf);
-    const text = type === "GenericElement" ? null : textOf(node) || null;
+    const text = type === "GenericElement" || type === "TextField" ? null : textOf(node) || null;
     const AXLabel = node.props.accessibilityLabel ?? text;
-    return [element(type, box, { AXLabel, AXUniqueId: node.props.testID ?? null })];
+    const AXUniqueId = node.props.testID ?? null;
+    return [element(type, box, { AXLabel, AXValue: fieldText(node) ?? null, AXUniqueId })];
   };
   const { width, height } = surface.root.props;
   const children = surface.root.children.flatMap(elementsOf);
@@ -63,7 +70,7 @@ export function uiautomatorDump(surface: Surface): string {
     const children = isText ? "" : node.children.map(nodeOf).join("");
     const attributes = {
       class: `android.${androidClass(node)}`,
-      text: isText ? textOf(node) : "",
+      text: isText ? textOf(node) : (fieldText(node) ?? ""),
       "content-desc": node.props.accessibilityLabel ?? "",
       "resource-id": node.props.testID ?? "",
       clickable: Boolean(!isText && node.props.accessible),

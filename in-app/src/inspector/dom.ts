@@ -1,7 +1,7 @@
 // React DOM, and so react-native-web.
 
 import { type Fiber, propsOf } from "./fiber";
-import { type Renderer, stringOrNull } from "./renderer";
+import { isControlRole, type Renderer, stringOrNull } from "./renderer";
 
 const CONTROLS = /^(a|button|input|select|textarea)$/;
 
@@ -11,15 +11,20 @@ export const dom: Renderer = {
     return width > 0 && height > 0 ? [left, top, width, height] : null;
   },
 
-  traits(host, box) {
+  traits(host, isBoxless) {
     const props = propsOf(host);
+    const isToggle = host.type === "input" && /^(checkbox|radio)$/.test(props.type as string);
+    const role = stringOrNull(props.role ?? (isToggle ? props.type : null));
+    const takesTouches = props.tabIndex != null || !!props.onClick;
     return {
       testId: stringOrNull(props["data-testid"]),
       label: stringOrNull(props["aria-label"]),
-      control: CONTROLS.test(host.type as string) || props.tabIndex != null || !!props.onClick,
-      input: host.type === "input" || host.type === "textarea",
+      role,
+      control: takesTouches || CONTROLS.test(host.type as string) || isControlRole(role),
+      input: (host.type === "input" && !isToggle) || host.type === "textarea",
+      picture: host.type === "img" || host.type === "svg",
       muted: String(props["aria-hidden"]) === "true" || !!props.inert,
-      absent: !box && getComputedStyle(host.stateNode as Element).display === "none",
+      absent: isBoxless && getComputedStyle(host.stateNode as Element).display === "none",
     };
   },
 

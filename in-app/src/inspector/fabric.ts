@@ -2,7 +2,7 @@
 
 import { descend, type Fiber, isHost, type Props, propsOf } from "./fiber";
 import type { Box } from "./protocol";
-import { type Renderer, stringOrNull } from "./renderer";
+import { isControlRole, type Renderer, stringOrNull } from "./renderer";
 
 type Measured = (x: number, y: number, w: number, h: number, left: number, top: number) => void;
 
@@ -69,12 +69,19 @@ export const fabric: Renderer = {
 
   traits(host) {
     const props = propsOf(host);
-    const input = /TextInput/.test(host.type as string);
+    const type = host.type as string;
+    const input = /TextInput/.test(type);
+    const role = /Switch$/.test(type)
+      ? "switch"
+      : stringOrNull(props.role ?? props.accessibilityRole);
+    const takesTouches = (type === "RCTText" ? props.isPressable : props.accessible) === true;
     return {
       testId: stringOrNull(props.testID),
       label: stringOrNull(props.accessibilityLabel ?? props["aria-label"]),
-      control: input || (host.type !== "RCTText" && props.accessible === true),
+      role,
+      control: input || takesTouches || isControlRole(role),
       input,
+      picture: /Image|SvgView|Symbol/.test(type),
       muted:
         props["aria-hidden"] === true ||
         props.accessibilityElementsHidden === true ||

@@ -4,6 +4,7 @@ export type Props = Record<string, unknown>;
 
 export interface Fiber {
   tag: number;
+  key: string | null;
   type: unknown;
   stateNode: unknown;
   return: Fiber | null;
@@ -52,9 +53,19 @@ export function propsOf({ memoizedProps }: Fiber): Props {
   return typeof memoizedProps === "object" && memoizedProps ? (memoizedProps as Props) : {};
 }
 
+/** Runs no getter. */
+export function ownValue(object: unknown, key: string): unknown {
+  if (typeof object !== "object" || !object) return undefined;
+  return Object.getOwnPropertyDescriptor(object, key)?.value;
+}
+
 export function ownerOf(fiber: Fiber): Fiber | null {
   const owner = elementFiber(fiber)._debugOwner;
-  if (owner !== undefined) return owner && owner.tag !== undefined ? owner : null;
+  if (owner !== undefined) {
+    if (!owner || owner.tag === undefined) return null;
+    // What a context's consumer renders was written by the consumer's own owner.
+    return isComponent(owner) ? owner : ownerOf(owner);
+  }
   // A production build records no owners, so the component around the fiber stands in.
   let parent = fiber.return;
   while (parent && !isComponent(parent)) parent = parent.return;

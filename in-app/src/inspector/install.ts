@@ -18,6 +18,7 @@ import {
 import { watchRequests } from "./requests";
 import { reactVersion, topFibers, watchCommits } from "./roots";
 import { inBrowser, run, watchChunks, watchRefreshes } from "./run";
+import { noteSecureFields } from "./secure";
 import { adoptElements, stacks, watchElements } from "./stacks";
 import { readRows } from "./tree";
 import { noteCommit, recentWork } from "./work";
@@ -37,6 +38,7 @@ export function install(): Inspector {
   watchChunks();
   watch();
   topFibers().forEach(adoptElements);
+  noteSecureFields(topFibers);
   announce();
   return inspector;
 }
@@ -47,6 +49,7 @@ function watch(): void {
   watchCommits(() => {
     watchRefreshes();
     noteCommit();
+    noteSecureFields(topFibers);
     if (awaited) {
       awaited = false;
       announce();
@@ -65,7 +68,7 @@ function answer(json: string): string {
   // A web device follows its page's requests by itself.
   if (first && !inBrowser) watchRequests();
   if (request.type === "work") return JSON.stringify(recentWork(request.within));
-  let found: Pick<Reply, "rows" | "owners" | "error">;
+  let found: Pick<Reply, "rows" | "owners" | "usage" | "error">;
   try {
     found = look(request);
   } catch (error) {
@@ -90,15 +93,15 @@ function answer(json: string): string {
   return wellFormedJson(reply);
 }
 
-function look(query: Query): Pick<Reply, "rows" | "owners"> {
+function look(query: Query): Pick<Reply, "rows" | "owners" | "usage"> {
   if (query.type === "status") return {};
   const tops = topFibers();
   if (!inBrowser && tops.length > 0 && !hasFabric()) {
     throw new Error("the app uses React Native's old architecture, which cannot be measured");
   }
   const renderer = inBrowser ? dom : fabric;
-  if (query.type === "point") return { owners: ownersAt(renderer, tops, query.x, query.y) };
-  if (query.type === "component") return { owners: ownersOf(renderer, tops, query.id) };
+  if (query.type === "point") return ownersAt(renderer, tops, query.x, query.y);
+  if (query.type === "component") return ownersOf(renderer, tops, query.id);
   awaited = true;
   return { rows: readRows(renderer, tops) };
 }

@@ -1,52 +1,56 @@
 // The chain of owners behind a point or a component.
 
-import { descend, type Fiber, idOf, isComponent, isHost, nameOf, ownerOf, propsOf } from "./fiber";
-import { copyProps, secretOf } from "./props";
-import type { Box, Owner } from "./protocol";
+import { mountedScreens } from "./declarations";
+import { descend, type Fiber, idOf, isHost, nameOf, ownerOf, propsOf } from "./fiber";
+import { everyNode, isHidden, isSuspended, type Node } from "./nodes";
+import { copyProps } from "./props";
+import type { Box, Owner, Reply } from "./protocol";
 import type { Renderer } from "./renderer";
+import { secretOf } from "./secure";
 import { stackOf } from "./stacks";
-import { supplierOf } from "./supplier";
-import { isHidden, isSuspended, textOf } from "./tree";
+import { textOf } from "./text";
+import { usageOf } from "./usage";
 
 const MAX_OWNERS = 64;
 
-export function ownersAt(renderer: Renderer, tops: Fiber[], x: number, y: number): Owner[] {
-  const hit = renderer.hit(tops, x, y);
-  if (!hit) return [];
-  const mounted = index(tops);
+type Found = Pick<Reply, "owners" | "usage">;
+
+export function ownersAt(renderer: Renderer, tops: Fiber[], x: number, y: number): Found {
   // Fabric can answer with a piece of raw text, which is not a component.
-  let host: Fiber | null = hit;
+  let host = renderer.hit(tops, x, y);
   while (host && !isHost(host)) host = host.return;
-  const current = host && mounted.fibers.get(idOf(host));
-  if (!current) return [];
+  if (!host) return {};
+  const nodes = everyNode(renderer, tops);
+  // A hit may be the outdated one of a pair of fibers.
+  const hit = nodes.get(idOf(host));
+  if (!hit) return {};
   const area = Math.max(...tops.map((top) => renderer.area(top)));
-  return chain(renderer, mounted, drawnAt(renderer, current, area, x, y));
+  return describe(renderer, nodes, idOf(drawnAt(renderer, hit.fiber, area, x, y)));
 }
 
-export function ownersOf(renderer: Renderer, tops: Fiber[], id: number): Owner[] {
-  const mounted = index(tops);
-  const fiber = mounted.fibers.get(id);
-  return fiber ? chain(renderer, mounted, fiber) : [];
+export function ownersOf(renderer: Renderer, tops: Fiber[], id: number): Found {
+  return describe(renderer, everyNode(renderer, tops), id);
 }
 
-interface Mounted {
-  /** An owner or a hit may be the outdated one of a pair of fibers; these are the current ones. */
-  fibers: Map<number, Fiber>;
-  secrets: Set<string>;
-}
-
-function index(tops: Fiber[]): Mounted {
-  const mounted: Mounted = { fibers: new Map(), secrets: new Set() };
-  const visit = (fiber: Fiber) => {
-    if (isHost(fiber) || isComponent(fiber)) {
-      mounted.fibers.set(idOf(fiber), fiber);
-      const secret = secretOf(propsOf(fiber));
-      if (secret) mounted.secrets.add(secret);
-    }
-    return true;
+function describe(renderer: Renderer, nodes: Map<number, Node>, id: number): Found {
+  const innermost = nodes.get(id);
+  if (!innermost) return {};
+  const secrets = new Set<string>();
+  nodes.forEach(({ fiber }) => {
+    const secret = secretOf(fiber);
+    if (secret) secrets.add(secret);
+  });
+  return {
+    owners: chain(renderer, innermost, secrets),
+    usage: usageOf(subjectOf(innermost), mountedScreens(nodes)),
   };
-  for (const top of tops) descend(top, true, visit);
-  return mounted;
+}
+
+/** A component stands for its one control, or else its one text or icon. */
+function subjectOf(node: Node): Node {
+  if (node.traits) return node;
+  const candidates = node.controls.length > 0 ? node.controls : node.contents;
+  return (candidates.length === 1 && candidates[0]) || node;
 }
 
 /** A hit test passes through disabled controls and untouchable text, which people still point at. */
@@ -59,7 +63,7 @@ function drawnAt(renderer: Renderer, hit: Fiber, area: number, x: number, y: num
     if (!box || x < box[0] || y < box[1] || x >= box[0] + box[2] || y >= box[1] + box[3]) {
       return undefined;
     }
-    const traits = renderer.traits(fiber, box);
+    const traits = renderer.traits(fiber, false);
     if (isHidden(traits, box, area)) return undefined;
     if (traits.control || textOf(fiber) || /^img$|Image/.test(nameOf(fiber))) found = fiber;
     return true;
@@ -67,23 +71,20 @@ function drawnAt(renderer: Renderer, hit: Fiber, area: number, x: number, y: num
   return found;
 }
 
-function chain(renderer: Renderer, mounted: Mounted, innermost: Fiber): Owner[] {
+function chain(renderer: Renderer, innermost: Node, secrets: Set<string>): Owner[] {
   const owners: Owner[] = [];
-  const supplier = supplierOf(innermost, true);
-  let rendered = firstRendered(innermost);
-  for (let fiber: Fiber | null = innermost; fiber && owners.length < MAX_OWNERS; ) {
+  let rendered = firstRendered(innermost.fiber);
+  for (let node: Node | null = innermost; node && owners.length < MAX_OWNERS; node = node.owner) {
+    const { id, fiber } = node;
     owners.push({
-      id: idOf(fiber),
+      id,
       name: nameOf(fiber),
       stack: stackOf(fiber),
       rendered: rendered && stackOf(rendered),
-      supplies: !!supplier && idOf(supplier) === idOf(fiber),
       box: extent(renderer, fiber),
-      props: copyProps(propsOf(fiber), mounted.secrets),
+      props: copyProps(propsOf(fiber), secrets),
     });
-    const owner = ownerOf(fiber);
-    rendered = owner && fiber;
-    fiber = owner && (mounted.fibers.get(idOf(owner)) ?? owner);
+    rendered = fiber;
   }
   return owners;
 }

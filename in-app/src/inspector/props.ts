@@ -1,17 +1,11 @@
 // Copies props into bounded JSON. No getter runs, and a secure field's text never leaves the app.
 
-import type { Props } from "./fiber";
+import { ownValue, type Props } from "./fiber";
 
 const MAX_DEPTH = 3;
 const MAX_ENTRIES = 40;
 const MAX_VALUES = 300;
 const MAX_STRING = 200;
-
-export function secretOf(props: Props): string | null {
-  if (!props.secureTextEntry && props.type !== "password") return null;
-  const text = props.value ?? props.text ?? props.defaultValue;
-  return typeof text === "string" && text ? text : null;
-}
 
 export function copyProps(props: Props, secrets: Set<string>): unknown {
   let budget = MAX_VALUES;
@@ -51,8 +45,4 @@ export function copyProps(props: Props, secrets: Set<string>): unknown {
   }
 
   return copy(props, 0);
-}
-
-function ownValue(object: object, key: string): unknown {
-  return Object.getOwnPropertyDescriptor(object, key)?.value;
 }

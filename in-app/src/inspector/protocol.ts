@@ -1,7 +1,7 @@
 // What the server and the inspector say to each other. `crates/react/src/protocol.rs` mirrors it.
 
 /** Raised whenever a message changes shape. */
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 export const MAX_COMPONENTS = 50_000;
 
 /** Left, top, width and height, in points from the top left of the app's root view. */
@@ -29,7 +29,39 @@ export interface Work {
 /** A stack's text, and the age of the run when the code that it names was last replaced. */
 export type Stack = [text: string, age: number];
 
-export const Role = { component: 0, host: 1, control: 2, decoration: 3 } as const;
+export const RowKind = { component: 0, host: 1, control: 2, decoration: 3 } as const;
+
+/** The stack of an element that an owner was given as a child, and reads without mounting it. */
+export type Declaration = [ownerId: number, stack: number];
+
+/** Where the text, icon or handler of a host was written. */
+export interface Usage {
+  /** The outermost owner that it was passed down from. */
+  supplier?: number;
+  /** Such as a tab's `Screen`. Innermost first. */
+  declarations?: Declaration[];
+}
+
+/** What a control's props say plainly. */
+export interface State {
+  checked?: "on" | "off" | "mixed";
+  /** Its component is named as a switch is, rather than as a check box. */
+  switch?: boolean;
+  selected?: boolean;
+  busy?: boolean;
+  disabled?: boolean;
+  secure?: boolean;
+}
+
+/** What only a few fibers have. */
+export interface Details {
+  usage?: Usage;
+  state?: State;
+  /** The name of the icon that this host draws. */
+  icon?: string;
+  /** This component is a list's cell. `item` is a hash of its item's identity. */
+  cell?: { item?: string };
+}
 
 /** One fiber. Whole trees are sent after every tap, hence the tuple without its last nulls. */
 export type Row = [
@@ -38,12 +70,12 @@ export type Row = [
   ownerId: number | null,
   name: string,
   stack: number | null,
-  role: (typeof Role)[keyof typeof Role],
+  kind: (typeof RowKind)[keyof typeof RowKind],
   box?: Box | null,
   text?: string | null,
   testId?: string | null,
   label?: string | null,
-  supplierId?: number | null,
+  details?: Details | null,
 ];
 
 export interface Owner {
@@ -52,8 +84,6 @@ export interface Owner {
   stack: number | null;
   /** The stack of an element that this component rendered. */
   rendered: number | null;
-  /** The innermost owner's test id, label or text was passed down from this one. */
-  supplies: boolean;
   box: Box | null;
   props: unknown;
 }
@@ -74,6 +104,8 @@ export interface Reply {
   rows?: Row[];
   /** Innermost first. */
   owners?: Owner[];
+  /** That of what the innermost owner draws. */
+  usage?: Usage;
   error?: string;
 }
 

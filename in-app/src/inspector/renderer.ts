@@ -6,10 +6,14 @@ import type { Box } from "./protocol";
 export interface HostTraits {
   testId: string | null;
   label: string | null;
+  /** As ARIA names it. */
+  role: string | null;
   /** Takes touches or text. */
   control: boolean;
   /** Whatever text it holds is the user's input. */
   input: boolean;
+  /** An image or a vector drawing. */
+  picture: boolean;
   /** Hidden from assistive technology, with all that it holds. */
   muted: boolean;
   /** Not drawn, with all that it holds. */
@@ -18,11 +22,19 @@ export interface HostTraits {
 
 export interface Renderer {
   measure(host: Fiber): Box | null;
-  traits(host: Fiber, box: Box | null): HostTraits;
+  /** Only a host that was measured and has no box can be absent on the web. */
+  traits(host: Fiber, isBoxless: boolean): HostTraits;
   /** The host that a touch would reach; possibly its alternate. */
   hit(tops: Fiber[], x: number, y: number): Fiber | null;
   /** The area of the window that `top` draws in. */
   area(top: Fiber): number;
+}
+
+const CONTROL_ROLES = /^(button|checkbox|link|menuitem|radio|switch|tab|togglebutton)$/;
+
+/** A kit may draw a disabled control as a plain view, which only its role gives away. */
+export function isControlRole(role: string | null): boolean {
+  return role !== null && CONTROL_ROLES.test(role);
 }
 
 export function stringOrNull(value: unknown): string | null {

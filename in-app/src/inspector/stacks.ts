@@ -4,15 +4,16 @@
 // element reuses the fiber, as after Fast Refresh or in `done ? <Text /> : <Text />`. The latest
 // element is therefore looked up by its props, which it shares with the fiber.
 
-import { descend, elementFiber, type Fiber, propsOf } from "./fiber";
+import { descend, elementFiber, type Fiber, type Props, propsOf } from "./fiber";
 import type { Stack } from "./protocol";
 import { run } from "./run";
+import { noteElement } from "./secure";
 
 const CANDIDATE_FRAMES = 12;
 /** What follows these frames is React's or Metro's own machinery. */
 const BOTTOM_FRAME = /react[-_]stack[-_]bottom[-_]frame|loadModuleImplementation/;
 
-interface JsxElement {
+export interface JsxElement {
   props: object;
   _debugStack?: Error | null;
 }
@@ -27,7 +28,9 @@ export const stacks: Stack[] = [];
 function remember(value: unknown, age: number): void {
   if (typeof value !== "object" || !value || !hasOwn.call(value, "_debugStack")) return;
   const { props, _debugStack: error } = value as JsxElement;
-  if (error && typeof props === "object" && props) latest.set(props, { error, age });
+  if (typeof props !== "object" || !props) return;
+  noteElement(props as Props);
+  if (error) latest.set(props, { error, age });
 }
 
 /**
@@ -59,6 +62,11 @@ export function stackOf(fiber: Fiber): number | null {
   const element = latest.get(propsOf(made));
   const fresh = element ? numbered(element.error, element.age) : null;
   return fresh ?? (made._debugStack ? numbered(made._debugStack, 0) : null);
+}
+
+/** For an element that has no fiber. */
+export function stackOfElement({ props, _debugStack: error }: JsxElement): number | null {
+  return error ? numbered(error, latest.get(props)?.age ?? 0) : null;
 }
 
 function numbered(error: Error, age: number): number | null {

@@ -2,22 +2,28 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sim_model::component::{Inspection, StackEntry};
-use sim_model::{Error, Result, Target};
+use sim_model::{Error, RatioRect, Result, Target};
 
 use super::target::{Place, Placing};
 use crate::{Action, Call, Hints, Reply, Scope, Session};
 
 /// Props are most of an answer's size, so only the user's innermost components keep theirs.
 const ENTRIES_WITH_PROPS: usize = 2;
+/// Past this size, the objects and arrays in an entry's props are only named.
+const PROPS_BYTES: usize = 400;
+/// Owners further out than this from the element's use are the same for the whole screen.
+const OWNERS_PAST_USE: usize = 2;
 
 /// The React components behind an element or a point (x, y ratios), innermost first, with their
-/// source lines and props. `source` is the nearest JSX in the app's own code.
+/// source lines and props. `source` is the app's nearest JSX, `usedAt` the screen's.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Inspect {
     #[serde(flatten)]
     placing: Placing,
     /// Attach even if that disconnects React Native DevTools
     attach: Option<bool>,
+    /// List every owner, libraries' too
+    all: Option<bool>,
 }
 
 impl Action for Inspect {
@@ -36,7 +42,11 @@ impl Action for Inspect {
             Place::Point(at) => session.react().inspect_at(at).await?,
             Place::Element(target) => of_element(&session, &target).await?,
         };
-        Ok(Reply::json(for_agent(inspection)))
+        Ok(Reply::json(if self.all == Some(true) {
+            in_full(inspection)
+        } else {
+            for_agent(inspection)
+        }))
     }
 }
 
@@ -55,11 +65,35 @@ async fn of_element(session: &Session, target: &Target) -> Result<Inspection> {
             "It may be native. Inspect by x and y to see what React draws there.",
         )
     })?;
-    session.react().inspect_component(origin.component_id).await
+    let inspection = session.react().inspect_component(origin.component_id).await?;
+    // The component may draw several elements, as a tab bar does, each used at its own line.
+    Ok(Inspection { used_at: origin.used_at.clone(), ..inspection })
 }
 
+/// Only the app's own components, as far as those around the element's use. `folded` counts the rest.
 pub(super) fn for_agent(mut inspection: Inspection) -> Value {
-    let is_own = |entry: &StackEntry| entry.source.as_ref().is_some_and(|it| !it.library);
+    let (stack, used_at) = (&mut inspection.stack, &inspection.used_at);
+    let whole = stack.len();
+    if !stack.iter().all(is_library) {
+        stack.retain(|entry| !is_library(entry));
+    }
+    let used = stack.iter().position(|entry| used_at.is_some() && entry.source == *used_at);
+    stack.truncate(used.unwrap_or(0) + 1 + OWNERS_PAST_USE);
+    for entry in stack.iter_mut() {
+        entry.definition.take_if(|it| it.library);
+        entry.props.iter_mut().for_each(shorten);
+    }
+    let frames = stack.iter_mut().map(|entry| &mut entry.frame).chain([&mut inspection.frame]);
+    frames.flatten().for_each(round);
+    let folded = whole - inspection.stack.len();
+    let mut fields = in_full(inspection);
+    if folded > 0 {
+        fields["folded"] = json!(folded);
+    }
+    fields
+}
+
+fn in_full(mut inspection: Inspection) -> Value {
     let source = inspection.stack.iter().find(|it| is_own(it)).and_then(|it| it.source.clone());
     let mut with_props = 0;
     for entry in &mut inspection.stack {
@@ -72,4 +106,34 @@ pub(super) fn for_agent(mut inspection: Inspection) -> Value {
         fields.extend(rest);
     }
     fields
+}
+
+fn is_own(entry: &StackEntry) -> bool {
+    entry.source.as_ref().is_some_and(|it| !it.library)
+}
+
+/// A router makes the element of a screen, which is the user's component all the same.
+fn is_library(entry: &StackEntry) -> bool {
+    let is_defined_by_user = entry.definition.as_ref().is_some_and(|it| !it.library);
+    entry.source.as_ref().is_some_and(|it| it.library) && !is_defined_by_user
+}
+
+fn shorten(props: &mut Value) {
+    if props.to_string().len() <= PROPS_BYTES {
+        return;
+    }
+    for value in props.as_object_mut().into_iter().flat_map(|props| props.values_mut()) {
+        match value {
+            Value::Array(_) => *value = json!("[array]"),
+            Value::Object(_) => *value = json!("[object]"),
+            _ => {}
+        }
+    }
+}
+
+/// A ten-thousandth of the screen is well under a pixel.
+fn round(frame: &mut RatioRect) {
+    for ratio in [&mut frame.x, &mut frame.y, &mut frame.width, &mut frame.height] {
+        *ratio = (*ratio * 1e4).round() / 1e4;
+    }
 }

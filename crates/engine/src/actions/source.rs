@@ -7,7 +7,7 @@ use crate::{Action, Call, Hints, Reply, Scope};
 /// Read the lines around one line of a source file in the project.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Source {
-    /// Absolute path
+    /// A path, or the name in a snapshot
     file: String,
     /// From 1, so line0Based + 1
     #[schemars(range(min = 1))]
@@ -25,7 +25,10 @@ impl Action for Source {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let workspace = call.engine().react().workspace();
-        Ok(Reply::json(workspace.window(&self.file, self.line.saturating_sub(1), self.context)?))
+        let sessions = call.engine().sessions();
+        let on_screen = sessions.iter().flat_map(|it| it.react().files_on_screen()).collect();
+        let file = workspace.resolve(&self.file, &on_screen)?;
+        Ok(Reply::json(workspace.window(&file, self.line.saturating_sub(1), self.context)?))
     }
 }
 

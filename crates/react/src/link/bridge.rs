@@ -1,4 +1,4 @@
-//! The way in through the npm package. An app can only answer questions and report its log:
+//! The way in through the npm package. An app can only answer look_ups and report its log:
 //! nothing that it sends drives a device or reads a file.
 
 use std::sync::Arc;
@@ -26,7 +26,7 @@ pub struct Hello {
 }
 
 #[derive(Deserialize)]
-struct Answer {
+struct BridgeReply {
     id: u64,
     reply: Box<RawValue>,
 }
@@ -64,7 +64,7 @@ impl BridgeLink {
 
     fn receive(&self, text: &str, notify: &Notify) {
         match serde_json::from_str(text) {
-            Ok(Answer { id, reply }) => self.0.answer(id, Box::<str>::from(reply).into()),
+            Ok(BridgeReply { id, reply }) => self.0.answer(id, Box::<str>::from(reply).into()),
             Err(_) => Notice::parse(text).into_iter().for_each(notify),
         }
     }

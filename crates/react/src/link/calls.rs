@@ -10,20 +10,20 @@ use tokio::sync::{mpsc, oneshot};
 /// Requests to one app are made one at a time, so this fills only if the socket is stuck.
 const OUTBOX: usize = 16;
 
-pub struct Calls<Answer> {
+pub struct Calls<T> {
     outbox: mpsc::Sender<String>,
     last_id: AtomicU64,
-    waiting: Mutex<HashMap<u64, oneshot::Sender<Answer>>>,
+    waiting: Mutex<HashMap<u64, oneshot::Sender<T>>>,
 }
 
-impl<Answer> Calls<Answer> {
+impl<T> Calls<T> {
     /// The socket's task sends what the receiver yields, and drops it when the socket closes.
     pub fn new() -> (Self, mpsc::Receiver<String>) {
         let (outbox, outgoing) = mpsc::channel(OUTBOX);
         (Self { outbox, last_id: AtomicU64::new(0), waiting: Mutex::default() }, outgoing)
     }
 
-    pub async fn call(&self, message: impl FnOnce(u64) -> String) -> Result<Answer> {
+    pub async fn call(&self, message: impl FnOnce(u64) -> String) -> Result<T> {
         let id = self.last_id.fetch_add(1, Ordering::Relaxed) + 1;
         let (sender, answer) = oneshot::channel();
         {
@@ -40,7 +40,7 @@ impl<Answer> Calls<Answer> {
         }
     }
 
-    pub fn answer(&self, id: u64, answer: Answer) {
+    pub fn answer(&self, id: u64, answer: T) {
         if let Some(caller) = self.waiting.lock().remove(&id) {
             let _ = caller.send(answer);
         }

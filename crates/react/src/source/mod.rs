@@ -3,7 +3,7 @@
 mod bundle;
 pub mod files;
 mod layout;
-pub mod locator;
 pub mod stack;
+pub mod symbolicator;
 pub mod syntax;
 pub mod workspace;

@@ -1,13 +1,16 @@
 //! Serves source files, and only those of the project's workspace, judged on real paths.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use parking_lot::RwLock;
 use sim_model::component::SourceWindow;
-use sim_model::{Error, Result, limits};
+use sim_model::{Error, ErrorCode, Result, limits};
 
+use super::files::files_under;
+
+const MOST_CANDIDATES: usize = 10;
 const LANGUAGES: [(&str, &[&str]); 11] = [
     ("typescript", &["ts", "tsx", "mts", "cts"]),
     ("javascript", &["js", "jsx", "mjs", "cjs"]),
@@ -88,6 +91,37 @@ impl Workspace {
             lines: shown.map(str::to_owned).collect(),
             language: language.to_owned(),
         })
+    }
+
+    /// The path for a file's bare name, or for the end of its path. Of several, one that is
+    /// `on_screen` is preferred. An absolute path stands as it is.
+    pub fn resolve(&self, file: &str, on_screen: &BTreeSet<String>) -> Result<String> {
+        if Path::new(file).is_absolute() {
+            return Ok(file.to_owned());
+        }
+        let ending = Path::new(file.trim_start_matches("./"));
+        let fits = |path: &PathBuf| {
+            ending.file_name().is_some() && path.ends_with(ending) && self.admit(path).is_ok()
+        };
+        let mut found: BTreeSet<_> = on_screen.iter().map(PathBuf::from).filter(fits).collect();
+        if found.is_empty() {
+            let (roots, bundled) = (self.roots.read().clone(), self.bundled.read().clone());
+            found = files_under(roots).into_iter().chain(bundled).filter(fits).collect();
+        }
+        let paths: Vec<_> = found.iter().map(|path| path.display().to_string()).collect();
+        match paths.as_slice() {
+            [only] => Ok(only.clone()),
+            [] => Err(Error::not_found(
+                format!("the project has no source file {file}"),
+                "Give a name from a snapshot, or a path that sim_inspect gave.",
+            )),
+            _ => Err(Error::new(
+                ErrorCode::Ambiguous,
+                format!("{} files end in {file}", paths.len()),
+                "Give more of the path.",
+            )
+            .with_evidence(paths.iter().take(MOST_CANDIDATES))),
+        }
     }
 
     pub(crate) fn lines(&self, file: &str) -> Result<Vec<String>> {

@@ -7,12 +7,12 @@ use sim_model::{Error, ErrorCode, Rect, Result};
 
 use super::Placement;
 use crate::Workspace;
-use crate::app::Answer;
+use crate::located::LocatedReply;
 use crate::source::syntax::line_of_tag;
 
 /// A component's frame is the box around the outermost hosts that it draws.
-pub fn list(answer: &Answer, placement: Placement) -> Vec<ComponentNode> {
-    let rows = &answer.rows;
+pub fn list(reply: &LocatedReply, placement: Placement) -> Vec<ComponentNode> {
+    let rows = &reply.rows;
     let mut frames: Vec<Option<Rect>> = rows.iter().map(|row| row.frame).collect();
     for (index, row) in rows.iter().enumerate().rev() {
         if let (Some(parent), Some(inner)) = (row.parent, frames[index])
@@ -25,7 +25,7 @@ pub fn list(answer: &Answer, placement: Placement) -> Vec<ComponentNode> {
         id: row.id,
         parent_id: row.parent.map(|parent| rows[parent].id),
         component_name: row.name.clone(),
-        source: answer.call_site(row.stack).cloned(),
+        source: reply.call_site(row.stack).cloned(),
         frame: frame.map(|frame| placement.ratios(frame)),
         text: row.text.clone(),
         test_id: row.test_id.clone(),

@@ -2,19 +2,23 @@
 
 use std::collections::HashMap;
 
-use sim_model::{Point, Rect};
+use sim_model::{ListCell, Point, Rect};
 
-use crate::protocol::{Role, Row};
+use crate::protocol::{Row, RowKind};
 
 const BAND_HEIGHT: f64 = 64.0;
 /// A host that spans more bands is a container, and there are few of those.
 const MOST_BANDS: i64 = 16;
 const DRAWN_TEXT_BYTES: usize = 300;
+const MOST_OWNERS: usize = 256;
 
 pub struct Hosts<'a> {
     pub rows: &'a [Row],
     /// One past each row's last descendant.
     ends: Vec<usize>,
+    /// The nearest cell around each row.
+    cells: Vec<Option<usize>>,
+    by_id: HashMap<u32, &'a Row>,
     bands: HashMap<i64, Vec<usize>>,
     tall: Vec<usize>,
     /// `None` where several hosts share the key.
@@ -30,10 +34,16 @@ impl<'a> Hosts<'a> {
                 ends[parent] = ends[parent].max(ends[index]);
             }
         }
-        let (bands, tall, by_test_id, by_words) = Default::default();
-        let mut hosts = Self { rows, ends, bands, tall, by_test_id, by_words };
+        let mut cells: Vec<Option<usize>> = Vec::with_capacity(rows.len());
         for (index, row) in rows.iter().enumerate() {
-            if let (Role::Host | Role::Control, Some(frame)) = (row.role, row.frame) {
+            let is_cell = row.details.as_ref().is_some_and(|it| it.cell.is_some());
+            cells.push(if is_cell { Some(index) } else { row.parent.and_then(|it| cells[it]) });
+        }
+        let by_id = rows.iter().map(|row| (row.id, row)).collect();
+        let (bands, tall, by_test_id, by_words) = Default::default();
+        let mut hosts = Self { rows, ends, cells, by_id, bands, tall, by_test_id, by_words };
+        for (index, row) in rows.iter().enumerate() {
+            if let (RowKind::Host | RowKind::Control, Some(frame)) = (row.kind, row.frame) {
                 hosts.add(index, frame);
             }
         }
@@ -83,21 +93,62 @@ impl<'a> Hosts<'a> {
         (outer..self.ends[outer]).contains(&inner)
     }
 
-    /// The host's text, or that of the hosts inside it. Icon fonts' glyphs are not text.
-    pub fn drawn_text(&self, host: usize) -> String {
-        let is_glyph = |it: char| matches!(it, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..);
-        let (mut drawn, mut index) = (String::new(), host);
-        while index < self.ends[host] && drawn.len() < DRAWN_TEXT_BYTES {
-            let row = &self.rows[index];
-            let Some(text) = row.text.as_ref().filter(|_| row.role != Role::Decoration) else {
-                index += 1;
-                continue;
-            };
-            drawn.extend(text.chars().filter(|it| !is_glyph(*it)).chain([' ']));
-            index = self.ends[index];
-        }
-        drawn.split_whitespace().collect::<Vec<_>>().join(" ")
+    /// The row, and then each of its owners.
+    pub fn chain(&self, index: usize) -> impl Iterator<Item = &'a Row> {
+        let owner = |row: &&Row| self.by_id.get(&row.owner_id?).copied();
+        std::iter::successors(Some(&self.rows[index]), owner).take(MOST_OWNERS)
     }
+
+    pub fn cell_around(&self, index: usize) -> Option<ListCell> {
+        let cell = &self.rows[self.cells[index]?];
+        Some(ListCell { id: cell.id, item: cell.details.as_ref()?.cell.as_ref()?.item.clone() })
+    }
+
+    /// The host and what it holds, without the spans of a text or what `skips` picks out.
+    pub fn within(
+        &self,
+        host: usize,
+        skips: impl Fn(&Row) -> bool,
+    ) -> impl Iterator<Item = &'a Row> {
+        let next = move |index: &usize| {
+            let has_text = self.rows[*index].text.is_some();
+            let mut next = if has_text { self.ends[*index] } else { index + 1 };
+            while next < self.ends[host] && skips(&self.rows[next]) {
+                next = self.ends[next];
+            }
+            (next < self.ends[host]).then_some(next)
+        };
+        std::iter::successors(Some(host), next).map(|index| &self.rows[index])
+    }
+
+    /// The text that assistive technology finds in the host.
+    pub fn drawn_text(&self, host: usize) -> String {
+        let mut drawn = String::new();
+        for text in self.within(host, |row| row.kind == RowKind::Decoration).filter_map(words_of) {
+            if drawn.len() >= DRAWN_TEXT_BYTES {
+                break;
+            }
+            drawn.extend([if drawn.is_empty() { "" } else { " " }, &text]);
+        }
+        drawn
+    }
+}
+
+/// Icon fonts' glyphs are not words.
+pub fn words_of(row: &Row) -> Option<String> {
+    let is_icon = row.details.as_ref().is_some_and(|it| it.icon.is_some());
+    let text = row.text.as_ref().filter(|_| !is_icon)?.replace(is_glyph, "");
+    Some(text.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty())
+}
+
+fn is_glyph(letter: char) -> bool {
+    matches!(letter, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
+}
+
+/// Without what platforms add or change: case, spacing, glyphs, and the commas between joined labels.
+pub fn plain(text: &str) -> String {
+    let kept = text.chars().filter(|it| !it.is_whitespace() && *it != ',' && !is_glyph(*it));
+    kept.flat_map(char::to_lowercase).collect()
 }
 
 fn band(y: f64) -> i64 {

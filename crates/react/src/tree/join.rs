@@ -3,24 +3,21 @@
 //! The two trees are read at slightly different moments, and may not be of the same app. So a
 //! frame alone never outweighs words or an id, and counts only once some of those have matched.
 
-use std::collections::HashMap;
+use sim_model::{Element, NodeId, Point, Rect, Role, Tree};
 
-use sim_model::component::Origin;
-use sim_model::{Element, NodeId, Point, Rect, Tree};
-
-use super::hosts::Hosts;
+use super::facts::Facts;
+use super::hosts::{Hosts, plain, words_of};
 use super::moved;
-use crate::app::Answer;
-use crate::protocol::{Role, Row};
+use crate::located::LocatedReply;
+use crate::protocol::RowKind;
 
 /// Layout is rounded to pixels on one side and not on the other.
 const TOLERANCE: f64 = 1.5;
 /// Fewer matches by words or id than this could be another app's coincidence.
 const CONVINCING: usize = 3;
-const MOST_OWNERS: usize = 256;
 
 pub struct Join {
-    origins: Vec<(NodeId, Origin)>,
+    facts: Vec<(NodeId, Facts)>,
     /// How many elements matched by their words or id.
     pub evidence: usize,
     /// Enough matched to say that this app is the one on the screen.
@@ -30,30 +27,25 @@ pub struct Join {
 }
 
 impl Join {
-    pub fn of(tree: &Tree, answer: &Answer) -> Self {
-        let hosts = Hosts::of(&answer.rows);
+    pub fn of(tree: &Tree, reply: &LocatedReply) -> Self {
+        let hosts = Hosts::of(&reply.rows);
         let offset = common_offset(tree, &hosts);
         let back = offset.map(|it| Point { x: -it.x, y: -it.y }).unwrap_or_default();
-        let by_id: HashMap<u32, &Row> = answer.rows.iter().map(|row| (row.id, row)).collect();
-        let (mut origins, mut evidence, mut named) = (Vec::new(), 0, 0);
-        for (id, element) in
-            tree.iter().filter(|(_, element)| element.role != sim_model::Role::Application)
-        {
+        let (mut facts, mut evidence, mut named) = (Vec::new(), 0, 0);
+        for (id, element) in tree.iter().filter(|(_, it)| it.role != Role::Application) {
             named += usize::from(element.id.is_some() || element.label.is_some());
             let Some((host, fit)) = best_host(&hosts, element, moved(element.frame, back)) else {
                 continue;
             };
             evidence += usize::from(fit > Fit::Frame);
-            let is_leaf = tree.children(id).next().is_none();
-            let text = is_leaf.then(|| hidden_text(&hosts, host, element)).flatten();
-            origins.push((id, origin(answer, &by_id, &answer.rows[host], text)));
+            facts.push((id, Facts::of(tree, id, reply, &hosts, host)));
         }
-        Self { origins, evidence, is_convincing: evidence >= named.clamp(1, CONVINCING), offset }
+        Self { facts, evidence, is_convincing: evidence >= named.clamp(1, CONVINCING), offset }
     }
 
     pub fn apply(self, tree: &mut Tree) {
         if self.evidence > 0 {
-            self.origins.into_iter().for_each(|(id, origin)| tree[id].origin = Some(origin));
+            self.facts.into_iter().for_each(|(id, facts)| facts.write(&mut tree[id]));
         }
     }
 }
@@ -84,7 +76,7 @@ fn best_host(hosts: &Hosts, element: &Element, frame: Rect) -> Option<(usize, Fi
     }
     let is_alike = |host: &&usize| {
         let row = &hosts.rows[**host];
-        if element.is_control() { row.role == Role::Control } else { row.text.is_some() }
+        if element.is_control() { row.kind == RowKind::Control } else { row.text.is_some() }
     };
     tied.iter().rfind(is_alike).or(tied.first()).map(|host| (*host, best))
 }
@@ -99,7 +91,7 @@ fn fit(hosts: &Hosts, host: usize, element: &Element, frame: Rect) -> Option<Fit
     let could_be_it = same_frame
         || row.text.is_some()
         || row.label.is_some()
-        || (row.role == Role::Control && element.is_control());
+        || (row.kind == RowKind::Control && element.is_control());
     if label.is_empty() || !could_be_it {
         return same_frame.then_some(Fit::Frame);
     }
@@ -110,29 +102,25 @@ fn fit(hosts: &Hosts, host: usize, element: &Element, frame: Rect) -> Option<Fit
     // A span is part of its paragraph, and iOS adds inner labels to a control's text.
     let overlaps = |words: &String| label.contains(words.as_str()) || words.contains(&label);
     let mut said = words.iter().filter(|words| !words.is_empty()).peekable();
-    let is_compatible = said.peek().is_none() || (element.is_control() && said.any(overlaps));
-    (same_frame && is_compatible).then_some(Fit::Frame)
+    let mut is_compatible = || {
+        said.peek().is_none()
+            || (element.is_control() && (said.any(overlaps) || says_all(&label, hosts, host)))
+    };
+    (same_frame && is_compatible()).then_some(Fit::Frame)
+}
+
+/// A card's label joins its parts, each by its own label or else by its text.
+fn says_all(label: &str, hosts: &Hosts, host: usize) -> bool {
+    let parts =
+        hosts.within(host, |row| matches!(row.kind, RowKind::Control | RowKind::Decoration));
+    let mut parts = parts.filter_map(|row| row.label.clone().or_else(|| words_of(row))).peekable();
+    parts.peek().is_some() && parts.all(|part| label.contains(&plain(&part)))
 }
 
 /// The inspector cuts long text short.
 fn agree(label: &str, words: &str) -> bool {
     const LONG: usize = 150;
     label == words || (words.len() >= LONG && label.starts_with(words))
-}
-
-/// Without what platforms add or change: case, spacing, and the commas between joined labels.
-fn plain(text: &str) -> String {
-    let kept = text.chars().filter(|it| !it.is_whitespace() && *it != ',');
-    kept.flat_map(char::to_lowercase).collect()
-}
-
-fn hidden_text(hosts: &Hosts, host: usize, element: &Element) -> Option<String> {
-    if element.is_text_input() || element.secure || element.scrollable {
-        return None;
-    }
-    let text = hosts.drawn_text(host);
-    let label = element.label.as_deref().unwrap_or_default();
-    (!plain(label).contains(&plain(&text))).then_some(text)
 }
 
 fn common_offset(tree: &Tree, hosts: &Hosts) -> Option<Point> {
@@ -148,21 +136,4 @@ fn common_offset(tree: &Tree, hosts: &Hosts) -> Option<Point> {
     let first = *offsets.first().filter(|_| offsets.len() > 1)?;
     let agreed = offsets.iter().all(|offset| is_near(offset, &first)).then_some(first)?;
     Some(if is_near(&agreed, &Point::default()) { Point::default() } else { agreed })
-}
-
-/// The nearest of the host and its owners that the user's own JSX made.
-fn origin(answer: &Answer, by_id: &HashMap<u32, &Row>, host: &Row, text: Option<String>) -> Origin {
-    let owner = |row: &&Row| by_id.get(&row.owner_id?).copied();
-    let chain = || std::iter::successors(Some(host), owner).take(MOST_OWNERS);
-    let own = chain().find_map(|row| Some((row, answer.own_call_site(row.stack)?)));
-    let supplier = host.supplier_id.and_then(|id| chain().position(|row| row.id == id));
-    let passed_through = chain().take(supplier.map_or(0, |index| index + 1));
-    let row = own.map(|(row, _)| row).or_else(|| owner(&host)).unwrap_or(host);
-    Origin {
-        component_id: row.id,
-        component_name: row.name.clone(),
-        source: own.map(|(_, source)| source.clone()),
-        used_at: answer.used_at(passed_through.map(|row| row.stack)),
-        text,
-    }
 }

@@ -1,6 +1,7 @@
-//! What is made of an app's answers. Nothing here talks to an app or to Metro.
+//! What is made of an app's replies. Nothing here talks to an app or to Metro.
 
 pub mod components;
+mod facts;
 mod hosts;
 pub mod inspection;
 pub mod join;

@@ -1,5 +1,6 @@
 //! Which files are served as source, in a temporary folder that holds a project and its neighbours.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::PathBuf;
@@ -132,4 +133,35 @@ fn a_file_past_the_limit_or_a_line_past_the_end_is_refused() {
     let (workspace, file) = (Workspace::new(Some(disk.path("app"))), disk.path("app/App.tsx"));
     let error = workspace.window(&file.to_string_lossy(), u32::MAX, u32::MAX).expect_err("no line");
     assert!(error.message.contains("has 2 lines"), "{error}");
+}
+
+#[test]
+fn a_bare_name_finds_one_source_file_of_the_project() {
+    let disk = Disk::with(&[
+        "app/src/Cart.tsx",
+        "app/src/MyCart.tsx",
+        "app/node_modules/kit/Cart.tsx",
+        "app/a/index.tsx",
+        "app/b/index.tsx",
+        "app/secrets.json",
+        "app/.private/Hidden.tsx",
+        "other/Other.tsx",
+    ]);
+    disk.link("app/linked", "other");
+    let workspace = Workspace::new(Some(disk.path("app")));
+    let real = |file| disk.path(file).canonicalize().expect(file).display().to_string();
+    let resolve = |file, on_screen: &[&'static str]| {
+        workspace.resolve(file, &on_screen.iter().map(|it| real(*it)).collect::<BTreeSet<_>>())
+    };
+
+    assert_eq!(resolve("Cart.tsx", &[]), Ok(real("app/src/Cart.tsx")));
+    assert_eq!(resolve("./a/index.tsx", &[]), Ok(real("app/a/index.tsx")));
+    assert_eq!(resolve("index.tsx", &["app/b/index.tsx"]), Ok(real("app/b/index.tsx")));
+    let several = resolve("index.tsx", &[]).expect_err("two files");
+    assert_eq!(several.code, ErrorCode::Ambiguous);
+    assert_eq!(several.evidence, [real("app/a/index.tsx"), real("app/b/index.tsx")]);
+    for file in ["secrets.json", "Hidden.tsx", "Other.tsx", "../other/Other.tsx", ""] {
+        let error = resolve(file, &["other/Other.tsx"]).expect_err(file);
+        assert_eq!(error.code, ErrorCode::NotFound, "{file}");
+    }
 }

@@ -38,7 +38,7 @@ pub struct Place {
 }
 
 /// What is asked of Metro for one site.
-struct Question {
+struct LookUp {
     site: Site,
     frame: BundleFrame,
     trust: Trust,
@@ -55,7 +55,7 @@ enum Trust {
     Doubtful,
 }
 
-pub struct Locator {
+pub struct Symbolicator {
     workspace: Arc<Workspace>,
     pub started: SystemTime,
     /// The last Fast Refresh, or `started`.
@@ -67,7 +67,7 @@ pub struct Locator {
     places: HashMap<Site, Place>,
 }
 
-impl Locator {
+impl Symbolicator {
     pub fn new(workspace: Arc<Workspace>, started: SystemTime) -> Self {
         let (metros, bundles, places) = Default::default();
         Self { workspace, started, refreshed: started, chunks: Vec::new(), metros, bundles, places }
@@ -93,18 +93,18 @@ impl Locator {
                 None => self.fail(site, UNPLACED, true),
             }
         }
-        let mut by_port = BTreeMap::<u16, Vec<Question>>::new();
+        let mut by_port = BTreeMap::<u16, Vec<LookUp>>::new();
         for (url, sites) in by_url {
             match self.metro(&url).await {
                 Ok((port, metro)) => {
-                    let questions = self.questions(&metro, &url, sites).await;
-                    by_port.entry(port).or_default().extend(questions);
+                    let look_ups = self.look_ups(&metro, &url, sites).await;
+                    by_port.entry(port).or_default().extend(look_ups);
                 }
                 Err(problem) => sites.into_iter().for_each(|site| self.fail(site, &problem, true)),
             }
         }
-        for (port, questions) in by_port.into_iter().filter(|(_, it)| !it.is_empty()) {
-            self.ask(port, questions).await;
+        for (port, look_ups) in by_port.into_iter().filter(|(_, it)| !it.is_empty()) {
+            self.ask(port, look_ups).await;
         }
     }
 
@@ -166,10 +166,10 @@ impl Locator {
         found.map(|(url, _)| url)
     }
 
-    async fn questions(&mut self, metro: &Metro, url: &str, sites: Vec<Site>) -> Vec<Question> {
-        let question = |site: Site, line_number, trust| {
+    async fn look_ups(&mut self, metro: &Metro, url: &str, sites: Vec<Site>) -> Vec<LookUp> {
+        let look_up = |site: Site, line_number, trust| {
             let frame = BundleFrame { file: url.to_owned(), line_number, ..site.frame.clone() };
-            Question { site, frame, trust }
+            LookUp { site, frame, trust }
         };
         let (started, refreshed) = (self.started, self.refreshed);
         let bundle = if is_hot(url) { None } else { self.bundle(metro, url).await.ok() };
@@ -179,7 +179,7 @@ impl Locator {
             let as_it_is = |site: Site| {
                 let trust = if is_unmoved { Trust::Until(site.arrived) } else { Trust::Doubtful };
                 let line = site.frame.line_number;
-                question(site, line, trust)
+                look_up(site, line, trust)
             };
             return sites.into_iter().map(as_it_is).collect();
         };
@@ -187,7 +187,7 @@ impl Locator {
             sites.into_iter().for_each(|site| self.fail(site, &problem, true));
             return Vec::new();
         }
-        let (mut questions, mut lost) = (Vec::new(), Vec::new());
+        let (mut look_ups, mut lost) = (Vec::new(), Vec::new());
         for site in sites {
             let (line, module, exact) = match bundle.carry(site.frame.line_number) {
                 Carried::Exact(line, module) => (line, module.to_owned(), true),
@@ -197,23 +197,23 @@ impl Locator {
                     continue;
                 }
             };
-            questions.push(question(site, line, Trust::Carried { module, exact }));
+            look_ups.push(look_up(site, line, Trust::Carried { module, exact }));
         }
         lost.into_iter().for_each(|site| self.fail(site, EDITED_UNSEEN, false));
-        questions
+        look_ups
     }
 
-    async fn ask(&mut self, port: u16, questions: Vec<Question>) {
-        let frames: Vec<_> = questions.iter().map(|question| question.frame.clone()).collect();
+    async fn ask(&mut self, port: u16, look_ups: Vec<LookUp>) {
+        let frames: Vec<_> = look_ups.iter().map(|look_up| look_up.frame.clone()).collect();
         let symbols = match self.metros[&port].symbolicate(&frames).await {
             Ok(symbols) => symbols,
             Err(problem) => {
-                return questions.into_iter().for_each(|it| self.fail(it.site, &problem, true));
+                return look_ups.into_iter().for_each(|it| self.fail(it.site, &problem, true));
             }
         };
         let outdated = self.bundles.iter().filter(|(_, bundle)| bundle.is_behind());
         let outdated: HashSet<String> = outdated.map(|(url, _)| url.clone()).collect();
-        for (Question { site, frame, trust }, symbol) in questions.into_iter().zip(symbols) {
+        for (LookUp { site, frame, trust }, symbol) in look_ups.into_iter().zip(symbols) {
             let Some(source) = source_of(symbol) else {
                 self.fail(site, UNPLACED, false);
                 continue;
