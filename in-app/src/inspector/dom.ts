@@ -15,7 +15,9 @@ export const dom: Renderer = {
     const props = propsOf(host);
     const isToggle = host.type === "input" && /^(checkbox|radio)$/.test(props.type as string);
     const role = stringOrNull(props.role ?? (isToggle ? props.type : null));
-    const takesTouches = props.tabIndex != null || !!props.onClick;
+    // An icon may be marked as not focusable, as a disabled control is.
+    const isFocusable = Number(props.tabIndex ?? -1) >= 0;
+    const takesTouches = isFocusable || !!props.onClick || props["aria-disabled"] != null;
     return {
       testId: stringOrNull(props["data-testid"]),
       label: stringOrNull(props["aria-label"]),

@@ -22,7 +22,7 @@ function supplierOfControl(control: Node): Node | undefined {
   let handlers = handlersOf(control);
   let isLinked = true;
   for (let inner = control, owner = inner.owner; owner; inner = owner, owner = owner.owner) {
-    const writes = writers.has(owner);
+    const writes = writers.has(owner) || isBoxOf(owner, control);
     if (!writes && isRepeatedBy(inner, owner)) break;
     const mayPass: boolean = (isLinked || writes) && !isRowAround(owner, control);
     const passed = mayPass ? passedHandlers(owner, control, handlers) : [];
@@ -48,6 +48,17 @@ function wrappersOf(control: Node): Node[] {
     wrappers.push(node);
   }
   return [];
+}
+
+/** A code typed into one box for each digit is one field, though the boxes come from a `map`. */
+function isBoxOf(owner: Node, control: Node): boolean {
+  return (
+    control.props.maxLength === 1 &&
+    owner.contentCount <= 2 &&
+    owner.controls.length > 1 &&
+    owner.controls.every(({ props }) => props.maxLength === 1) &&
+    handlersOf(owner).length > 0
+  );
 }
 
 function handlersOf({ props }: Node): unknown[] {
