@@ -12,16 +12,18 @@ const MOST_DECLARATIONS = 3;
 /** Screens may sit in fragments, groups and guards. */
 const MOST_LEVELS = 5;
 
+const NONE: JsxElement[] = [];
 const declaredBy = new WeakMap<object, JsxElement[]>();
 
 /** A page may also mount a `<Screen options>` of its own, which draws nothing. */
-export function mountedScreens(nodes: Map<number, Node>): Node[] {
+export function mountedScreens(nodes: Node[]): Node[] {
   const isScreen = ({ traits, fiber, props }: Node) => !traits && !fiber.child && !!props.options;
-  return Array.from(nodes.values()).filter(isScreen);
+  return nodes.filter(isScreen);
 }
 
 /** The server decides whether one applies, since only it knows which JSX is the user's. */
 export function declarationsOf(host: Node, mounted: Node[]): Declaration[] | undefined {
+  if (!hasNavigator(host.owner)) return undefined;
   const texts = host.contents.map(({ text }) => text).filter(Boolean);
   if (texts.length === 0 && !host.traits?.control) return undefined;
   const found: Declaration[] = [];
@@ -38,6 +40,12 @@ export function declarationsOf(host: Node, mounted: Node[]): Declaration[] | und
   return found.length > 0 ? found : undefined;
 }
 
+function hasNavigator(node: Node | null): boolean {
+  let owner = node;
+  while (owner && screensOf(owner.props).length === 0) owner = owner.owner;
+  return owner !== null;
+}
+
 function named(screens: JsxElement[], route: unknown): JsxElement | undefined {
   return screens.find(({ props }) => (props as Props).name === route);
 }
@@ -51,6 +59,7 @@ function titled<T extends { props: object }>(screens: T[], texts: unknown[]): T 
 }
 
 function screensOf(props: Props): JsxElement[] {
+  if (typeof props.children !== "object") return NONE;
   let screens = declaredBy.get(props);
   if (!screens) {
     screens = [];

@@ -64,26 +64,25 @@ export function isHidden(traits: HostTraits, box: Box | null, windowArea: number
   return traits.absent || (traits.muted && !!box && box[2] * box[3] >= windowArea * SCREEN_SHARE);
 }
 
-/** By id, depth first, without hidden screens. */
-export function shownNodes(renderer: Renderer, tops: Fiber[]): Map<number, Node> {
+/** Depth first, without hidden screens. */
+export function shownNodes(renderer: Renderer, tops: Fiber[]): Node[] {
   return read(renderer, tops, true);
 }
 
 /** Hidden screens too, and without boxes, which take most of the time. */
-export function everyNode(renderer: Renderer, tops: Fiber[]): Map<number, Node> {
+export function everyNode(renderer: Renderer, tops: Fiber[]): Node[] {
   return read(renderer, tops, false);
 }
 
-function read(renderer: Renderer, tops: Fiber[], measures: boolean): Map<number, Node> {
-  const nodes = new Map<number, Node>();
+function read(renderer: Renderer, tops: Fiber[], measures: boolean): Node[] {
+  const nodes: Node[] = [];
   for (const top of tops) append(renderer, top, measures, nodes);
-  const list = Array.from(nodes.values());
-  for (const node of list) node.owner = nodes.get(node.ownerId ?? 0) ?? null;
-  for (const node of list.reverse()) summarise(renderer, node);
+  findDistantOwners(nodes);
+  for (let at = nodes.length - 1; at >= 0; at--) summarise(renderer, nodes[at] as Node);
   return nodes;
 }
 
-function append(renderer: Renderer, top: Fiber, measures: boolean, nodes: Map<number, Node>): void {
+function append(renderer: Renderer, top: Fiber, measures: boolean, nodes: Node[]): void {
   const area = measures ? renderer.area(top) : 0;
   const start = { parent: null as Node | null, keyed: null as Keyed | null };
   descend(top, start, (fiber, above) => {
@@ -97,18 +96,19 @@ function append(renderer: Renderer, top: Fiber, measures: boolean, nodes: Map<nu
     const box = measures && isHost(fiber) ? renderer.measure(fiber) : null;
     const traits = isHost(fiber) ? renderer.traits(fiber, measures && !box) : null;
     if (measures && traits && isHidden(traits, box, area)) return undefined;
-    if (measures && nodes.size === MAX_COMPONENTS) {
+    if (measures && nodes.length === MAX_COMPONENTS) {
       throw new Error(`the React tree has more than ${MAX_COMPONENTS} components`);
     }
     const [id, props, outerCell] = [idOf(fiber), propsOf(fiber), parent?.cell ?? null];
+    const ownerId = ownerIdOf(fiber);
     const node: Node = {
       id,
-      index: nodes.size,
+      index: nodes.length,
       fiber,
       props,
       parent,
-      ownerId: ownerIdOf(fiber),
-      owner: null,
+      ownerId,
+      owner: ownerAbove(parent, ownerId),
       traits,
       box,
       muted: !!parent?.muted || !!traits?.muted,
@@ -121,9 +121,23 @@ function append(renderer: Renderer, top: Fiber, measures: boolean, nodes: Map<nu
       contents: NONE,
       contentCount: 0,
     };
-    nodes.set(id, node);
+    nodes.push(node);
     return traits?.input ? undefined : { parent: node, keyed };
   });
+}
+
+function ownerAbove(parent: Node | null, ownerId: number | null): Node | null {
+  let node = ownerId === null ? null : parent;
+  while (node && node.id !== ownerId) node = node.parent;
+  return node;
+}
+
+/** A kit's portal draws an element far from its owner. */
+function findDistantOwners(nodes: Node[]): void {
+  const orphans = nodes.filter(({ ownerId, owner }) => ownerId !== null && !owner);
+  if (orphans.length === 0) return;
+  const byId = new Map(nodes.map((node) => [node.id as number | null, node]));
+  for (const node of orphans) node.owner = byId.get(node.ownerId) ?? null;
 }
 
 function ownerIdOf(fiber: Fiber): number | null {

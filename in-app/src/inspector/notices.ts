@@ -19,7 +19,9 @@ export function notify(notice: Notice): void {
 
 /** Cutting text can split a surrogate pair, whose escaped half a strict parser refuses. */
 export function wellFormedJson(value: unknown): string {
-  return JSON.stringify(value).replace(/\\(\\|ud[89a-f][0-9a-f]{2})/g, (whole, escaped) =>
+  const json = JSON.stringify(value);
+  if (!json.includes("\\ud")) return json;
+  return json.replace(/\\(\\|ud[89a-f][0-9a-f]{2})/g, (whole, escaped) =>
     escaped === "\\" ? whole : "\ufffd",
   );
 }

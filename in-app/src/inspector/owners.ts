@@ -22,7 +22,7 @@ export function ownersAt(renderer: Renderer, tops: Fiber[], x: number, y: number
   if (!host) return {};
   const nodes = everyNode(renderer, tops);
   // A hit may be the outdated one of a pair of fibers.
-  const hit = nodes.get(idOf(host));
+  const hit = withId(nodes, idOf(host));
   if (!hit) return {};
   const area = Math.max(...tops.map((top) => renderer.area(top)));
   return describe(renderer, nodes, idOf(drawnAt(renderer, hit.fiber, area, x, y)));
@@ -32,18 +32,22 @@ export function ownersOf(renderer: Renderer, tops: Fiber[], id: number): Found {
   return describe(renderer, everyNode(renderer, tops), id);
 }
 
-function describe(renderer: Renderer, nodes: Map<number, Node>, id: number): Found {
-  const innermost = nodes.get(id);
+function describe(renderer: Renderer, nodes: Node[], id: number): Found {
+  const innermost = withId(nodes, id);
   if (!innermost) return {};
   const secrets = new Set<string>();
-  nodes.forEach(({ fiber }) => {
+  for (const { fiber } of nodes) {
     const secret = secretOf(fiber);
     if (secret) secrets.add(secret);
-  });
+  }
   return {
     owners: chain(renderer, innermost, secrets),
     usage: usageOf(subjectOf(innermost), mountedScreens(nodes)),
   };
+}
+
+function withId(nodes: Node[], id: number): Node | undefined {
+  return nodes.find((node) => node.id === id);
 }
 
 /** A component stands for its one control, or else its one text or icon. */

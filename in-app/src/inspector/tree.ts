@@ -13,7 +13,7 @@ import { usageOf } from "./usage";
 export function readRows(renderer: Renderer, tops: Fiber[]): Row[] {
   const nodes = shownNodes(renderer, tops);
   const screens = mountedScreens(nodes);
-  return Array.from(nodes.values(), (node) => rowOf(node, screens));
+  return nodes.map((node) => rowOf(node, screens));
 }
 
 function rowOf(node: Node, screens: Node[]): Row {

@@ -9,9 +9,20 @@ import { isHandler, namesOf, takesRenderProp, valuesOf, writersOf } from "./word
 /** These say nothing about what a control does. */
 const PASSIVE_HANDLER = /^on(Layout|Load|Error|Mount|Ready|Scroll|ContentSize)/;
 
+const textSuppliers = new WeakMap<object, { hostId: number; supplier: number | undefined }>();
+
 export function usageOf(host: Node, mountedScreens: Node[]): Usage {
-  const supplier = host.traits?.control ? supplierOfControl(host) : writersOf(host).pop();
-  return { supplier: supplier?.id, declarations: declarationsOf(host, mountedScreens) };
+  const supplier = host.traits?.control ? supplierOfControl(host)?.id : supplierOfText(host);
+  return { supplier, declarations: declarationsOf(host, mountedScreens) };
+}
+
+/** Most of a screen's texts are not rendered again from one reading to the next. */
+function supplierOfText(host: Node): number | undefined {
+  const known = textSuppliers.get(host.props);
+  if (known?.hostId === host.id) return known.supplier;
+  const supplier = writersOf(host).pop()?.id;
+  textSuppliers.set(host.props, { hostId: host.id, supplier });
+  return supplier;
 }
 
 /** The outermost owner that was given the control's words, icon or handler. */
