@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { servePage } from "./support/page.ts";
 import { root } from "./support/paths.ts";
-import { realAppFolder, sharedRealApp } from "./support/real-app.ts";
+import { realAppFolder } from "./support/real-app.ts";
 import { expect, test } from "./support/test.ts";
 
 test("a lazy boundary is waited for, and React's own loops are not", async ({ serve, connect }) => {
@@ -28,21 +28,16 @@ test("a lazy boundary is waited for, and React's own loops are not", async ({ se
 test("Expo Router's static output takes the first input after every load", async ({
   serve,
   connect,
+  realApp: app,
 }) => {
-  test.setTimeout(600_000);
-  const app = await sharedRealApp();
-  try {
-    const server = await serve({ device: `web:${app.url}/sign-in`, project: realAppFolder });
-    const agent = await connect({ server });
-    for (const load of [{ action: "reload" }, { action: "open", url: `${app.url}/sign-in` }]) {
-      await agent.call("sim_app", load);
-      // The button is disabled until React has seen both texts.
-      for (const field of (await agent.call("sim_snapshot")).text.matchAll(/(e\d+) \w+field/g)) {
-        await agent.call("sim_fill", { ref: field[1], text: "kim@example.com" });
-      }
-      expect((await agent.call("sim_snapshot")).text).toMatch(/button "Sign in"(?!.*disabled)/);
+  const server = await serve({ device: `web:${app.url}/sign-in`, project: realAppFolder });
+  const agent = await connect({ server });
+  for (const load of [{ action: "reload" }, { action: "open", url: `${app.url}/sign-in` }]) {
+    await agent.call("sim_app", load);
+    // The button is disabled until React has seen both texts.
+    for (const field of (await agent.call("sim_snapshot")).text.matchAll(/(e\d+) \w+field/g)) {
+      await agent.call("sim_fill", { ref: field[1], text: "kim@example.com" });
     }
-  } finally {
-    await app.stop();
+    expect((await agent.call("sim_snapshot")).text).toMatch(/button "Sign in"(?!.*disabled)/);
   }
 });

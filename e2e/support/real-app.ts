@@ -13,21 +13,27 @@ export interface RealApp extends Metro {
   apiUrl: string;
 }
 
-/** Starts the API and Metro, and waits until the web bundle is built. */
-export async function startRealApp(port?: number): Promise<RealApp> {
+/** Starts the API and Metro, without waiting for Metro. */
+export async function launchRealApp(port?: number): Promise<RealApp> {
   const api = await startApi();
   const metro = await launchMetro(realAppFolder, port, { EXPO_PUBLIC_API_URL: api.url });
   async function stop() {
     api.stop();
     await metro.stop();
   }
+  return { ...metro, apiUrl: api.url, stop };
+}
+
+/** Also waits until the web bundle is built. */
+export async function startRealApp(port?: number): Promise<RealApp> {
+  const app = await launchRealApp(port);
   try {
-    await warm(metro);
+    await warm(app);
   } catch (error) {
-    await stop();
+    await app.stop();
     throw error;
   }
-  return { ...metro, apiUrl: api.url, stop };
+  return app;
 }
 
 /** Uses the app at AGENT_SIM_REAL_APP_URL, else starts one. `stop` ends only what it started. */

@@ -5,6 +5,7 @@ import { type Agent, stdioAgent } from "./agent.ts";
 import { type Metro, sharedMetro } from "./metro.ts";
 import { exampleApp } from "./paths.ts";
 import { type Server, startServer } from "./product.ts";
+import { sharedRealApp } from "./real-app.ts";
 
 export { expect } from "@playwright/test";
 
@@ -19,6 +20,8 @@ interface PerWorker {
   metro: Metro;
   /** One server on the example app, shared by every test that asks for it. */
   demo: Server;
+  /** The app that is built with common libraries, and its API. */
+  realApp: Metro;
 }
 
 export const test = base.extend<PerTest, PerWorker>({
@@ -30,6 +33,15 @@ export const test = base.extend<PerTest, PerWorker>({
       await metro.stop();
     },
     { scope: "worker", timeout: 300_000 },
+  ],
+  realApp: [
+    // biome-ignore lint/correctness/noEmptyPattern: as above
+    async ({}, use) => {
+      const app = await sharedRealApp();
+      await use(app);
+      await app.stop();
+    },
+    { scope: "worker", timeout: 600_000 },
   ],
   demo: [
     async ({ metro }, use) => {

@@ -84,7 +84,7 @@ fn is_glyph(character: char) -> bool {
 /// A label without the glyphs that a platform joined into it; `None` if it then says nothing.
 pub fn without_glyphs(label: &str) -> Option<String> {
     if !label.contains(is_glyph) {
-        return (!normalise(label).is_empty()).then(|| label.to_owned());
+        return (!normalise(label).is_empty()).then(|| label.trim().to_owned());
     }
     let label = label.replace(is_glyph, "");
     let parts = label.split(", ").map(str::trim).filter(|part| !normalise(part).is_empty());

@@ -179,6 +179,20 @@ usedAt?: Source | null,
 text: string | null, };
 
 /**
+ * What is drawn at a point.
+ */
+export type Picked = { 
+/**
+ * The key of the element that a touch there would reach.
+ */
+element: string | null, 
+/**
+ * The ids of the React components there, innermost first. Unless asked for, they are given
+ * only where the element is a container, since a plain view has no element of its own.
+ */
+components: Array<number>, };
+
+/**
  * For people and for flows' `platform` conditions; behaviour follows capabilities instead.
  */
 export type Platform = "ios" | "android" | "web";
@@ -215,7 +229,7 @@ canAttach: boolean, };
  */
 export type Rect = { x: number, y: number, width: number, height: number, };
 
-export type Request = { "kind": "action", action: string, input: JsonValue, } | { "kind": "devices" } | { "kind": "capture", capture: CapturePatch, } | { "kind": "screenshot" } | { "kind": "select", componentId?: number, at?: Ratio, } | { "kind": "reinspect", componentId: number, } | { "kind": "locate", file: string, line: number, } | { "kind": "attachReact" };
+export type Request = { "kind": "action", action: string, input: JsonValue, } | { "kind": "devices" } | { "kind": "capture", capture: CapturePatch, } | { "kind": "screenshot" } | { "kind": "pick", at: Ratio, withComponents: boolean, } | { "kind": "select", componentId?: number, at?: Ratio, } | { "kind": "reinspect", componentId: number, } | { "kind": "locate", file: string, line: number, } | { "kind": "attachReact" };
 
 /**
  * One way of reaching a device, which `--backend` can force.

@@ -1,7 +1,7 @@
 //! Gives a field the label that the screen shows for it: inside its frame, above it or beside it.
 
 use super::{Item, Observation, Part};
-use crate::matching::{is_worded, normalise};
+use crate::matching::{is_generic_id, is_worded, normalise};
 use crate::{Rect, Role};
 
 /// How many items either side of a field are looked at, in reading order.
@@ -42,8 +42,7 @@ impl Observation {
         if !takes_value && !item.role.is_toggle() {
             return None;
         }
-        // Android gives a field's hint as its label.
-        let own = item.label.as_ref().filter(|label| Some(*label) != field.placeholder.as_ref());
+        let own = item.label.as_ref();
         if own.is_none() && !takes_value {
             return None;
         }
@@ -76,7 +75,10 @@ impl Observation {
             let gap = frame.y - self.element(earlier).frame.bottom();
             earlier.role.is_text_input() && (0.0..distance).contains(&gap)
         };
+        // A sentence, or a text that tests look for, is a message rather than a name.
         is_worded(label)
+            && !label.ends_with(['.', '!'])
+            && (distance == 0.0 || text.id.as_deref().is_none_or(is_generic_id))
             && label.chars().count() <= LONGEST_CAPTION
             && (frame.height <= TALLEST_CAPTION || distance == 0.0)
             && !self.items[index.saturating_sub(NEIGHBOURS)..index].iter().any(hugs)
