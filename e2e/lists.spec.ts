@@ -74,3 +74,13 @@ test("a far row of a plain page is reached in one jump, and so is its recording"
   await agent.call("sim_flow", run(`${steps}\n- assertVisible: Row 1999 pressed`));
   page.close();
 });
+
+test("a button under a stretched link is refused, though no frame covers it", async ({ agent }) => {
+  const page = await servePage(`<!doctype html><meta name=viewport content="width=device-width">
+    <style>a::after { content: ""; position: absolute; inset: 0 }</style>
+    <p style="position: relative"><button>Share</button> <a href="#more">Read more</a>`);
+  await agent.call("sim_app", { action: "open", url: page.url });
+  await refusal(agent, "Read more", "sim_tap", { label: "Share" });
+  await agent.call("sim_tap", { label: "Read more" });
+  page.close();
+});

@@ -7,7 +7,8 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use sim_device::Accessibility;
 use sim_model::{
-    Checked, Element, Error, Knowledge, Rect, Result, Role, Scrolling, Tree, TreeBuilder, limits,
+    Checked, Element, Error, Knowledge, Ratio, Rect, Result, Role, Scrolling, Tree, TreeBuilder,
+    limits,
 };
 
 use crate::device::WebDevice;
@@ -50,6 +51,7 @@ struct Row {
     selected: Option<bool>,
     checked: Option<Checked>,
     disabled: bool,
+    read_only: bool,
     modal: bool,
     busy: bool,
     secure: bool,
@@ -71,6 +73,10 @@ impl Handles {
     pub fn in_page(&self, handle: u64) -> Option<u64> {
         let (_, first) = (*self.document.lock())?;
         handle.checked_sub(first).filter(|number| *number <= u64::from(u32::MAX))
+    }
+
+    fn first(&self) -> u64 {
+        self.document.lock().map_or(0, |(_, first)| first)
     }
 
     fn first_in(&self, document: f64) -> u64 {
@@ -129,6 +135,12 @@ impl Accessibility for WebDevice {
         tree.knows = KNOWLEDGE;
         Ok(tree)
     }
+
+    async fn element_at(&self, at: Ratio) -> Result<Option<Element>> {
+        let script = format!("__agentSimulatorAccessibility.controlAt({}, {})", at.x, at.y);
+        let row: Option<Row> = self.tab.query(&script).await?;
+        Ok(row.map(|row| row.into_element(self.handles.first())))
+    }
 }
 
 impl Row {
@@ -140,6 +152,7 @@ impl Row {
             id: self.id,
             placeholder: self.placeholder,
             enabled: !self.disabled,
+            read_only: self.read_only,
             focused: self.focused,
             selected: self.selected,
             checked: self.checked,

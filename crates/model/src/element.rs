@@ -33,6 +33,8 @@ pub struct Element {
     pub clickable: bool,
     /// Takes its value from a picker, such as a date field does, and not from keys.
     pub picks_value: bool,
+    /// A field that takes taps, but no text.
+    pub read_only: bool,
     /// Something is drawn there that the tree cannot reach.
     pub unread: bool,
     /// Scrolls, and so clips its descendants.
@@ -117,6 +119,7 @@ impl Element {
             secure: false,
             clickable: false,
             picks_value: false,
+            read_only: false,
             unread: false,
             scrollable: false,
             scrolling: None,

@@ -38,3 +38,6 @@ function textOfChild(node: Node): string {
   const text = misleadsInnerText(element) ? textOfChildren(element) : shownText(element);
   return display === "inline" || display === "contents" ? text : ` ${text} `;
 }
+
+/** Half of a surrogate pair, as cutting an emoji leaves, is not valid in JSON for other readers. */
+export const wellFormed = (text: string | undefined) => text?.replace(/\p{Surrogate}/gu, "\uFFFD");

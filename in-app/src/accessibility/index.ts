@@ -2,11 +2,12 @@
 // test ids or paint order, and costs ten times as much to fetch.
 
 import { blurFocusedField, focusedField } from "./focus";
+import { controlAt } from "./hit-test";
 import { pick } from "./picker";
 import { scrollBy } from "./scrolling";
 import { readTree } from "./tree";
 
-const accessibility = { readTree, focusedField, blurFocusedField, pick, scrollBy };
+const accessibility = { readTree, controlAt, focusedField, blurFocusedField, pick, scrollBy };
 
 if (!("__agentSimulatorAccessibility" in window)) {
   Object.defineProperty(window, "__agentSimulatorAccessibility", { value: accessibility });

@@ -11,6 +11,7 @@ export type Semantics = {
   placeholder?: string;
   icon?: string;
   disabled?: boolean;
+  readOnly?: boolean;
   focused?: boolean;
   selected?: boolean;
   checked?: "on" | "off" | "mixed";
@@ -114,6 +115,7 @@ export function semanticsOf(element: Element, role: string, captionOf: CaptionOf
     value: checked ? VALUES[checked] : secure ? "•".repeat([...(value ?? "")].length) : value,
     placeholder: element.getAttribute("placeholder") || undefined,
     disabled: flag(element, "aria-disabled") || element.matches(":disabled"),
+    readOnly: isField(role) && element.hasAttribute("readonly"),
     focused: isField(role) || picks ? element.matches(":focus") : undefined,
     selected:
       flag(element, "aria-selected") ??

@@ -1,13 +1,11 @@
 // The tree as the server reads it: flat rows, depth first, with frames in points of the screen.
 
 import type { Box } from "./box";
+import { wellFormed } from "./content";
 import { fold } from "./fold";
 import { forgetListedNodes, handleOf, listNode } from "./handles";
 import { type Scrolling, scrollingOf, UNMIRRORED } from "./scrolling";
 import { type Visited, walkDocument } from "./walk";
-
-/** Half of a surrogate pair, as cutting an emoji leaves, is not valid in JSON for other readers. */
-const wellFormed = (text: string | undefined) => text?.replace(/\p{Surrogate}/gu, "\uFFFD");
 
 /** At most `limit` rows, as JSON text, which crosses to the server faster than an object. */
 export function readTree(limit: number): string {
@@ -50,6 +48,7 @@ export function readTree(limit: number): string {
         selected: node.selected,
         checked: node.checked,
         disabled: node.disabled || undefined,
+        readOnly: node.readOnly || undefined,
         modal: node.modal || undefined,
         busy: node.busy || undefined,
         secure: node.secure || undefined,

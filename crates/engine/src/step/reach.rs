@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sim_model::{Cover, Element, Error, Observation, Ratio, Reach, Rect, Result, Target, text};
+use sim_model::{
+    Cover, Element, Error, NodeId, Observation, Ratio, Reach, Rect, Result, Target, text,
+};
 use tokio::time::Instant;
 
 use super::{Step, refusals};
@@ -155,16 +157,25 @@ impl Step<'_> {
         found.filter(|found| row(found) == row(hit)).ok_or_else(|| refusals::lost(hit))
     }
 
-    /// Where a tree does not know of alerts, only the device can say what is on top.
+    /// Only the device can say what is on top: a tree may lack alerts, or a view's true extent.
     async fn unlisted_cover(&self, aim: &Aim) -> Result<Option<Error>> {
         let (target, seen) = (aim.hit.element(), &aim.hit.observation);
-        if seen.tree.knows.alerts || !target.is_control() {
+        if (seen.tree.knows.alerts && target.handle.is_none()) || !target.is_control() {
             return Ok(None);
         }
         // A probe that fails proves nothing.
         let Ok(Some(top)) = self.session.device().accessibility()?.element_at(aim.at).await else {
             return Ok(None);
         };
+        if top.handle.is_some() {
+            let is_other = |node: &NodeId| {
+                !seen.tree.are_related(*node, seen.surface_of(aim.hit.node))
+                    && seen.item_of(*node) != aim.hit.item()
+            };
+            let taker = seen.tree.ids().find(|node| seen.tree[*node].handle == top.handle);
+            let cover = taker.filter(is_other).map(Cover::Element);
+            return Ok(cover.map(|cover| refusals::covered(&aim.hit, cover)));
+        }
         let is_window = top.frame.is_near(&seen.screen.bounds(), STILL_POINTS);
         let what = match &top.label {
             _ if is_part_of(&top, target, seen, &aim.hit) => return Ok(None),

@@ -4,9 +4,6 @@ use sim_model::{NodeId, Observation, Rect};
 
 use super::Relation;
 
-/// `near` costs a pass over the matches for each of these.
-const MOST_ANCHORS: usize = 10;
-
 pub(super) fn keep_related(
     found: &mut Vec<NodeId>,
     relation: Relation,
@@ -42,9 +39,9 @@ pub(super) fn keep_related(
 fn keep_near(found: &mut Vec<NodeId>, anchors: &[NodeId], seen: &Observation) {
     let mut items: Vec<_> = found.iter().filter_map(|node| seen.item_of(*node)).collect();
     items.sort_by_key(|item| seen.reading_order(item.node));
-    let anchors = anchors.iter().take(MOST_ANCHORS).filter_map(|node| seen.item_of(*node));
-    let near: Vec<_> = anchors.flat_map(|anchor| seen.beside(anchor, &items)).collect();
-    found.retain(|node| seen.item_of(*node).is_some_and(|item| near.contains(&item)));
+    items.dedup_by_key(|item| item.node);
+    let near = seen.near(anchors.iter().filter_map(|node| seen.item_of(*node)), &items);
+    found.retain(|node| seen.item_of(*node).is_some_and(|item| near.contains(&item.node)));
 }
 
 /// The order that `index` counts in: by top edge, then by left edge.

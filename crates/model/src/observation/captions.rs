@@ -55,7 +55,40 @@ impl Observation {
             };
             fits.then_some((distance, other))
         });
-        captions.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, other)| other)
+        let (_, nearest) = captions.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        match own {
+            Some(_) => Some(nearest),
+            None if self.is_status_of_composer(nearest, index) => None,
+            None => Some(self.label_over_help(nearest, index).unwrap_or(nearest)),
+        }
+    }
+
+    /// Where a container holds just a text, a smaller text and a field, the first is the label.
+    fn label_over_help(&self, help: usize, field: usize) -> Option<usize> {
+        let label = help.checked_sub(1).filter(|_| help + 1 == field)?;
+        let [above, below] = [label, help].map(|index| &self.items[index]);
+        let container = self.tree.parent(above.node)?;
+        let holds = |index: usize| {
+            self.items.get(index).is_some_and(|it| self.tree.is_ancestor(container, it.node))
+        };
+        let is_alone = holds(field) && !holds(field + 1) && !holds(label.wrapping_sub(1));
+        let is_larger = self.element(above).frame.height > self.element(below).frame.height + 1.0;
+        let fits = above.role == Role::Text && self.could_name(above, label, GAP_ABOVE);
+        (is_alone && is_larger && fits).then_some(label)
+    }
+
+    /// A field with a hint of its own, in a line that ends with a button, has no label beside it.
+    fn is_status_of_composer(&self, text: usize, index: usize) -> bool {
+        let field = self.element(&self.items[index]);
+        let is_outside = |item: &Item| {
+            let frame = self.element(item).frame;
+            (field.frame.y..field.frame.bottom()).contains(&frame.centre().y)
+                && frame.intersection(&field.frame).is_none()
+        };
+        let is_button = |item: &Item| matches!(item.role, Role::Button | Role::Pressable);
+        field.placeholder.is_some()
+            && is_outside(&self.items[text])
+            && self.items.get(index + 1).is_some_and(|next| is_button(next) && is_outside(next))
     }
 
     fn texts_around(&self, index: usize) -> impl Iterator<Item = usize> + use<'_> {

@@ -8,9 +8,12 @@ use std::hash::Hash;
 use super::rows::{Name, Row, without_digits};
 use super::{Item, Observation, RefCounter};
 use crate::matching::is_worded;
-use crate::{Point, Role};
+use crate::{NodeId, Role};
 
 const SAME_PLACE: f64 = 2.0;
+/// As a share of the screen. Anything taller is a page.
+const TALLEST_CARD: f64 = 0.8;
+const MOST_IN_A_CARD: usize = 32;
 
 impl Observation {
     pub(super) fn assign_refs(&mut self, previous: Option<&Self>, counter: &RefCounter) {
@@ -148,12 +151,17 @@ impl<'a> Pairing<'a> {
         {
             return false;
         }
+        if is_pressed(old) && self.is_card_retitled(old, new) {
+            return false;
+        }
         let now: Vec<&Row> = self.new.rows_around(new).collect();
         let mut rows = self.old.rows_around(old).peekable();
         while let Some(row) = rows.next() {
             let is_outermost = rows.peek().is_none();
             let holds = match row.names.first() {
-                _ if row.is_repeated => is_same_row(row, &now, is_outermost),
+                _ if row.is_repeated => {
+                    is_same_row(row, &now, is_outermost) || self.is_recounted_twin(row, &now)
+                }
                 Some(title) if title.is_plain && is_pressed(old) => {
                     // A stepper's "+" stays itself while its number changes.
                     let is_worded = old.label.as_deref().is_some_and(is_worded) && old.id.is_none();
@@ -167,6 +175,30 @@ impl<'a> Pairing<'a> {
             }
         }
         true
+    }
+
+    /// A row that only its numbers tell from its twin, when they are all that changed in its list.
+    fn is_recounted_twin(&self, row: &Row, now: &[&Row]) -> bool {
+        let words = |row: &Row| row.texts.iter().map(|it| without_digits(it)).collect::<Vec<_>>();
+        let is_twin = row.names.iter().all(|name| !is_worded(&name.text));
+        let is_only_change = |changed: &Row| {
+            let pairs = self.old.peers_of(row).zip(self.new.peers_of(changed));
+            let mut others = pairs.filter(|(was, _)| !std::ptr::eq(*was, row)).peekable();
+            others.peek().is_some() && others.all(|(was, is)| was.texts == is.texts)
+        };
+        let mut in_place = now.iter().filter(|other| stands_for(other, row));
+        is_twin && in_place.any(|other| words(other) == words(row) && is_only_change(other))
+    }
+
+    /// A deck or a queue shows one thing after another in the same card.
+    fn is_card_retitled(&self, old: &Item, new: &Item) -> bool {
+        let Some((was, is)) = card_texts(self.old, old).zip(card_texts(self.new, new)) else {
+            return false;
+        };
+        // A lone text beside a button is more often its state than its subject.
+        let is_card = was.len() > 1 || was[0].role == Role::Heading;
+        let words = |item: &Item| item.label.as_deref().map(without_digits);
+        is_card && is.iter().all(|text| words(text) != words(was[0]))
     }
 
     /// Two screens of a wizard may each have a "Next" in the same place.
@@ -187,16 +219,38 @@ fn is_in_list(seen: &Observation, item: &Item) -> bool {
     seen.rows_around(item).any(|row| row.is_repeated)
 }
 
+/// The plain texts of the small container that holds a control, if it begins with its title.
+fn card_texts<'a>(seen: &'a Observation, item: &Item) -> Option<Vec<&'a Item>> {
+    let is_small = |node: &NodeId| {
+        let element = &seen.tree[*node];
+        !element.scrollable && element.frame.height < seen.screen.size.height * TALLEST_CARD
+    };
+    let mut containers = seen.tree.ancestors(item.node).take(2).take_while(is_small);
+    let (card, title) = containers.find_map(|it| Some((it, seen.title_in(it)?)))?;
+    let inside = seen.tree.descendants(card).take(MOST_IN_A_CARD).filter(|it| *it >= title.node);
+    let texts = inside.filter_map(|node| seen.item_of(node).filter(|it| it.node == node));
+    let texts: Vec<_> = texts.filter(|it| matches!(it.role, Role::Text | Role::Heading)).collect();
+    (title.node < item.node && !texts.is_empty()).then_some(texts)
+}
+
+fn is_in_place(a: &Row, b: &Row) -> bool {
+    (a.position.x - b.position.x).abs().max((a.position.y - b.position.y).abs()) <= SAME_PLACE
+}
+
+/// When a list gains or loses a row, the next one takes the place, and may take the view too.
+fn stands_for(a: &Row, b: &Row) -> bool {
+    is_in_place(a, b) && a.list_length == b.list_length
+}
+
 /// Its title must stay. The rest may change while it stays in place, as a quantity does.
 fn is_same_row(row: &Row, now: &[&Row], is_outermost: bool) -> bool {
-    let is_near = |a: Point, b: Point| (a.x - b.x).abs().max((a.y - b.y).abs()) <= SAME_PLACE;
-    let is_in_place = now.iter().any(|other| is_near(other.position, row.position));
+    let is_in_place = now.iter().any(|other| is_in_place(other, row));
     match row.names.first() {
         Some(title) if is_worded(&title.text) || is_outermost => {
             let is_whole = || row.names.iter().all(|name| has_name(now, name, true));
             has_name(now, title, false) && (is_in_place || is_whole())
         }
-        _ => !is_outermost || (is_in_place && now.iter().any(|other| other.texts == row.texts)),
+        _ => !is_outermost || now.iter().any(|it| stands_for(it, row) && it.texts == row.texts),
     }
 }
 

@@ -35,6 +35,8 @@ pub(super) struct Row {
     pub texts: Vec<String>,
     /// The texts that its peers lack; words before numbers, and plain text before controls' labels.
     pub names: Vec<Name>,
+    /// How far its list scrolls or, where that is unknown, how many rows it has.
+    pub list_length: i64,
     /// Rows of one list, or children of one container, are peers.
     peers: Option<NodeId>,
     outer: Option<usize>,
@@ -63,6 +65,7 @@ impl Rows {
         rows.add_bands(seen);
         rows.name(seen);
         rows.join_cards(first_band);
+        rows.measure_lists(seen);
         rows
     }
 
@@ -75,6 +78,7 @@ impl Rows {
             members: Vec::new(),
             texts: Vec::new(),
             names: Vec::new(),
+            list_length: 0,
             peers: node.map_or(seen.placement(first).list, |node| seen.tree.parent(node)),
             outer,
         });
@@ -159,6 +163,15 @@ impl Rows {
             row.names = names.collect();
             row.names.sort_by_key(|name| (!is_worded(&name.text), !name.is_plain));
             row.texts = texts.iter().map(|(text, _)| text.clone()).collect();
+        }
+    }
+
+    fn measure_lists(&mut self, seen: &Observation) {
+        let counts = tally(self.all.iter().filter(|row| row.is_repeated).map(|row| row.peers));
+        for row in self.all.iter_mut().filter(|row| row.is_repeated) {
+            let list = row.members.first().and_then(|it| seen.placement(seen.items[*it].node).list);
+            let range = list.and_then(|list| seen.tree[list].scrolling).map(|it| it.range);
+            row.list_length = range.map_or(counts[&row.peers] as i64, |it| (it.x + it.y) as i64);
         }
     }
 
@@ -254,6 +267,11 @@ impl Observation {
     pub(super) fn rows_around(&self, item: &Item) -> impl Iterator<Item = &Row> {
         let row = |index: Option<usize>| Some(&self.rows.all[index?]);
         std::iter::successors(row(self.rows.of_item[self.index_of(item)]), move |it| row(it.outer))
+    }
+
+    /// The rows of its list, itself among them.
+    pub(super) fn peers_of<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = &'a Row> {
+        self.rows.all.iter().filter(|other| other.peers == row.peers)
     }
 
     /// The other items of its innermost row.

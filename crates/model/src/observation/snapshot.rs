@@ -97,6 +97,7 @@ impl Observation {
             (element.focused == Some(true) && element.is_text_input(), "focused"),
             (item.busy, "busy"),
             (!element.enabled, "disabled"),
+            (element.read_only && element.enabled, "read-only"),
             (is_covered, "covered"),
             (element.unread || is_empty_bar, "unread (use a screenshot)"),
         ];

@@ -168,9 +168,8 @@ impl Observation {
                 let candidates: Vec<_> = ranked.iter().map(|(_, item)| *item).collect();
                 let anchors = self.ranked(&Target::label(anchor));
                 let is_partial = anchors.iter().all(|(rank, _)| rank.is_partial);
-                let anchors = self.best_of(anchors).into_iter().take(LISTED_CANDIDATES);
-                let near: Vec<_> = anchors.flat_map(|it| self.beside(it, &candidates)).collect();
-                ranked.retain(|(_, item)| near.iter().any(|near| near.node == item.node));
+                let near = self.near(self.best_of(anchors), &candidates);
+                ranked.retain(|(_, item)| near.contains(&item.node));
                 ranked.iter_mut().for_each(|(rank, _)| rank.is_partial |= is_partial);
                 ranked
             }

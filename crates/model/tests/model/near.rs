@@ -62,3 +62,30 @@ fn a_toolbars_button_is_near_no_row() {
     let seen = observe([list([0.0, 0.0, 402.0, 200.0], rows), row(3, "Button", "Delete")]);
     assert_eq!(delete_near(&seen, "Order 2"), Err(ErrorCode::NotFound));
 }
+
+#[test]
+fn a_card_without_the_button_does_not_borrow_from_the_card_beside_it() {
+    let cell = |x: f64, title: &str, kind: &str, last: &str| {
+        boxed("Group", "", [x, 0.0, 200.0, 60.0]).holding([
+            boxed("StaticText", title, [x, 0.0, 200.0, 20.0]),
+            boxed(kind, last, [x, 20.0, 80.0, 30.0]),
+        ])
+    };
+    let cells =
+        [cell(0.0, "Red", "StaticText", "Sold out"), cell(200.0, "Blue", "Button", "Delete")];
+    let seen = observe([boxed("Group", "", [0.0, 0.0, 402.0, 60.0]).holding(cells)]);
+    assert_eq!(delete_near(&seen, "Blue"), Ok(20.0));
+    assert_eq!(delete_near(&seen, "Red"), Err(ErrorCode::NotFound));
+    assert_eq!(delete_near(&seen, "Sold out"), Err(ErrorCode::NotFound));
+}
+
+#[test]
+fn every_row_that_has_the_anchor_counts() {
+    let rows = |with_button: fn(u32) -> bool| {
+        let button = move |n| if with_button(n) { "Delete" } else { "" };
+        let rows = (0..60).map(|n| list_row(f64::from(n) * 50.0, "Overdue", button(n)));
+        observe([list([0.0, 0.0, 402.0, 800.0], rows)])
+    };
+    assert_eq!(delete_near(&rows(|n| n == 3 || n > 30), "Overdue"), Err(ErrorCode::Ambiguous));
+    assert_eq!(delete_near(&rows(|n| n == 40), "Overdue"), Ok(2005.0));
+}

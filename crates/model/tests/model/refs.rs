@@ -150,6 +150,50 @@ fn in_a_flat_tree_a_cards_button_goes_with_the_title_above_it() {
     assert!(new.item(delete_of(&old, "Milk")).is_none());
 }
 
+/// Each row is a name and a quantity, and is given a view by its place.
+fn cart(rows: &[(&str, &str)]) -> Vec<Node> {
+    let line = |(n, (name, quantity)): (u32, &(&str, &str))| {
+        let mut line = list_row(f64::from(n) * 50.0, name, "Delete");
+        line.1[1].0.label = Some((*quantity).into());
+        viewed(line, u64::from(n + 1) * 10)
+    };
+    (0..).zip(rows).map(line).collect()
+}
+
+fn first_delete(seen: &Observation) -> Ref {
+    seen.matches(&Target::label("Delete"))[0].reference
+}
+
+#[test]
+fn a_twin_does_not_take_the_refs_of_the_row_that_went() {
+    let mut readings = Readings::default();
+    let first = first_delete(&readings.read(cart(&[("Milk", "1"), ("Milk", "1"), ("Milk", "1")])));
+    assert!(readings.read(cart(&[("Milk", "1"), ("Milk", "1")])).item(first).is_none());
+}
+
+#[test]
+fn a_twin_keeps_its_refs_while_its_quantity_changes_but_not_when_the_two_swap() {
+    let mut readings = Readings::default();
+    let mut read =
+        |a, b| first_delete(&readings.read(cart(&[("Milk", a), ("Milk", b), ("Tea", "1")])));
+    let first = read("1", "1");
+    assert_eq!([read("2", "1"), read("3", "1")], [first; 2]);
+    assert_ne!(read("1", "3"), first);
+}
+
+#[test]
+fn a_lone_card_that_shows_someone_else_gets_new_refs() {
+    let card = |name: &str, status: &str| {
+        let parts =
+            [row(0, "StaticText", name), row(1, "StaticText", status), row(2, "Button", "Reject")];
+        [viewed(boxed("Group", "", [0.0, 50.0, 402.0, 200.0]).holding(parts), 1)]
+    };
+    let mut readings = Readings::default();
+    let anns = ref_of(&readings.read(card("Ann Lee", "Online")), "Reject");
+    assert_eq!(ref_of(&readings.read(card("Ann Lee", "Away")), "Reject"), anns);
+    assert_ne!(ref_of(&readings.read(card("Bob Ray", "Away")), "Reject"), anns);
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

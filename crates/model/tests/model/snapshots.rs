@@ -139,6 +139,29 @@ fn a_field_takes_the_label_that_stands_above_inside_or_beside_it() {
 }
 
 #[test]
+fn a_help_line_or_a_status_beside_a_composer_names_no_field() {
+    let seen = observe([
+        boxed("Group", "", [0.0, 100.0, 402.0, 80.0]).holding([
+            boxed("StaticText", "Bio", [0.0, 100.0, 402.0, 18.0]),
+            boxed("StaticText", "Tell us about you", [0.0, 118.0, 402.0, 13.0]),
+            boxed("TextField", "", [0.0, 132.0, 402.0, 44.0]).with(|e| e.read_only = true),
+        ]),
+        boxed("StaticText", "Kim is typing", [0.0, 412.0, 90.0, 18.0]),
+        boxed("TextField", "", [100.0, 400.0, 240.0, 44.0])
+            .with(|e| e.placeholder = Some("Say".into())),
+        boxed("Button", "Send", [350.0, 400.0, 44.0, 44.0]),
+    ]);
+    let expected = [
+        r#"text "Tell us about you""#,
+        r#"textfield "Bio" read-only"#,
+        r#"text "Kim is typing""#,
+        r#"textfield hint="Say""#,
+        r#"button "Send""#,
+    ];
+    assert_eq!(read_out(&seen), expected);
+}
+
+#[test]
 fn an_error_overlay_reads_as_its_message_and_its_line() {
     let screen = |texts: &[&str]| {
         let texts = texts.iter().enumerate().map(|(n, text)| row(n, "StaticText", text));

@@ -18,7 +18,7 @@ const CONVINCING: usize = 3;
 
 pub struct Join {
     facts: Vec<(NodeId, Facts)>,
-    /// How many elements matched by their words or id.
+    /// How many elements matched by their words or id, or by frame where none has either.
     pub evidence: usize,
     /// Enough matched to say that this app is the one on the screen.
     pub is_convincing: bool,
@@ -33,12 +33,19 @@ impl Join {
         let back = offset.map(|it| Point { x: -it.x, y: -it.y }).unwrap_or_default();
         let (mut facts, mut evidence, mut named) = (Vec::new(), 0, 0);
         for (id, element) in tree.iter().filter(|(_, it)| it.role != Role::Application) {
-            named += usize::from(element.id.is_some() || element.label.is_some());
+            let has_words = element.label.as_deref().is_some_and(|it| !plain(it).is_empty());
+            named += usize::from(element.id.is_some() || has_words);
             let Some((host, fit)) = best_host(&hosts, element, moved(element.frame, back)) else {
                 continue;
             };
             evidence += usize::from(fit > Fit::Frame);
             facts.push((id, Facts::of(tree, id, reply, &hosts, host)));
+        }
+        // A screen of pictures and icons has only its controls' frames to go by.
+        let matched = facts.iter().filter(|(id, _)| tree[*id].is_control()).count();
+        let controls = tree.iter().filter(|(_, element)| element.is_control()).count();
+        if named == 0 && matched >= CONVINCING && matched * 2 > controls {
+            evidence = matched;
         }
         Self { facts, evidence, is_convincing: evidence >= named.clamp(1, CONVINCING), offset }
     }
