@@ -34,7 +34,6 @@ for (const platform of ["ios", "android"] as const) {
         "3 unread": at("<Tab"),
         '"Parcel"': at("<Text>{item"),
         "icon:trash": at('<IconAction icon="trash"'),
-        "icon:star": at('<Icon name="star"'),
       };
       const named = Object.keys(uses).map((it) => [it, lineWith(screen, it).split(" ").at(-1)]);
       expect.soft(Object.fromEntries(named)).toEqual(uses);
@@ -53,6 +52,10 @@ for (const platform of ["ios", "android"] as const) {
       const after = await snapshot(server);
       expect(lineWith(after, " switch ")).toMatch(/\bon\b/);
       expect.soft(lineWith(after, '"SEND"')).toContain("busy");
+    });
+
+    await test.step("a text drawn under another label is found", async () => {
+      expect((await server.act("wait", { label: "Inbox" })).text).toMatch(/Inbox|3 unread/);
     });
 
     await test.step("a revealed field stays secret", async () => {

@@ -76,6 +76,16 @@ test("a chip's selection shows", async () => {
   expect(lineWith(screen, 'Task 2"')).not.toContain("selected");
 });
 
+test("a password stays secret once its eye button reveals it", async () => {
+  await open("/sign-in", "Continue as guest");
+  await server.act("fill", { label: "Password", text: "hunter2" });
+  const { text } = await server.act("tap", { label: "eye" });
+  const field = await server.act("inspect", { label: "Password" });
+  expect(text).toContain("icon:eye-off");
+  expect(field.text).toContain('"value":"[secure]"');
+  expect(text + field.text + (await server.act("tree")).text).not.toContain("hunter2");
+});
+
 test("an inspection folds libraries' owners unless all are asked for", async () => {
   await open("/new-order", "Place order");
   const { text } = await server.act("inspect", { label: "Place order" });

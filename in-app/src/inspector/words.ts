@@ -63,7 +63,8 @@ function follow(start: Node, initial: unknown[], text: string | null): Node[] {
   for (let inner = start, owner = start.owner; owner; inner = owner, owner = owner.owner) {
     const isData = isRepeatedBy(inner, owner);
     let held = isData ? [] : heldBy(owner, words);
-    if (held.length === 0 && !isData && text && words.length > 0) held = translationKeys(owner);
+    if (held.length === 0 && !isData && text && words.length > 0)
+      held = translationKeys(owner, start);
     if (held.length > 0 || (text && offersChoice(owner, text))) {
       writers.push(owner);
       words = held;
@@ -89,9 +90,10 @@ function isSame(word: unknown, value: unknown): boolean {
   return bare === value || bare === value.toUpperCase();
 }
 
-/** A component that is given a key and draws one text has translated the one into the other. */
-function translationKeys({ props, contents, contentCount }: Node): unknown[] {
-  if (contentCount > contents.length || contents.filter((it) => !it.icon).length !== 1) return [];
+/** A component that is given a key for each text that it writes has translated them. */
+function translationKeys(owner: Node, host: Node): unknown[] {
+  const { props, contents } = owner;
+  if (!contents.includes(host)) return [];
   const isKey = (name: string) => {
     const value = props[name];
     if (typeof value !== "string" || value === "") return false;
@@ -99,9 +101,14 @@ function translationKeys({ props, contents, contentCount }: Node): unknown[] {
       KEY_PROP.test(name) || (KEY_SHAPE.test(value) && !/^(icon|name|source)$|id$/i.test(name))
     );
   };
-  return Object.keys(props)
-    .filter(isKey)
-    .map((name) => props[name]);
+  const keys = Object.keys(props).filter(isKey);
+  if (keys.length === 0) return [];
+  const written = contents.filter((it) => !it.icon && isOwnedBy(it, owner));
+  return keys.length >= written.length ? keys.map((name) => props[name]) : [];
+}
+
+function isOwnedBy(node: Node, owner: Node): boolean {
+  return node.owner !== null && (node.owner === owner || isOwnedBy(node.owner, owner));
 }
 
 /** A picker, such as segmented buttons, is one control whose options are written where it is used. */
