@@ -137,7 +137,7 @@ impl Accessibility for WebDevice {
     }
 
     async fn element_at(&self, at: Ratio) -> Result<Option<Element>> {
-        let script = format!("__agentSimulatorAccessibility.controlAt({}, {})", at.x, at.y);
+        let script = format!("__agentSimulatorAccessibility.controlAt({}, {})", at.x(), at.y());
         let row: Option<Row> = self.tab.query(&script).await?;
         Ok(row.map(|row| row.into_element(self.handles.first())))
     }

@@ -106,6 +106,7 @@ function visit(element: Element, into: Visited[], around: Surroundings) {
   // Switches and check boxes are commonly a transparent input over a drawing.
   const isHidden =
     (opacity === "0" && !is(element, "input")) ||
+    (role === "progress" && drawsNothing(element)) ||
     (element.getAttribute("aria-hidden") === "true" && isScreenBehind(element, own)) ||
     (isToggle(element) && isOutOfSight(element) && around.captionOf(element) !== undefined);
 
@@ -132,6 +133,14 @@ function visit(element: Element, into: Visited[], around: Surroundings) {
   if (is(element, "iframe")) visitFrame(element, visited, whole, inside);
   else if (shows && isParagraph(element)) visitParagraph(element, style, visited, inside);
   else visitChildren(element, visited.children, inside, shows);
+}
+
+/** A spinner that has stopped keeps its role and its room, and hides only what is inside it. */
+function drawsNothing(element: Element): boolean {
+  const { opacity, visibility, backgroundColor, borderTopWidth } = getComputedStyle(element);
+  if (opacity === "0" || visibility !== "visible") return true;
+  const isBare = backgroundColor === "rgba(0, 0, 0, 0)" && borderTopWidth === "0px";
+  return isBare && element.childElementCount > 0 && [...element.children].every(drawsNothing);
 }
 
 /** A styled label stands for the check box or radio button that it hides. */

@@ -175,7 +175,7 @@ fn not_shown(
         (Some((hit, None)), None) => Error::new(
             ErrorCode::NotFound,
             format!("only {:.0}% of {locator} could be shown", seen.share_shown(hit.node) * 100.0),
-            "Lower `visibilityPercentage`.",
+            "Act on the part that shows, or in a flow lower `visibilityPercentage`.",
         ),
         (None, None) if seen.has_modal() => Error::not_found(
             format!("{failure}; a dialog or a sheet is in front"),

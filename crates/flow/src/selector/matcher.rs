@@ -48,15 +48,16 @@ impl Matcher {
 
     pub(crate) fn written(written: &Written) -> Result<Self> {
         let pattern = |source: &Option<String>| source.clone().map(Pattern::new).transpose();
-        let near =
-            written.near.clone().map(|text| Written { text: Some(text), ..Written::default() });
-        let near = near.map(|near| Self::written(&near)).transpose()?;
+        let related = [(Relation::Near, &written.near), (Relation::Below, &written.below)];
+        let relations = related.into_iter().filter(|it| it.1.is_some()).map(|(relation, text)| {
+            Ok((relation, Self::written(&Written { text: text.clone(), ..Written::default() })?))
+        });
         Ok(Self {
             text: pattern(&written.text)?,
             id: pattern(&written.id)?,
             index: written.index.map(|index| index as i32),
             traits: Traits::default(),
-            relations: near.map(|near| (Relation::Near, near)).into_iter().collect(),
+            relations: relations.collect::<Result<_>>()?,
         })
     }
 
@@ -103,7 +104,7 @@ impl Matcher {
         let has_text = |wanted: &Pattern| {
             // Only to the letter: `.*home.*` is not meant for an icon of a house.
             seen.texts(node).any(|text| wanted.matches_text(text))
-                || seen.stand_in_name(node).is_some_and(|name| name == wanted.source)
+                || seen.name_by_looks(node).is_some_and(|name| name == wanted.source)
         };
         let id = seen.tree[node].id.as_ref();
         let has_id = |wanted: &Pattern| id.is_some_and(|id| wanted.matches_id(id));

@@ -19,6 +19,7 @@ pub struct Written {
     pub(super) id: Option<String>,
     pub(super) text: Option<String>,
     pub(super) near: Option<String>,
+    pub(super) below: Option<String>,
     pub(super) index: Option<usize>,
 }
 
@@ -26,7 +27,7 @@ impl Written {
     pub fn for_touch(hit: &Hit) -> Option<Self> {
         let ((own, generic), texts) = (ids(hit), names(hit));
         let named = [only_ids(&own), only_texts(&texts), both(&own, &texts)];
-        choose(hit, &[&named[..], &[stand_in(hit), only_ids(&generic)]].concat().concat())
+        choose(hit, &[&named[..], &[by_looks(hit), only_ids(&generic)]].concat().concat())
     }
 
     /// What the element says is the point of an assertion, so its text comes first.
@@ -36,7 +37,7 @@ impl Written {
         let texts: Vec<_> = value.into_iter().flat_map(spellings).chain(names(hit)).collect();
         let (own, generic) = ids(hit);
         let named = [both(&own, &texts), only_texts(&texts), only_ids(&own)];
-        choose(hit, &[&named[..], &[stand_in(hit), only_ids(&generic)]].concat().concat())
+        choose(hit, &[&named[..], &[by_looks(hit), only_ids(&generic)]].concat().concat())
     }
 
     /// For what has gone from `seen`. A wait's label means any text that has those whole words.
@@ -68,7 +69,8 @@ impl Written {
     }
 
     pub fn pairs(&self) -> Pairs {
-        let texts = [("id", &self.id), ("text", &self.text), ("near", &self.near)];
+        let texts =
+            [("id", &self.id), ("text", &self.text), ("near", &self.near), ("below", &self.below)];
         let texts =
             texts.into_iter().filter_map(|(key, it)| Some((key, yaml_writer::text(it.as_ref()?))));
         texts.chain(self.index.map(|index| ("index", index.to_string()))).collect()
@@ -102,13 +104,36 @@ fn choose(hit: &Hit, candidates: &[Written]) -> Option<Written> {
     let has_own_id =
         |written: &&Written| written.id.as_deref().is_some_and(|id| !is_generic_id(id));
     let first = candidates.iter().filter(|it| !is_row_action || has_own_id(it)).cloned();
-    first.chain(in_rows).chain(candidates.iter().cloned()).find(is_sure).or_else(|| {
-        candidates.iter().find_map(|written| {
-            let mut found = written.find(seen, Range::Visible);
-            sort_by_position(&mut found, seen);
-            Some(Written { index: Some(found.iter().position(is_it)?), ..written.clone() })
+    first
+        .chain(in_rows)
+        .chain(candidates.iter().cloned())
+        .find(is_sure)
+        .or_else(|| in_section(hit, candidates))
+        .or_else(|| {
+            candidates.iter().find_map(|written| {
+                let mut found = written.find(seen, Range::Visible);
+                sort_by_position(&mut found, seen);
+                Some(Written { index: Some(found.iter().position(is_it)?), ..written.clone() })
+            })
         })
-    })
+}
+
+/// For a row that repeats under several headings: the first of its kind below its own.
+fn in_section(hit: &Hit, candidates: &[Written]) -> Option<Written> {
+    let (seen, item) = (&hit.observation, hit.item()?);
+    let near = Some(escape(&normalise(seen.row_title(item).filter(|it| is_a_name(it))?)));
+    let mut above = seen.shown().into_iter().take_while(|other| *other != item).collect::<Vec<_>>();
+    above.retain(|other| !other.role.is_control() && seen.obstruction(other.node).is_none());
+    let is_unique = |name: &&str| {
+        seen.items().iter().filter(|it| it.label.as_deref() == Some(name)).count() == 1
+    };
+    let heading = above.iter().rev().filter_map(|other| other.label.as_deref()).find(is_unique)?;
+    let below = Some(escape(&normalise(Some(heading).filter(|it| is_a_name(it))?)));
+    let placed = |it: &Written| Written { near: near.clone(), below: below.clone(), ..it.clone() };
+    candidates
+        .iter()
+        .map(placed)
+        .find(|it| it.first_on(seen).is_some_and(|node| seen.item_of(node) == Some(item)))
 }
 
 /// The ids that the app's author chose, and those that may be a library's defaults.
@@ -143,8 +168,8 @@ fn spellings(text: &str) -> [String; 2] {
     [text.to_string(), escape(&text)]
 }
 
-fn stand_in(hit: &Hit) -> Vec<Written> {
-    let name = hit.item().and_then(|item| hit.observation.stand_in_name(item.node));
+fn by_looks(hit: &Hit) -> Vec<Written> {
+    let name = hit.item().and_then(|item| hit.observation.name_by_looks(item.node));
     // A bare "button" says less than any id does.
     let name = name.filter(|name| name.starts_with("icon:") || hit.element().id.is_none());
     only_texts(name.as_slice())

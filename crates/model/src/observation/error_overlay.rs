@@ -28,9 +28,15 @@ impl Observation {
             body.filter(|(_, item)| is_in_front(item) && !is_one_of(item, &BUTTONS)).collect();
         let mut texts = body.iter().filter_map(|(_, item)| item.label.as_deref());
         let Some(message) = texts.next() else { return };
-        let line = texts.clone().find_map(source_line);
+        // Expo also shows the code of the component, and that may come before the code that threw.
+        let is_stack = |text: &&str| STACKS.iter().any(|it| text.starts_with(it));
+        let framed = texts.clone().take_while(|it| !is_stack(it)).filter_map(source_line);
+        let mut calls =
+            texts.clone().skip_while(|it| !it.starts_with(STACKS[0])).filter_map(source_line);
+        let thrown = calls.find(|line| framed.clone().any(|it| it == *line));
+        let line = thrown.or_else(|| texts.clone().find_map(source_line));
         // An app's own screen may have such a title, but has no stack under it.
-        if line.is_none() && !texts.any(|text| STACKS.iter().any(|it| text.starts_with(it))) {
+        if line.is_none() && !texts.any(|text| is_stack(&text)) {
             return;
         }
         let label = self.items[title].label.as_ref().map(|title| format!("{title}: {message}"));

@@ -124,7 +124,7 @@ impl Observation {
     fn follows(&self, anchor: &Item, item: &Item, candidates: &[&Item]) -> bool {
         let (start, end) = (self.index_of(anchor), self.index_of(item));
         let gap = self.element(item).frame.y - self.element(anchor).frame.bottom();
-        if end < start || !(-ALIGNED..self.screen.size.height / 2.0).contains(&gap) {
+        if end <= start || !(-ALIGNED..self.screen.size.height / 2.0).contains(&gap) {
             return false;
         }
         let is_title = |other: &Item| other == anchor || self.is_rival(anchor, other);

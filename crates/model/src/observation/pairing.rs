@@ -65,7 +65,7 @@ fn title<'a>(seen: &'a Observation, item: &'a Item) -> Option<&'a str> {
     names.find(|name| is_worded(&name.text)).map(|name| name.text.as_str())
 }
 
-fn is_pressed(item: &Item) -> bool {
+fn is_pressable(item: &Item) -> bool {
     item.role.is_control() && !item.role.is_text_input()
 }
 
@@ -90,7 +90,7 @@ impl<'a> Pairing<'a> {
         self.pair(|_, item| Some(looks(item)));
         // An id is not enough for a lone button whose label changed: lists recycle ids by position.
         self.pair(|seen, item| {
-            let is_safe = !is_pressed(item) || item.checked.is_some() || !is_in_list(seen, item);
+            let is_safe = !is_pressable(item) || item.checked.is_some() || !is_in_list(seen, item);
             is_safe.then_some((item.role, item.id.as_ref()?))
         });
         if self.is_another_screen() {
@@ -109,7 +109,7 @@ impl<'a> Pairing<'a> {
         // Twins that nothing tells apart, and text that changed where it stands, such as a counter.
         self.pair(|seen, item| is_at_rest.then_some((looks(item), place(seen, item))));
         self.pair(|seen, item| {
-            (!is_pressed(item)).then_some((item.role, &item.id, place(seen, item).1))
+            (!is_pressable(item)).then_some((item.role, &item.id, place(seen, item).1))
         });
     }
 
@@ -142,16 +142,18 @@ impl<'a> Pairing<'a> {
     fn shows_the_same(&self, old: &Item, new: &Item) -> bool {
         let (was, is) = (self.old.element(old), self.new.element(new));
         let [had, has] = [was, is].map(|it| it.list_cell.as_ref().and_then(|it| it.item.as_ref()));
-        if had.is_some() && has.is_some() {
-            return had == has;
+        // An equal item is not proof: other data has the same ids, and a cell may hold rows itself.
+        let is_same_item = had.is_some() && had == has;
+        if had.is_some() && has.is_some() && !is_same_item {
+            return false;
         }
         let knows_view = self.new.tree.knows.identity;
-        if let (false, Some(was), Some(is)) = (knows_view, &was.origin, &is.origin)
+        if let (false, Some(was), Some(is)) = (knows_view || is_same_item, &was.origin, &is.origin)
             && was.component_id != is.component_id
         {
             return false;
         }
-        if is_pressed(old) && self.is_card_retitled(old, new) {
+        if is_pressable(old) && !is_in_list(self.old, old) && self.is_card_retitled(old, new) {
             return false;
         }
         let now: Vec<&Row> = self.new.rows_around(new).collect();
@@ -159,10 +161,13 @@ impl<'a> Pairing<'a> {
         while let Some(row) = rows.next() {
             let is_outermost = rows.peek().is_none();
             let holds = match row.names.first() {
+                title if is_same_item && row.is_cell => {
+                    title.is_none_or(|it| !is_worded(&it.text) || has_name(&now, it, false))
+                }
                 _ if row.is_repeated => {
                     is_same_row(row, &now, is_outermost) || self.is_recounted_twin(row, &now)
                 }
-                Some(title) if title.is_plain && is_pressed(old) => {
+                Some(title) if title.is_plain && is_pressable(old) => {
                     // A stepper's "+" stays itself while its number changes.
                     let is_worded = old.label.as_deref().is_some_and(is_worded) && old.id.is_none();
                     let is_lone = knows_view && !old.was_in_list && !title.is_numbered;

@@ -29,6 +29,8 @@ pub(super) struct Row {
     pub node: Option<NodeId>,
     /// It has look-alikes, as the rows of a list do.
     pub is_repeated: bool,
+    /// React names its item, and that is no other row's in its list.
+    pub is_cell: bool,
     pub position: Point,
     /// Its items, in reading order.
     pub members: Vec<usize>,
@@ -79,6 +81,7 @@ impl Rows {
             texts: Vec::new(),
             names: Vec::new(),
             list_length: 0,
+            is_cell: false,
             peers: node.map_or(seen.placement(first).list, |node| seen.tree.parent(node)),
             outer,
         });
@@ -137,9 +140,19 @@ impl Rows {
             is_row.then_some((band.peers, roles))
         };
         let shapes = tally(self.all[first_band..].iter().filter_map(shape));
+        // A row of a picture and an icon has nothing in the tree but its button.
+        let lone = |band: &Row| match band.members[..] {
+            [only] => Some(&seen.items[only])
+                .filter(|it| it.role.is_control())
+                .map(|it| (band.peers, it.role, &it.label, &it.icon, &it.id)),
+            _ => None,
+        };
+        let lones = tally(self.all[first_band..].iter().filter_map(lone));
         for band in &mut self.all[first_band..] {
             let is_cell = seen.element(&seen.items[band.members[0]]).list_cell.is_some();
-            band.is_repeated = is_cell || shape(band).is_some_and(|shape| shapes[&shape] > 1);
+            band.is_repeated = is_cell
+                || shape(band).is_some_and(|shape| shapes[&shape] > 1)
+                || lone(band).is_some_and(|lone| lones[&lone] >= FEWEST_LEAVES);
         }
     }
 
@@ -168,7 +181,13 @@ impl Rows {
 
     fn measure_lists(&mut self, seen: &Observation) {
         let counts = tally(self.all.iter().filter(|row| row.is_repeated).map(|row| row.peers));
+        let cell = |row: &Row| {
+            let first = seen.element(&seen.items[*row.members.first()?]);
+            Some((row.peers, first.list_cell.as_ref()?.id))
+        };
+        let cells = tally(self.all.iter().filter_map(cell));
         for row in self.all.iter_mut().filter(|row| row.is_repeated) {
+            row.is_cell = cell(row).is_some_and(|cell| cells[&cell] == 1);
             let list = row.members.first().and_then(|it| seen.placement(seen.items[*it].node).list);
             let range = list.and_then(|list| seen.tree[list].scrolling).map(|it| it.range);
             row.list_length = range.map_or(counts[&row.peers] as i64, |it| (it.x + it.y) as i64);
@@ -285,6 +304,13 @@ impl Observation {
         let title = self.rows_around(item).find_map(|row| row.names.first());
         let label = item.label.as_deref().map(normalise);
         title.zip(label).is_some_and(|(title, label)| label.split(", ").any(|it| it == title.text))
+    }
+
+    /// The first words of its row, which other rows may have too.
+    pub fn row_title<'a>(&'a self, item: &'a Item) -> Option<&'a str> {
+        self.row_mates(item)
+            .filter(|mate| !mate.role.is_control())
+            .find_map(|it| it.label.as_deref())
     }
 
     /// The texts of its row or card that tell it from its namesakes, the most telling first.

@@ -60,7 +60,7 @@ impl Observation {
     }
 
     /// What a snapshot writes for a control or a spinner that has no label: `icon:trash`, `progress`.
-    pub fn stand_in_name(&self, node: NodeId) -> Option<String> {
+    pub fn name_by_looks(&self, node: NodeId) -> Option<String> {
         let item = self.item_of(node).filter(|item| item.node == node && item.label.is_none())?;
         let is_telling = item.role.is_control() || item.role == Role::Progress;
         let icon = item.icon.as_ref().filter(|_| !item.role.is_toggle());

@@ -194,6 +194,36 @@ fn a_lone_card_that_shows_someone_else_gets_new_refs() {
     assert_ne!(ref_of(&readings.read(card("Bob Ray", "Away")), "Reject"), anns);
 }
 
+fn in_cell(node: Node, id: u32, item: &str) -> Node {
+    let cell = Some(ListCell { id, item: Some(item.into()) });
+    let Node(element, children) = node.with(|e| e.list_cell = cell);
+    Node(element, children.into_iter().map(|child| in_cell(child, id, item)).collect())
+}
+
+#[test]
+fn an_equal_item_does_not_vouch_for_other_data_or_for_the_rows_inside_it() {
+    let lines = |rows| cart(rows).into_iter().map(|line| in_cell(line, 1, "order"));
+    let mut readings = Readings::default();
+    let soap = first_delete(&readings.read(lines(&[("Soap", "1"), ("Towel", "1"), ("Tea", "1")])));
+    assert_ne!(first_delete(&readings.read(lines(&[("Towel", "1"), ("Tea", "1")]))), soap);
+
+    let cells = |rows| (1..).zip(cart(rows)).map(|(id, line)| in_cell(line, id, &id.to_string()));
+    let ann = first_delete(&readings.read(cells(&[("Ann", "1"), ("Bob", "1")])));
+    assert_ne!(first_delete(&readings.read(cells(&[("Sales", "1"), ("Support", "1")]))), ann);
+}
+
+#[test]
+fn a_list_of_bare_buttons_gets_new_refs_when_one_goes() {
+    let buttons = |count: u32| {
+        let button = |n| boxed("Button", "Delete", [350.0, 60.0 * f64::from(n), 40.0, 40.0]);
+        (1..=count).map(move |n| viewed(button(n), n.into()))
+    };
+    let mut readings = Readings::default();
+    let first = first_delete(&readings.read(buttons(5)));
+    assert_eq!(first_delete(&readings.read(buttons(5))), first);
+    assert_ne!(first_delete(&readings.read(buttons(4))), first);
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

@@ -173,6 +173,9 @@ fn an_error_overlay_reads_as_its_message_and_its_line() {
         screen(&overlay),
         [r#"error "Render Error: cart is null" Cart.tsx:12"#, r#"button "Dismiss""#]
     );
+    let frames = ["Uncaught Error", "boom", "kit.js (6:10)", "App.js (64:1)"];
+    let stacks = ["Component Stack", "kit.js:6:10", "Call Stack", "App.js:64:1"];
+    assert_eq!(screen(&[frames, stacks].concat())[0], r#"error "Uncaught Error: boom" App.js:64"#);
     assert_eq!(screen(&["Server Error", "Try again later", "Sorry"]).len(), 4);
 }
 
