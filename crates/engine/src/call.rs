@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use serde_json::Value;
 use sim_model::{Error, Result};
 use tokio::time::Instant;
 
-use crate::{Client, Engine, Event, Hit, SentInput, Session, Step};
+use crate::{Client, Engine, Event, Intent, SentInput, Session, Step};
 
 pub struct Call {
     client: Client,
@@ -18,7 +17,6 @@ pub struct Call {
     pub(crate) settles: bool,
     /// Its answer will say what changed, so the screen must be read before any input.
     pub(crate) reports_changes: bool,
-    pub(crate) arguments: Value,
     trace: Mutex<Trace>,
 }
 
@@ -27,7 +25,7 @@ struct Trace {
     device_id: Option<String>,
     summary: Option<String>,
     inputs: Vec<SentInput>,
-    found: Option<Hit>,
+    intent: Intent,
     is_left_out: bool,
 }
 
@@ -40,7 +38,6 @@ impl Call {
             device: None,
             settles: true,
             reports_changes: false,
-            arguments: Value::Null,
             trace: Mutex::default(),
         }
     }
@@ -71,9 +68,14 @@ impl Call {
         Ok(Step::new(self, session, turn))
     }
 
-    /// The timeline's words for this call, in place of those of its last input. No secrets.
+    /// The timeline's words for this call, in place of those of its last input.
     pub fn summarise(&self, summary: impl Into<String>) {
         self.trace.lock().summary = Some(summary.into());
+    }
+
+    /// Whether text that it sent must not be shown, however short.
+    pub fn has_typed_secret(&self) -> bool {
+        self.trace.lock().inputs.iter().any(|sent| sent.secrecy.is_hidden())
     }
 
     /// For a mere question to an action that otherwise acts.
@@ -83,32 +85,43 @@ impl Call {
 
     /// Puts the call in the timeline. A failure comes back saying whether input was sent.
     pub fn finish<T>(self, outcome: Result<T>) -> Result<T> {
-        let Trace { device_id, summary, inputs, found, is_left_out } = self.trace.into_inner();
-        if is_left_out {
-            return outcome;
-        }
-        let outcome = if inputs.is_empty() { outcome } else { outcome.map_err(Error::after_input) };
-        let event = Event::new(self.client.actor(), &self.name, self.started.elapsed(), inputs);
-        self.client.engine().shared.timeline.publish(Event {
-            device_id,
-            summary: summary.unwrap_or(event.summary),
-            failure: outcome.as_ref().err().cloned(),
-            arguments: self.arguments,
-            found,
-            ..event
-        });
+        let has_sent = !self.trace.lock().inputs.is_empty();
+        let outcome = if has_sent { outcome.map_err(Error::after_input) } else { outcome };
+        self.publish(outcome.as_ref().err().cloned(), false);
         outcome
+    }
+
+    fn publish(&self, failure: Option<Error>, cancelled: bool) {
+        let Trace { device_id, summary, inputs, intent, is_left_out } =
+            std::mem::take(&mut *self.trace.lock());
+        if is_left_out {
+            return;
+        }
+        let event = Event::new(self.client.actor(), &self.name, self.started.elapsed(), inputs);
+        let summary = summary.unwrap_or(event.summary);
+        let event = Event { device_id, summary, failure, cancelled, intent, ..event };
+        self.client.engine().shared.record.publish(event);
     }
 
     pub(crate) fn note_session(&self, session: &Session) {
         self.trace.lock().device_id = Some(session.info().id.clone());
     }
 
-    pub(crate) fn note_found(&self, hit: Hit) {
-        self.trace.lock().found = Some(hit);
+    pub(crate) fn note_intent(&self, intent: Intent) {
+        self.trace.lock().intent = intent;
     }
 
     pub(crate) fn note_sent(&self, sent: SentInput) {
         self.trace.lock().inputs.push(sent);
+    }
+}
+
+impl Drop for Call {
+    /// What a cancelled call did stays done. A finished one has left nothing here.
+    fn drop(&mut self) {
+        let Trace { inputs, intent, .. } = self.trace.get_mut();
+        if !inputs.is_empty() || matches!(intent, Intent::App(_) | Intent::Setting(_)) {
+            self.publish(None, true);
+        }
     }
 }

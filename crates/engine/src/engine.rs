@@ -16,9 +16,9 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::choice::{Listing, not_booted};
+use crate::record::Record;
 use crate::recordings::Recordings;
-use crate::timeline::Timeline;
-use crate::{Actor, Catalogue, Client, Event, Session};
+use crate::{Actor, Catalogue, Client, Event, Redactor, Session};
 
 /// A listing costs a process or two, which callers without a chosen device would pay each time.
 const LISTING_LIFE: Duration = Duration::from_secs(2);
@@ -42,7 +42,7 @@ pub struct Config {
 /// What every session needs of its engine.
 pub(crate) struct Shared {
     pub config: Config,
-    pub timeline: Timeline,
+    pub record: Record,
     pub refs: RefCounter,
     pub closed: CancellationToken,
     pub react: Arc<sim_react::Hub>,
@@ -71,12 +71,12 @@ struct Devices {
 impl Engine {
     /// Touches no device until a client asks for one.
     pub fn new(config: Config) -> Self {
-        let (timeline, refs, closed) =
-            (Timeline::new(), RefCounter::default(), CancellationToken::new());
+        let (record, refs, closed) =
+            (Record::new(), RefCounter::default(), CancellationToken::new());
         let port = config.address.as_ref().and_then(|it| it.rsplit(':').next()?.parse().ok());
         let react = sim_react::Hub::new(config.project.clone(), config.metro_ports.clone(), port);
         Self {
-            shared: Arc::new(Shared { config, timeline, refs, closed, react }),
+            shared: Arc::new(Shared { config, record, refs, closed, react }),
             devices: Arc::default(),
             states: Arc::default(),
             recordings: Arc::default(),
@@ -114,13 +114,18 @@ impl Engine {
         &self.shared.react
     }
 
+    /// For whatever shows text that did not come from an action's reply or from the record.
+    pub fn redactor(&self) -> &Arc<Redactor> {
+        &self.shared.record.redactor
+    }
+
     pub fn events(&self) -> broadcast::Receiver<Event> {
-        self.shared.timeline.subscribe()
+        self.shared.record.subscribe()
     }
 
     /// The latest events, oldest first.
     pub fn history(&self) -> Vec<Event> {
-        self.shared.timeline.history()
+        self.shared.record.history()
     }
 
     /// The sessions that are open at the moment.
@@ -160,6 +165,16 @@ impl Engine {
     /// The session of a device, connecting to it if need be.
     pub async fn session(&self, wanted: Option<&str>) -> Result<Arc<Session>> {
         let device = self.find(wanted).await?;
+        if let Some(session) = self.open_session(&device.id) {
+            return Ok(session);
+        }
+        // It goes on if the caller gives up, or a series of short waits would never see it through.
+        let (engine, closed) = (self.clone(), self.shared.closed.clone());
+        let opening = closed.run_until_cancelled_owned(async move { engine.open(device).await });
+        tokio::spawn(opening).await.ok().flatten().unwrap_or_else(|| Err(stopping()))
+    }
+
+    async fn open(&self, device: DeviceInfo) -> Result<Arc<Session>> {
         let gate = self.devices.lock().connecting.entry(device.id.clone()).or_default().clone();
         let _connecting = gate.lock().await;
         if let Some(session) = self.open_session(&device.id) {

@@ -7,7 +7,7 @@ use sim_model::{
     Button, Direction, Error, KeyPress, Observation, Point, Ratio, Result, limits, text,
 };
 
-use crate::Hit;
+use crate::{Hit, Secrecy};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Input {
@@ -93,12 +93,13 @@ pub struct SentInput {
     pub screen: Option<Arc<Observation>>,
     /// The engine's own doing, such as scrolling to a target or retyping, which a replay redoes.
     pub incidental: bool,
+    /// Of the text in it.
+    pub secrecy: Secrecy,
 }
 
 impl SentInput {
-    /// Whether its text went to a field that is known to hide it.
-    pub fn is_secure(&self) -> bool {
-        self.hit.as_ref().is_some_and(|hit| hit.element().secure)
+    pub(crate) fn new(input: Input, hit: Option<Hit>, screen: Option<Arc<Observation>>) -> Self {
+        Self { input, hit, screen, incidental: false, secrecy: Secrecy::default() }
     }
 
     /// One line for the timeline. Text shows only where the field is known not to be secure.
@@ -108,7 +109,7 @@ impl SentInput {
             None => format!("at ({:.3}, {:.3})", at.x(), at.y()),
         };
         let typed = |text: &str| match &self.hit {
-            Some(_) if !self.is_secure() => format!("typed {}", text::quote(text)),
+            Some(_) if !self.secrecy.is_hidden() => format!("typed {}", text::quote(text)),
             _ => format!("typed {} char(s)", text.chars().count()),
         };
         let path = |from: &Ratio, to: &Ratio| {

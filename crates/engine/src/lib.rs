@@ -12,11 +12,11 @@ mod engine;
 mod hit;
 mod input;
 mod locator;
+mod record;
 mod recordings;
 mod reply;
 mod session;
 mod step;
-mod timeline;
 
 pub use call::Call;
 pub use catalogue::{Action, ActionSpec, Catalogue, Hints, Scope};
@@ -25,10 +25,10 @@ pub use engine::{Config, Engine};
 pub use hit::Hit;
 pub use input::{Input, SentInput};
 pub use locator::Locator;
-pub use reply::{Block, Reply};
-pub use session::{
-    LiveInput, LogBuffer, NumberedLog, Reading, Session, Simulator, Status, StreamConfig,
-    ViewerInput,
+pub use record::{
+    Absence, Actor, ActorKind, AppChange, Event, Intent, LogBuffer, MASK, NumberedLog, Redactor,
+    Secrecy,
 };
+pub use reply::{Block, Reply};
+pub use session::{LiveInput, Reading, Session, Simulator, Status, StreamConfig, ViewerInput};
 pub use step::{Aim, Policy, Report, Search, Settled, Step, covered};
-pub use timeline::{Actor, ActorKind, Event};

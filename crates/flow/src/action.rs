@@ -133,17 +133,12 @@ impl FlowAction {
         let recording =
             state.recording().ok().filter(|_| self.path.is_none() && self.yaml.is_none());
         let mut variables = recording.map(|it| it.draft().secrets()).unwrap_or_default();
-        let secrets = variables.iter().map(|(_, secret)| secret.clone()).collect();
         for pair in self.env.iter().flatten() {
             variables
                 .push(variable(pair).map_err(|hint| Error::invalid("`env` has a bad item", hint))?);
         }
-        let options = RunOptions {
-            variables,
-            secrets,
-            project: Some(project.clone()),
-            ..RunOptions::default()
-        };
+        let options =
+            RunOptions { variables, project: Some(project.clone()), ..RunOptions::default() };
         let source = project.clone();
         let flow = off_thread(move || source.load(self.path.as_deref(), yaml.as_deref())).await?;
         let client = call.engine().client(Actor::new(ActorKind::Flow, &flow.name));

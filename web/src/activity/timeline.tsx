@@ -39,6 +39,7 @@ function Entry({ entry }: { entry: TimelineEvent }) {
       <p className="wrap-anywhere line-clamp-3 min-w-0 flex-1">
         {entry.summary}
         {entry.failure && <span className="ml-2 text-bad"> {entry.failure.message}</span>}
+        {entry.cancelled && <span className="ml-2 text-muted"> Cancelled by its caller</span>}
       </p>
       <span className="shrink-0 text-2xs text-muted tabular-nums">
         {formatDuration(entry.durationMs)}

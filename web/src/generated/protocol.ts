@@ -329,6 +329,10 @@ timeMs: number, durationMs: number, deviceId: string | null, actor: Actor,
  */
 action: string, summary: string, failure: Failure | null, 
 /**
+ * Its caller gave up after it had acted, so what came of it is unknown.
+ */
+cancelled: boolean, 
+/**
  * Where fingers landed.
  */
 touches: Array<Ratio>, };

@@ -6,7 +6,7 @@ use serde_json::json;
 use sim_model::{Result, text};
 
 use super::target::needed;
-use crate::{Action, Call, Hints, Reply, Scope};
+use crate::{Action, AppChange, Call, Hints, Intent, Reply, Scope};
 
 /// List, install, launch, stop or clear the data of apps; open a link; reload JavaScript.
 #[derive(Deserialize, JsonSchema)]
@@ -30,7 +30,7 @@ impl Action for App {
         let session = step.session().clone();
         let apps = session.device().apps()?;
         let id = || needed(self.app.as_deref(), "app");
-        let done = match self.action {
+        let (done, change) = match self.action {
             Verb::List => return Ok(listing(session.unless_lost(apps.list()).await?)),
             Verb::Install => {
                 let path = needed(self.path.as_ref(), "path")?;
@@ -39,30 +39,34 @@ impl Action for App {
                     .project()
                     .map_or_else(|| path.clone(), |project| project.join(path));
                 step.change(apps.install(&path)).await?;
-                format!("installed {}", text::word(&path.to_string_lossy()))
+                (format!("installed {}", text::word(&path.to_string_lossy())), AppChange::Install)
             }
             Verb::Launch => {
                 step.change(apps.launch(id()?, &[])).await?;
-                format!("launched {}", text::word(id()?))
+                (format!("launched {}", text::word(id()?)), AppChange::Launch(id()?.into()))
             }
             Verb::Stop => {
                 step.change(apps.stop(id()?)).await?;
-                format!("stopped {}", text::word(id()?))
+                (format!("stopped {}", text::word(id()?)), AppChange::Stop(id()?.into()))
             }
             Verb::Clear => {
                 step.change(apps.clear_data(id()?)).await?;
-                format!("cleared the data of {}", text::word(id()?))
+                (
+                    format!("cleared the data of {}", text::word(id()?)),
+                    AppChange::Clear(id()?.into()),
+                )
             }
             Verb::Open => {
                 let url = needed(self.url.as_deref(), "url")?;
                 step.change(apps.open_url(url)).await?;
-                format!("opened {}", text::quote(url))
+                (format!("opened {}", text::quote(url)), AppChange::Open(url.into()))
             }
             Verb::Reload => {
                 step.change(apps.reload()).await?;
-                "reloaded".to_owned()
+                ("reloaded".to_owned(), AppChange::Reload)
             }
         };
+        call.note_intent(Intent::App(change));
         call.summarise(&done);
         Ok(step.report().await?.after(&done))
     }

@@ -6,7 +6,7 @@ use sim_device::Setting;
 use sim_model::{Error, Result, text};
 
 use super::target::needed;
-use crate::{Action, Call, Hints, Reply, Scope, choice::describe};
+use crate::{Action, Call, Hints, Intent, Reply, Scope, choice::describe};
 
 /// List, select, boot or shut down devices (web:URL opens a web app), or change a setting.
 #[derive(Deserialize, JsonSchema)]
@@ -82,6 +82,10 @@ impl Device {
         let settings = session.device().settings()?;
         settings.supports(setting.kind())?;
         step.change(settings.apply(&setting)).await?;
+        if let Setting::Clipboard(text) = &setting {
+            session.note_clipboard(text);
+        }
+        call.note_intent(Intent::Setting(setting));
         call.summarise(&done);
         Ok(step.report().await?.after(&done))
     }

@@ -3,7 +3,7 @@ use serde::Deserialize;
 use sim_model::{Error, Item, Key, Ref, Result, Target};
 
 use super::target::Naming;
-use crate::{Action, Call, Hints, Hit, Input, Policy, Reply, Scope, input::check_length};
+use crate::{Action, Call, Hints, Hit, Input, Intent, Policy, Reply, Scope, input::check_length};
 
 /// Replace a field's text or picked value (a date, an option), and read it back.
 #[derive(Deserialize, JsonSchema)]
@@ -27,6 +27,7 @@ impl Action for Fill {
         step.check_ref(&target)?;
         let field = field_of(&step.find(&target, Policy::for_agent()).await?, &target)?;
         let aim = step.reach(&Target::Ref(field), Policy::at_once()).await?;
+        call.note_intent(Intent::Fill);
         let warning = step.fill(&aim, &self.text).await?;
         let done = format!("filled {}", aim.hit.name());
         call.summarise(&done);

@@ -43,12 +43,7 @@ impl Action for Perform {
         self.gesture_at(Ratio::CENTRE)?;
         let mut step = call.step().await?;
         let (at, hit) = place.reach(&mut step).await?;
-        let sent = crate::SentInput {
-            input: Input::Gesture(self.gesture_at(at)?),
-            hit,
-            screen: None,
-            incidental: false,
-        };
+        let sent = crate::SentInput::new(Input::Gesture(self.gesture_at(at)?), hit, None);
         let done = sent.summary();
         match &sent.hit {
             Some(hit) => step.send_to(hit, sent.input).await?,

@@ -3,7 +3,7 @@ use serde::Deserialize;
 use sim_model::{Direction, Result, Target};
 
 use super::target::Naming;
-use crate::{Action, Call, Hints, Policy, Reply, Scope, Search};
+use crate::{Action, Call, Hints, Intent, Policy, Reply, Scope, Search};
 
 /// Scroll one page in a direction, or until the element named by ref, label or id shows.
 #[derive(Deserialize, JsonSchema)]
@@ -28,6 +28,7 @@ impl Action for Scroll {
             .as_ref()
             .map(|it| it.parse().map_or_else(|_| Target::label(it), Target::Ref));
         let mut step = call.step().await?;
+        call.note_intent(Intent::Scroll { found: None });
         until.iter().chain(&within).try_for_each(|target| step.check_ref(target))?;
         let within = match &within {
             Some(target) => Some(step.find(target, Policy::for_agent()).await?),

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use sim_model::{Error, Ratio, Result, Target};
 
-use crate::{Hit, Policy, Step};
+use crate::{Absence, Hit, Policy, Step};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Naming {
@@ -33,6 +33,11 @@ impl Naming {
             _ => return refuse("the element is named in several ways"),
         };
         Ok(Some(target.near(self.near.clone())))
+    }
+
+    pub fn absence(&self, is_of_value: bool) -> Absence {
+        let [id, label, near] = [&self.id, &self.label, &self.near].map(Clone::clone);
+        Absence { id, label, near, is_of_value }
     }
 
     pub fn required(&self) -> Result<Target> {

@@ -2,12 +2,18 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 use sim_model::matching::normalise;
 use sim_model::{Checked, Error, Item, Observation, Result, Target, text};
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout_at};
 
 use super::target::Naming;
-use crate::{Action, Call, Hints, Hit, Reply, Scope};
+use crate::{Action, Call, Hints, Hit, Intent, Reply, Scope};
+
+/// For a read that is under way when the time is up.
+const GRACE: Duration = Duration::from_millis(300);
+/// However short its limit, a wait gets this long to look once.
+const FIRST_LOOK: Duration = Duration::from_millis(1500);
 
 /// Wait until an element appears, disappears, or has a value.
 #[derive(Deserialize, JsonSchema)]
@@ -30,25 +36,60 @@ impl Action for Wait {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let (target, started) = (self.naming.required()?, Instant::now());
+        let patience = Duration::from_millis(self.timeout_ms);
+        let deadline = started + patience;
+        let mut limit = (deadline + GRACE).max(started + FIRST_LOOK);
         // Only the first look takes a turn: what is awaited may be another caller's doing.
-        let session = call.step().await?.session().clone();
-        let deadline = started + Duration::from_millis(self.timeout_ms);
-        let (seen, met) = session.wait_until(deadline, |seen| self.met(seen, &target)).await?;
-        let done = match (met, &self.value) {
-            (None, _) => return Err(self.unmet(&seen, &target)),
+        let Ok(step) = timeout_at(limit, call.step()).await else {
+            return Err(unseen(&target, "the device was busy or still starting", started));
+        };
+        let session = step?.session().clone();
+        limit = limit.max(started + session.device().profile().tree_cost * 2);
+        let mut last = None;
+        let waiting = session.wait_until(deadline, |seen| {
+            last = Some(seen.clone());
+            self.met(seen, &target)
+        });
+        let (seen, met) = match (timeout_at(limit, waiting).await, last) {
+            (Ok(ended), _) => ended?,
+            (Err(_), Some(seen)) => (seen, None),
+            (Err(_), None) => return Err(unseen(&target, "the screen could not be read", started)),
+        };
+        let gone = || Intent::WaitUntilGone {
+            absence: self.naming.absence(self.value.is_some()),
+            patience,
+        };
+        let (done, intent) = match (met, &self.value) {
+            (None, _) => return Err(self.unmet(&seen, &target, started)),
             (Some(Some(item)), _) => {
-                call.note_found(Hit::new(&seen, item.node));
-                format!("found {}", seen.line(&item))
+                let found = Hit::new(&seen, item.node);
+                (format!("found {}", seen.line(&item)), Intent::WaitFor { found, patience })
             }
             (Some(None), Some(value)) => {
-                format!("{target} no longer has the value {}", text::quote(value))
+                (format!("{target} no longer has the value {}", text::quote(value)), gone())
             }
-            (Some(None), None) => format!("{target} is gone"),
+            (Some(None), None) => (format!("{target} is gone"), gone()),
         };
+        call.note_intent(intent);
         call.summarise(&done);
         let done = format!("{done} after {} ms", started.elapsed().as_millis());
-        Ok(call.step().await?.report().await?.after(&done))
+        let reporting = async { call.step().await?.report().await };
+        match timeout_at(limit.max(Instant::now() + GRACE), reporting).await {
+            Ok(report) => Ok(report?.after(&done)),
+            // What changed will lead the next result instead.
+            Err(_) => Ok(Reply::text(&done, json!({"message": done}))),
+        }
     }
+}
+
+fn unseen(target: &Target, cause: &str, started: Instant) -> Error {
+    Error::timeout(
+        format!(
+            "{target} could not be looked for in {} ms: {cause}",
+            started.elapsed().as_millis()
+        ),
+        "Wait again, for longer. If that fails too, read the logs or run `agent-simulator doctor`.",
+    )
 }
 
 fn usual_timeout() -> u64 {
@@ -69,7 +110,7 @@ impl Wait {
         Ok(shown.map(|item| Some(item.clone())))
     }
 
-    fn unmet(&self, seen: &Observation, target: &Target) -> Error {
+    fn unmet(&self, seen: &Observation, target: &Target, started: Instant) -> Error {
         const LISTED: usize = 5;
         let state = match &self.value {
             _ if self.gone == Some(true) => "disappear".to_owned(),
@@ -82,8 +123,10 @@ impl Wait {
             format!("{place}: {}", seen.line(item))
         });
         let nearest = (found.len() == 0).then(|| seen.missing(target).evidence);
+        let (asked, took) = (Duration::from_millis(self.timeout_ms), started.elapsed());
+        let took = if took > asked + GRACE * 2 { took } else { asked }.as_millis();
         Error::timeout(
-            format!("{target} did not {state} within {} ms", self.timeout_ms),
+            format!("{target} did not {state} within {took} ms"),
             "Take a snapshot to see the screen, scroll, or wait longer.",
         )
         .with_evidence(found.chain(nearest.unwrap_or_default()))

@@ -87,7 +87,7 @@ impl ActionSpec {
     pub(crate) async fn run(&self, client: &Client, arguments: Value) -> Result<Reply> {
         let mut call = client.begin(self.name);
         let outcome = match self.read_arguments(&mut call, arguments) {
-            Ok(ignored) => match (self.start)(call.arguments.clone(), &call) {
+            Ok((arguments, ignored)) => match (self.start)(arguments, &call) {
                 Ok(running) => running.await.map(|reply| self.warn_of(&ignored, reply)),
                 Err(cause) => Err(self.misuse(cause)),
             }
@@ -95,12 +95,19 @@ impl ActionSpec {
             Err(error) => Err(error),
         };
         // A viewer reads all the time, which is nobody's doing.
-        let is_browsing = self.hints.read_only && client.actor().kind == ActorKind::Person;
-        if is_browsing { outcome } else { call.finish(outcome) }
+        if self.hints.read_only && client.actor().kind == ActorKind::Person {
+            call.leave_out_of_timeline();
+        }
+        let (mut outcome, redactor) = (call.finish(outcome), client.engine().redactor());
+        match &mut outcome {
+            Ok(reply) => redactor.hide_in_reply(reply),
+            Err(error) => redactor.hide_in_error(error),
+        }
+        outcome
     }
 
-    /// Gives the arguments that will be ignored.
-    fn read_arguments(&self, call: &mut Call, arguments: Value) -> Result<Vec<Unknown>> {
+    /// Gives the action's arguments, and those that will be ignored.
+    fn read_arguments(&self, call: &mut Call, arguments: Value) -> Result<(Value, Vec<Unknown>)> {
         let mut fields = match arguments {
             Value::Null => Map::new(),
             Value::Object(fields) => fields,
@@ -116,8 +123,7 @@ impl ActionSpec {
         call.device = device.map(str::to_owned);
         call.settles = fields.get("settle").and_then(Value::as_bool).unwrap_or(true);
         call.reports_changes = call.settles;
-        call.arguments = Value::Object(fields);
-        Ok(unknown)
+        Ok((Value::Object(fields), unknown))
     }
 
     fn warn_of(&self, ignored: &[Unknown], mut reply: Reply) -> Reply {

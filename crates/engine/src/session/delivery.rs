@@ -7,7 +7,7 @@ use sim_model::{Error, Result};
 use tokio::sync::oneshot;
 use tokio::time::Instant;
 
-use super::queue::{Job, Owner};
+use super::queue::{Claim, Job, Owner};
 use super::stroke::Stroke;
 use super::wheel::Wheel;
 use super::{LiveInput, Session};
@@ -15,9 +15,9 @@ use crate::{Event, Input, SentInput};
 
 impl Session {
     /// Queues a step's input, and returns once the device has acted.
-    pub(crate) async fn send(&self, input: Input) -> Result<()> {
+    pub(crate) async fn send(&self, input: Input, claim: Claim) -> Result<()> {
         let (done, outcome) = oneshot::channel();
-        self.queue.push(Job::Step { input, done })?;
+        self.queue.push(Job::Step { input, claim, done })?;
         let answer = self.unless_lost(async { Ok(outcome.await.ok()) }).await;
         answer.ok().flatten().unwrap_or_else(|| Err(self.loss().after_input()))
     }
@@ -33,9 +33,9 @@ impl Session {
     pub(super) async fn deliver_input(self: Arc<Self>) {
         loop {
             match self.queue.next().await {
-                Job::Step { input, done } => {
+                Job::Step { input, claim, done } => {
                     // A caller that has given up must not find its tap arriving later.
-                    if !done.is_closed() {
+                    if claim.take() {
                         let _ = done.send(self.deliver(&input).await);
                     }
                 }
@@ -100,13 +100,11 @@ impl Session {
 
     async fn deliver_live(&self, owner: &Owner, input: Input) {
         let (started, hit, screen) = (Instant::now(), self.hit_by(&input), self.latest());
-        let outcome = self.deliver(&input).await;
-        self.report_live(
-            owner,
-            SentInput { input, hit, screen, incidental: false },
-            started,
-            outcome.err(),
-        );
+        let is_current = self.has_read_lately() && (hit.is_some() || !self.may_focus_have_moved());
+        let mut sent = SentInput::new(input, hit, screen);
+        self.note_typing(&mut sent, is_current);
+        let outcome = self.deliver(&sent.input).await;
+        self.report_live(owner, sent, started, outcome.err());
     }
 
     pub(super) fn report_live(
@@ -119,7 +117,7 @@ impl Session {
         self.note_sent(&sent);
         self.mark_tree_dirty();
         let event = Event::new(&owner.actor, "live", started.elapsed(), vec![sent]);
-        self.shared.timeline.publish(Event {
+        self.shared.record.publish(Event {
             device_id: Some(self.info().id.clone()),
             failure,
             ..event

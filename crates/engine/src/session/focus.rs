@@ -40,6 +40,11 @@ impl Session {
         self.focused_field(latest)
     }
 
+    pub(super) fn may_focus_have_moved(&self) -> bool {
+        let latest = self.latest();
+        latest.is_none_or(|it| std::ptr::eq(self.focus_move.lock().outdated.as_ptr(), &*it))
+    }
+
     pub(crate) fn focused_field<'a>(&self, seen: &'a Observation) -> Option<&'a Item> {
         let mut fields = seen
             .items()
@@ -52,6 +57,9 @@ impl Session {
 
     /// Keeps the guess at the focus, and drops it on anything that may have moved the focus.
     pub(crate) fn note_sent(&self, sent: &SentInput) {
+        if sent.input.touch().is_some() {
+            self.note_touch();
+        }
         let moves_on = |character: char| matches!(character, '\n' | '\t');
         let field = sent.hit.as_ref().filter(|hit| hit.element().is_text_input());
         let tapped_field = match &sent.input {

@@ -6,6 +6,7 @@ mod focus;
 mod logs;
 mod queue;
 mod react;
+mod secrets;
 mod status;
 mod step_lock;
 mod stream_config;
@@ -18,8 +19,8 @@ mod wheel;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
-pub use logs::{LogBuffer, NumberedLog};
 use parking_lot::Mutex;
+pub(crate) use queue::Claim;
 use sim_device::{Device, DeviceInfo};
 use sim_media::{Capture, Feed};
 use sim_model::{Error, ErrorCode, Result};
@@ -31,12 +32,13 @@ use tokio_util::sync::CancellationToken;
 pub use tree_cache::Reading;
 pub use viewer_input::{LiveInput, ViewerInput};
 
+use crate::LogBuffer;
 use crate::engine::Shared;
 
 pub struct Session {
     device: Arc<dyn Device>,
     feed: Feed,
-    logs: LogBuffer,
+    logs: Arc<LogBuffer>,
     react: sim_react::React,
     status: watch::Sender<Status>,
     queue: queue::Queue,
@@ -44,6 +46,7 @@ pub struct Session {
     pub(crate) step_lock: step_lock::StepLock,
     pub(crate) shared: Arc<Shared>,
     focus_move: Mutex<focus::FocusMove>,
+    typing: Mutex<secrets::Typing>,
     /// How many steps in a row changed nothing.
     pub(crate) futile_steps: AtomicU32,
     closed: CancellationToken,
@@ -64,13 +67,14 @@ impl Session {
         };
         let session = Arc::new(Self {
             feed: Feed::new(device.clone(), capture),
-            logs: LogBuffer::default(),
+            logs: shared.record.logs_of(&device.info().id),
             react: sim_react::React::new(shared.react.clone(), device.clone()),
             status: watch::Sender::new(Status::of(device.as_ref(), screen)),
             queue: queue::Queue::default(),
             tree_cache: tree_cache::TreeCache::default(),
             step_lock: step_lock::StepLock::default(),
             focus_move: Mutex::default(),
+            typing: Mutex::default(),
             futile_steps: AtomicU32::default(),
             closed: shared.closed.child_token(),
             device,

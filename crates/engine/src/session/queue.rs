@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -24,9 +25,20 @@ pub(super) struct Owner {
     pub actor: Actor,
 }
 
+/// Whoever takes it first has the input: the queue, to send it, or a caller that gives up.
+#[derive(Clone, Default)]
+pub(crate) struct Claim(Arc<AtomicBool>);
+
+impl Claim {
+    pub fn take(&self) -> bool {
+        !self.0.swap(true, Ordering::Relaxed)
+    }
+}
+
 pub(super) enum Job {
     Step {
         input: Input,
+        claim: Claim,
         done: oneshot::Sender<Result<()>>,
     },
     Live {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use sim_react::React;
 
-use super::{NumberedLog, Session};
+use super::Session;
+use crate::NumberedLog;
 
 impl Session {
     pub fn react(&self) -> &React {

@@ -89,7 +89,7 @@ impl<'a> Stroke<'a> {
             Some(_) => self.touch(TouchPhase::Up, time).await,
             None => self.failure = self.session.deliver(&input).await.err(),
         }
-        let sent = SentInput { input, hit: self.hit, screen: self.screen, incidental: false };
+        let sent = SentInput::new(input, self.hit, self.screen);
         self.session.report_live(self.owner, sent, self.first.time, self.failure);
     }
 

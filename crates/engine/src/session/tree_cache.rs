@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -33,6 +33,8 @@ pub(super) struct TreeCache {
     /// How much input had been sent when the app last came to rest, and when that was.
     rested: Mutex<Option<(u64, Instant)>>,
     dirty: Notify,
+    /// One more read is due, although nobody watches.
+    is_wanted: AtomicBool,
 }
 
 #[derive(Clone)]
@@ -42,6 +44,8 @@ struct Latest {
     stamp: Option<u64>,
     /// How much input had been sent when the read began.
     inputs: u64,
+    /// When it was last known to hold.
+    confirmed: Instant,
 }
 
 impl Session {
@@ -77,6 +81,25 @@ impl Session {
     /// Says that the tree may have changed, so that those who watch it need not wait to hear.
     pub fn mark_tree_dirty(&self) {
         self.tree_cache.dirty.notify_one();
+    }
+
+    pub(super) fn read_tree_soon(&self) {
+        self.tree_cache.is_wanted.store(true, Ordering::Relaxed);
+    }
+
+    /// As lately as the tree is read while somebody watches it.
+    pub(super) fn has_read_lately(&self) -> bool {
+        let lately = JUST_NOW + self.watch_interval() + self.device.profile().tree_cost;
+        self.tree_cache.latest.lock().as_ref().is_some_and(|it| it.confirmed.elapsed() < lately)
+    }
+
+    pub(super) fn has_read_since_input(&self) -> bool {
+        let inputs = self.tree_cache.inputs.load(Ordering::Relaxed);
+        self.tree_cache.latest.lock().as_ref().is_some_and(|it| it.inputs == inputs)
+    }
+
+    fn watch_interval(&self) -> Duration {
+        WATCH_INTERVAL.max(self.device.profile().tree_cost * 3)
     }
 
     /// Makes the next look a real read, as when more is known about the same screen.
@@ -122,16 +145,24 @@ impl Session {
         let (stamp, previous) = (self.stamp().await, self.tree_cache.latest.lock().clone());
         let holds = |old: &&Latest| stamp.is_some() && (old.stamp, old.inputs) == (stamp, inputs);
         if let Some(old) = previous.as_ref().filter(holds) {
+            *self.tree_cache.latest.lock() =
+                Some(Latest { confirmed: Instant::now(), ..old.clone() });
             return Ok(old.observation.clone());
         }
         let tree = self.read_tree().await?;
         let screen = self.device.display().screen().await?;
-        let observation = match previous.map(|old| old.observation) {
-            Some(old) if old.screen == screen && old.tree == tree => old,
+        let previous = previous.map(|old| old.observation);
+        let observation = match &previous {
+            Some(old) if old.screen == screen && old.tree == tree => old.clone(),
             old => Arc::new(Observation::new(tree, screen, old.as_deref(), &self.shared.refs)),
         };
-        *self.tree_cache.latest.lock() =
-            Some(Latest { observation: observation.clone(), stamp, inputs });
+        self.settle_doubts(previous.as_deref(), &observation);
+        *self.tree_cache.latest.lock() = Some(Latest {
+            observation: observation.clone(),
+            stamp,
+            inputs,
+            confirmed: Instant::now(),
+        });
         Ok(observation)
     }
 
@@ -168,17 +199,20 @@ impl Session {
 
     pub(super) async fn follow_tree(self: Arc<Self>) {
         loop {
-            if self.tree_cache.published.receiver_count() == 0 {
+            let is_wanted = self.tree_cache.is_wanted.load(Ordering::Relaxed);
+            if self.tree_cache.published.receiver_count() == 0 && !is_wanted {
                 self.tree_cache.dirty.notified().await;
                 continue;
             }
             // A step reads the tree itself, and must not queue behind a read of ours.
             if !self.step_lock.is_busy() {
+                if self.tree_cache.is_wanted.swap(false, Ordering::Relaxed) {
+                    sleep(REACTION).await;
+                }
                 // Watchers get the failure as a reading.
                 let _ = self.observe().await;
             }
-            let interval = WATCH_INTERVAL.max(self.device.profile().tree_cost * 3);
-            if timeout(interval, self.tree_cache.dirty.notified()).await.is_ok() {
+            if timeout(self.watch_interval(), self.tree_cache.dirty.notified()).await.is_ok() {
                 sleep(REACTION).await;
             }
         }

@@ -51,10 +51,7 @@ impl<'a> Wheel<'a> {
                     (to, self.session.deliver(&drag(from, to)).await)
                 }
             };
-            let (sent, failed) = (
-                SentInput { input: drag(from, to), hit: None, screen, incidental: false },
-                outcome.is_err(),
-            );
+            let (sent, failed) = (SentInput::new(drag(from, to), None, screen), outcome.is_err());
             self.session.report_live(self.owner, sent, started, outcome.err());
             if failed {
                 return;

@@ -21,7 +21,7 @@ pub use settle::Settled;
 use sim_model::{Observation, Result};
 use tokio::time::Instant;
 
-use crate::session::StepGuard;
+use crate::session::{Claim, StepGuard};
 use crate::{Call, Hit, Input, SentInput, Session};
 
 pub struct Step<'a> {
@@ -127,14 +127,18 @@ impl<'a> Step<'a> {
 
     async fn dispatch(&mut self, input: Input, hit: Option<Hit>, incidental: bool) -> Result<()> {
         input.check(self.session.device().as_ref())?;
+        let has_acted = !matches!(self.phase, Phase::Looking) && self.reading().is_none();
         self.begin_acting().await;
+        // The app may have moved the focus since any reading but this step's own.
+        let is_current = hit.is_some() || incidental || (self.before.is_some() && !has_acted);
         let (hit, screen) = (hit.or_else(|| self.session.hit_by(&input)), self.session.latest());
-        let sent = SentInput { input, hit, screen, incidental };
-        let outcome = self.session.send(sent.input.clone()).await;
-        if outcome.as_ref().err().is_none_or(|error| error.input_sent) {
-            self.has_sent_input = true;
-            self.session.note_sent(&sent);
-            self.call.note_sent(sent);
+        let mut sent = SentInput { incidental, ..SentInput::new(input.clone(), hit, screen) };
+        self.session.note_typing(&mut sent, is_current);
+        let (session, claim) = (self.session.clone(), Claim::default());
+        let mut sending = Sending { step: self, sent: Some(sent), claim: claim.clone() };
+        let outcome = session.send(input, claim).await;
+        if outcome.as_ref().is_err_and(|error| !error.input_sent) {
+            sending.sent = None;
         }
         outcome
     }
@@ -155,6 +159,24 @@ impl<'a> Step<'a> {
         }
         let watch = settle::Watch::start(&self.session, self.call.settles).await;
         self.phase = Phase::Acting { watch, so_far };
+    }
+}
+
+/// Notes input as sent when the wait for it ends, even if that is because the call was cancelled.
+struct Sending<'s, 'a> {
+    step: &'s mut Step<'a>,
+    sent: Option<SentInput>,
+    claim: Claim,
+}
+
+impl Drop for Sending<'_, '_> {
+    fn drop(&mut self) {
+        let is_withdrawn = self.claim.take();
+        if let Some(sent) = self.sent.take().filter(|_| !is_withdrawn) {
+            self.step.has_sent_input = true;
+            self.step.session.note_sent(&sent);
+            self.step.call.note_sent(sent);
+        }
     }
 }
 

@@ -98,7 +98,7 @@ impl Step<'_> {
                 nodes.find(|node| is_as_far_as_it_goes(*node) && search.will_do(&seen, *node))
             });
             if let Some(node) = shown {
-                self.call.note_found(Hit::new(&seen, node));
+                self.call.note_intent(crate::Intent::Scroll { found: Some(Hit::new(&seen, node)) });
                 return Ok(Hit::new(&seen, node));
             }
             let list = search.list(&seen);

@@ -3,5 +3,6 @@
 mod arguments;
 mod devices;
 mod queue;
+mod record;
 mod scripted;
 mod steps;

@@ -27,7 +27,10 @@ struct Live {
 
 impl Recording {
     pub async fn start(engine: &Engine, session: Arc<Session>) -> Self {
-        let state = Arc::new(Mutex::new(State { draft: Draft::of(&session).await, live: None }));
+        let state = Arc::new(Mutex::new(State {
+            draft: Draft::of(&session, engine.redactor().clone()).await,
+            live: None,
+        }));
         // A person's touch is matched to the latest reading, which must therefore be kept fresh.
         let (tree, mut arrivals) = (session.watch_tree(), engine.events());
         let shared = Arc::downgrade(&state);

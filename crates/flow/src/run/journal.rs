@@ -1,6 +1,7 @@
 //! The steps of a run in the order that they began. Nothing leaves it with a secret in it.
 
-use super::secrets::Secrets;
+use sim_engine::Redactor;
+
 use super::{Listener, Progress};
 use crate::outcome::{FlowOutcome, Status, StepOutcome};
 
@@ -8,15 +9,15 @@ use crate::outcome::{FlowOutcome, Status, StepOutcome};
 const LISTED_STEPS: usize = 2_000;
 
 pub struct Journal<'a> {
-    pub secrets: Secrets,
+    redactor: &'a Redactor,
     listener: Listener<'a>,
     steps: Vec<StepOutcome>,
     begun: usize,
 }
 
 impl<'a> Journal<'a> {
-    pub fn new(listener: Listener<'a>) -> Self {
-        Self { secrets: Secrets::default(), listener, steps: Vec::new(), begun: 0 }
+    pub fn new(listener: Listener<'a>, redactor: &'a Redactor) -> Self {
+        Self { redactor, listener, steps: Vec::new(), begun: 0 }
     }
 
     pub fn next_place(&self) -> usize {
@@ -26,7 +27,7 @@ impl<'a> Journal<'a> {
     /// Returns the step's place.
     pub fn start(&mut self, step: &StepOutcome, is_block: bool) -> usize {
         let mut step = step.clone();
-        self.secrets.hide_in_step(&mut step);
+        hide_in_step(self.redactor, &mut step);
         (self.listener)(Progress::Started { step: &step, is_block });
         if self.steps.len() < LISTED_STEPS {
             self.steps.push(step);
@@ -36,7 +37,7 @@ impl<'a> Journal<'a> {
     }
 
     pub fn finish(&mut self, place: usize, mut step: StepOutcome, is_block: bool) {
-        self.secrets.hide_in_step(&mut step);
+        hide_in_step(self.redactor, &mut step);
         (self.listener)(Progress::Finished { step: &step, is_block });
         if let Some(listed) = self.steps.get_mut(place) {
             *listed = step;
@@ -59,8 +60,19 @@ impl<'a> Journal<'a> {
 
     /// A secret may have shown before the step that revealed it to be one.
     pub fn close(mut self, mut outcome: FlowOutcome) -> FlowOutcome {
-        self.steps.iter_mut().for_each(|step| self.secrets.hide_in_step(step));
-        outcome.failure.iter_mut().for_each(|failure| self.secrets.hide_in_failure(failure));
+        self.steps.iter_mut().for_each(|step| hide_in_step(self.redactor, step));
+        if let Some(failure) = &mut outcome.failure {
+            let texts = failure.logs.iter_mut().chain(&mut failure.snapshot);
+            texts.chain([&mut failure.title]).for_each(|text| self.redactor.hide(text));
+            self.redactor.hide_in_error(&mut failure.error);
+        }
         FlowOutcome { unlisted_steps: self.begun - self.steps.len(), steps: self.steps, ..outcome }
     }
+}
+
+fn hide_in_step(redactor: &Redactor, step: &mut StepOutcome) {
+    let target = step.target.as_mut().map(|target| &mut target.description);
+    let texts = step.notes.iter_mut().chain(target).chain([&mut step.title]);
+    texts.for_each(|text| redactor.hide(text));
+    step.error.iter_mut().for_each(|error| redactor.hide_in_error(error));
 }

@@ -9,9 +9,9 @@ mod journal;
 mod pictures;
 mod random;
 mod scrolling;
-pub(crate) mod secrets;
 mod touching;
 mod typing;
+mod variables;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -39,8 +39,6 @@ const CLEAN_UP_TIME: Duration = Duration::from_secs(60);
 pub struct RunOptions {
     /// A header's `env` wins over these.
     pub variables: Vec<(String, String)>,
-    /// Masked from the first step on.
-    pub secrets: Vec<String>,
     /// A header's `url` moves to the site that the web device was opened on.
     pub on_devices_site: bool,
     /// For flows whose header has none.
@@ -107,7 +105,7 @@ pub async fn run(
     let mut runner = Runner {
         client,
         options,
-        journal: Journal::new(listener),
+        journal: Journal::new(listener, client.engine().redactor()),
         timeout,
         deadline: started + timeout,
         cut_offs: 0,
@@ -117,7 +115,6 @@ pub async fn run(
         log_cursor: session.logs().cursor(),
         session,
     };
-    options.secrets.iter().for_each(|secret| runner.journal.secrets.add(secret));
     let failure =
         runner.flow(flow, &Context { scope, app_id: None, url: None, depth: 0 }).await.err();
     let status = if failure.is_some() { Status::Failed } else { Status::Passed };

@@ -1,12 +1,11 @@
 //! Text in and out of fields. It is typed once and never repaired, since what the app makes of it
-//! is under test. It counts as secret unless its field is known not to be secure.
+//! is under test.
 
-use sim_engine::{Hit, Input};
+use sim_engine::{Hit, Input, MASK};
 use sim_model::{Error, Key, Result, limits, text};
 
 use super::Runner;
 use super::commands::{Running, as_test_failure};
-use super::secrets::{MASK, may_be_secret};
 use crate::flow::ERASED_CHARACTERS;
 use crate::selector::Selector;
 use crate::template::{Part, Template};
@@ -34,19 +33,14 @@ impl Runner<'_> {
             return Ok(());
         }
         let mut step = running.call.step().await?;
-        let seen = step.look().await.ok();
-        let field = self.session.hit_by(&Input::Text(text.clone()));
-        let is_secret = may_be_secret(&text, field.as_ref(), seen.as_deref());
-        if is_secret {
-            self.journal.secrets.add(&text);
-        }
+        let field = step.look().await.ok().and(self.session.hit_by(&Input::Text(text.clone())));
         let picker = field.as_ref().map(Hit::element).filter(|it| it.picks_value);
         let input = match picker.and_then(|picker| picker.handle) {
             Some(handle) => Input::Pick { handle, text: text.clone() },
             None => Input::Text(text.clone()),
         };
         step.send(input).await.map_err(as_test_failure)?;
-        let shown = if is_secret { MASK.into() } else { text::quote(&text) };
+        let shown = if running.call.has_typed_secret() { MASK.into() } else { text::quote(&text) };
         running.outcome.notes.push(format!("typed {shown}"));
         self.settle(&mut step, None, running).await.map(drop)
     }

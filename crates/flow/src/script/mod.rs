@@ -64,6 +64,10 @@ impl Scope {
         Ok(inner)
     }
 
+    pub fn variables(&self) -> &BTreeMap<String, String> {
+        &self.variables
+    }
+
     pub async fn text(&self, template: &Template) -> Result<String> {
         let mut text = String::new();
         for part in &template.parts {

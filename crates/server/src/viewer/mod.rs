@@ -61,7 +61,7 @@ async fn serve(socket: WebSocket, engine: Engine, host: Option<String>, device: 
     let viewer = Arc::new(Viewer {
         client,
         host,
-        outbox: Outbox::new(sink),
+        outbox: Outbox::new(sink, engine.redactor().clone()),
         watch: watch::Sender::default(),
         pacing: frames::Pacing::default(),
         presence: Mutex::default(),

@@ -9,7 +9,7 @@ use futures::SinkExt;
 use futures::stream::SplitSink;
 use serde::Serialize;
 use serde_json::Value;
-use sim_engine::{Event, NumberedLog, StreamConfig};
+use sim_engine::{Event, NumberedLog, Redactor, StreamConfig};
 use sim_model::component::{ComponentNode, StackEntry};
 use sim_model::{Error, RatioRect};
 use tokio::sync::Mutex;
@@ -92,18 +92,33 @@ pub(super) struct InspectResult {
 }
 
 #[derive(Clone)]
-pub(super) struct Outbox(Arc<Mutex<SplitSink<WebSocket, Message>>>);
+pub(super) struct Outbox {
+    sink: Arc<Mutex<SplitSink<WebSocket, Message>>>,
+    redactor: Arc<Redactor>,
+}
 
 impl Outbox {
-    pub fn new(sink: SplitSink<WebSocket, Message>) -> Self {
-        Self(Arc::new(Mutex::new(sink)))
+    pub fn new(sink: SplitSink<WebSocket, Message>, redactor: Arc<Redactor>) -> Self {
+        Self { sink: Arc::new(Mutex::new(sink)), redactor }
     }
 
     pub async fn send(&self, message: ServerMessage) {
-        match serde_json::to_string(&message) {
+        match self.text_of(&message) {
             Ok(text) => self.write(Message::text(text)).await,
             Err(error) => tracing::error!(%error, "could not write a message to a viewer"),
         }
+    }
+
+    fn text_of(&self, message: &ServerMessage) -> serde_json::Result<String> {
+        use ServerMessage::{BridgeStatus, ConfigChanged, Presence};
+        let is_ours = matches!(message, BridgeStatus { .. } | ConfigChanged(_) | Presence { .. });
+        let is_picture = matches!(message, ServerMessage::Reply { data: Value::String(_), .. });
+        if is_ours || is_picture || self.redactor.is_empty() {
+            return serde_json::to_string(message);
+        }
+        let mut value = serde_json::to_value(message)?;
+        self.redactor.hide_in_json(&mut value);
+        Ok(value.to_string())
     }
 
     pub async fn send_packet(&self, packet: Bytes) {
@@ -112,6 +127,6 @@ impl Outbox {
 
     async fn write(&self, message: Message) {
         // The reader notices a broken socket, and ends everything that writes to it.
-        let _ = self.0.lock().await.send(message).await;
+        let _ = self.sink.lock().await.send(message).await;
     }
 }

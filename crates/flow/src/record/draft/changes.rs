@@ -1,45 +1,49 @@
 //! Changes to the app and the device, as commands.
 
-use sim_engine::Event;
+use sim_device::{Appearance, PermissionChange, Setting};
+use sim_engine::AppChange;
 
 use super::{Draft, Line};
 use crate::yaml_writer::{map, text};
 
 impl Draft {
-    pub(super) fn follow_change(&mut self, event: &Event) {
-        let argument = |name: &str| event.arguments[name].as_str().unwrap_or_default();
-        let (app, value) = (text(argument("app")), argument("value").trim());
-        match argument("action") {
-            "launch" => {
-                self.write("launchApp", &map(&[("appId", app), ("stopApp", "false".into())]))
+    /// `summary` is for a change that flows have no command for.
+    pub(super) fn follow_app(&mut self, change: &AppChange, summary: &str) {
+        match change {
+            AppChange::Launch(app) => {
+                self.write("launchApp", &map(&[("appId", text(app)), ("stopApp", "false".into())]))
             }
-            "reload" => self.steps.push(Line::Command("launchApp".into())),
-            "stop" => self.write("stopApp", &app),
-            "clear" => self.write("clearState", &app),
-            "open" => self.write("openLink", &text(argument("url"))),
-            "rotate" => self.write("setOrientation", &value.to_uppercase().replace('-', "_")),
-            "appearance" => {
-                self.write("setDarkMode", if value == "dark" { "enabled" } else { "disabled" })
+            AppChange::Reload => self.steps.push(Line::Command("launchApp".into())),
+            AppChange::Stop(app) => self.write("stopApp", &text(app)),
+            AppChange::Clear(app) => self.write("clearState", &text(app)),
+            AppChange::Open(url) => self.write("openLink", &text(url)),
+            AppChange::Install => self.miss(summary),
+        }
+    }
+
+    pub(super) fn follow_setting(&mut self, setting: &Setting, summary: &str) {
+        match setting {
+            Setting::Orientation(to) => {
+                self.write("setOrientation", &to.as_str().to_uppercase().replace('-', "_"))
             }
-            "location" => {
-                let (latitude, longitude) = value.split_once(',').unwrap_or_default();
+            Setting::Appearance(Appearance::Dark) => self.write("setDarkMode", "enabled"),
+            Setting::Appearance(Appearance::Light) => self.write("setDarkMode", "disabled"),
+            Setting::Location { latitude, longitude } => {
                 let place =
-                    [("latitude", latitude.trim().into()), ("longitude", longitude.trim().into())];
+                    [("latitude", latitude.to_string()), ("longitude", longitude.to_string())];
                 self.write("setLocation", &map(&place));
             }
-            "permission" => {
-                let (change, name) = value.split_once(' ').unwrap_or_default();
+            Setting::Permission { app, name, change } => {
                 let change = match change {
-                    "grant" => "allow",
-                    "revoke" => "deny",
-                    _ => "unset",
+                    PermissionChange::Grant => "allow",
+                    PermissionChange::Revoke => "deny",
+                    PermissionChange::Reset => "unset",
                 };
-                let permissions = format!("\n  {}: {change}", text(name.trim()));
-                self.write("setPermissions", &map(&[("appId", app), ("permissions", permissions)]));
+                let permissions = format!("\n  {}: {change}", text(name));
+                let pairs = [("appId", text(app)), ("permissions", permissions)];
+                self.write("setPermissions", &map(&pairs));
             }
-            "list" | "select" | "boot" => {}
-            "clipboard" if value.is_empty() => {}
-            _ => self.miss(&event.summary),
+            _ => self.miss(summary),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sim_engine::{Event, Hit};
+use sim_engine::{Absence, Hit};
 use sim_model::{Checked, Error, Observation, Result};
 
 use super::Draft;
@@ -17,20 +17,23 @@ impl Draft {
         Ok(())
     }
 
-    pub(super) fn follow_wait(&mut self, event: &Event, seen: Option<&Observation>) {
-        let arguments = &event.arguments;
-        let name = |key: &str| arguments[key].as_str();
-        let is_gone = arguments["gone"] == true;
-        let pairs = if is_gone {
-            // A value that has gone leaves its element, which a selector would still find.
-            let absent = Written::for_absence(name("id"), name("label"), name("near"), seen);
-            absent.filter(|_| name("value").is_none()).map(|it| it.pairs())
-        } else {
-            event.found.as_ref().and_then(|hit| self.describe(hit, false).ok())
-        };
-        let patience = Duration::from_millis(arguments["timeoutMs"].as_u64().unwrap_or_default());
-        match pairs {
-            Some(pairs) => self.check(&pairs, is_gone, patience),
+    pub(super) fn follow_wait(&mut self, found: &Hit, patience: Duration) {
+        match self.describe(found, false) {
+            Ok(pairs) => self.check(&pairs, false, patience),
+            Err(_) => self.miss("a wait"),
+        }
+    }
+
+    pub(super) fn follow_absence(
+        &mut self,
+        gone: &Absence,
+        patience: Duration,
+        seen: Option<&Observation>,
+    ) {
+        let [id, label, near] = [&gone.id, &gone.label, &gone.near].map(Option::as_deref);
+        // A value that has gone leaves its element, which a selector would still find.
+        match Written::for_absence(id, label, near, seen).filter(|_| !gone.is_of_value) {
+            Some(selector) => self.check(&selector.pairs(), true, patience),
             None => self.miss("a wait"),
         }
     }

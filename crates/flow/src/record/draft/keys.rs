@@ -1,22 +1,22 @@
 //! Keystrokes join into text, and a secret becomes a variable whose value is never written.
 
-use sim_engine::Hit;
+use sim_engine::{Hit, Secrecy, SentInput};
 use sim_model::matching::is_generic_id;
-use sim_model::{Key, KeyPress, Observation};
+use sim_model::{Key, KeyPress};
 
 use super::{Draft, Line};
 use crate::literal::{PRESSES, Press};
-use crate::run::secrets::may_be_secret;
+
+pub(super) struct Variable {
+    pub name: String,
+    /// Text that was hidden in doubt is written out once the screen has shown it.
+    pub secrecy: Secrecy,
+}
 
 impl Draft {
-    pub(super) fn press(
-        &mut self,
-        press: &KeyPress,
-        field: Option<&Hit>,
-        seen: Option<&Observation>,
-    ) {
+    pub(super) fn press(&mut self, press: &KeyPress, sent: &SentInput) {
         if let Some(character) = press.character().filter(|character| !character.is_control()) {
-            return self.type_in(&character.to_string(), field, seen);
+            return self.type_in(&character.to_string(), sent);
         }
         match (press.key, self.steps.last_mut()) {
             _ if !press.modifiers.is_empty() => self.miss("a keyboard shortcut"),
@@ -40,15 +40,16 @@ impl Draft {
         }
     }
 
-    pub(super) fn type_in(&mut self, typed: &str, field: Option<&Hit>, seen: Option<&Observation>) {
-        let name = may_be_secret(typed, field, seen).then(|| self.variable_for(field));
+    pub(super) fn type_in(&mut self, typed: &str, sent: &SentInput) {
+        let name = sent.secrecy.is_hidden().then(|| self.variable_for(sent.hit.as_ref()));
+        let new = name.map(|name| Variable { name, secrecy: sent.secrecy.clone() });
         match self.steps.last_mut() {
             // The reading may lag behind the focus, so one secret keystroke hides the whole text.
             Some(Line::Typed { text, variable }) => {
                 text.push_str(typed);
-                *variable = variable.take().or(name);
+                *variable = variable.take().filter(|it| it.secrecy.is_hidden()).or(new);
             }
-            _ => self.steps.push(Line::Typed { text: typed.to_owned(), variable: name }),
+            _ => self.steps.push(Line::Typed { text: typed.to_owned(), variable: new }),
         }
     }
 

@@ -4,12 +4,13 @@ mod changes;
 mod checks;
 mod keys;
 mod scrolls;
+mod secrets;
 mod touches;
 
 use std::sync::Arc;
 
 use sim_device::Gesture;
-use sim_engine::{Event, Input, SentInput, Session};
+use sim_engine::{Event, Input, Intent, Redactor, SentInput, Session};
 use sim_model::{Button, Observation};
 
 use crate::literal::Press;
@@ -21,17 +22,14 @@ const MOST_STEPS: usize = 5_000;
 
 #[derive(Default)]
 pub struct Draft {
+    redactor: Arc<Redactor>,
     header: String,
     steps: Vec<Line>,
 }
 
 enum Line {
     Command(String),
-    /// `variable` names a secret.
-    Typed {
-        text: String,
-        variable: Option<String>,
-    },
+    Typed { text: String, variable: Option<keys::Variable> },
     Erased(usize),
     Scrolled(scrolls::Scrolled),
     Missed(String),
@@ -39,7 +37,7 @@ enum Line {
 
 impl Draft {
     /// Begins with a launch of the app in front, where that can be told.
-    pub(super) async fn of(session: &Session) -> Self {
+    pub(super) async fn of(session: &Session, redactor: Arc<Redactor>) -> Self {
         let (device, seen) = (session.device(), session.observe().await.ok());
         let apps = async { device.apps()?.list().await }.await.unwrap_or_default();
         let name = seen.as_ref().and_then(|seen| seen.app_name());
@@ -49,7 +47,7 @@ impl Draft {
         let own: Vec<_> = apps.iter().filter(|app| !app.system).collect();
         let Some(app) = named.or(own.first().copied().filter(|_| own.len() == 1)) else {
             let header = "# Name the app, and begin with launchApp, to start from a known state.\nappId: ${APP_ID}\n";
-            return Self { header: header.into(), steps: Vec::new() };
+            return Self { redactor, header: header.into(), steps: Vec::new() };
         };
         let header = match device.page() {
             // With the variable, the same file runs on iOS and Android.
@@ -58,38 +56,37 @@ impl Draft {
         };
         // Launching Expo Go again would leave the app that it is showing.
         let launch = (!app.id.starts_with("host.exp.")).then(|| Line::Command("launchApp".into()));
-        Self { header, steps: launch.into_iter().collect() }
+        Self { redactor, header, steps: launch.into_iter().collect() }
     }
 
     pub fn step_count(&self) -> usize {
         self.steps.iter().filter(|step| !matches!(step, Line::Missed(_))).count()
     }
 
-    /// The values that a replay needs, and a saved flow takes from `-e`.
-    pub fn secrets(&self) -> Vec<(String, String)> {
-        let secret = |step: &Line| match step {
-            Line::Typed { text, variable: Some(name) } => Some((name.clone(), text.clone())),
-            _ => None,
-        };
-        self.steps.iter().filter_map(secret).collect()
-    }
-
     pub fn yaml(&self) -> String {
-        let secrets = self.secrets().into_iter();
-        let hints: String = secrets.map(|(name, _)| format!("# Run with -e {name}=…\n")).collect();
+        let secrets = self.secrets();
+        let hints: String =
+            secrets.iter().map(|(name, _)| format!("# Run with -e {name}=…\n")).collect();
         let steps = self.steps.iter().map(|step| {
-            let command = match step {
-                Line::Missed(what) => return format!("# Not recorded: {what}\n"),
-                Line::Command(command) => command.clone(),
-                Line::Typed { variable: Some(name), .. } => format!("inputText: ${{{name}}}"),
-                Line::Typed { text: typed, .. } => entry("inputText", &text(typed)),
-                Line::Erased(count) => format!("eraseText: {count}"),
-                Line::Scrolled(scrolled) => match scrolled.swipe() {
+            let command = match (step, step.secret()) {
+                (_, Some((name, _))) => return format!("- inputText: ${{{name}}}\n"),
+                (Line::Missed(what), _) => {
+                    let mut comment = format!("# Not recorded: {what}\n");
+                    self.redactor.hide(&mut comment);
+                    return comment;
+                }
+                (Line::Command(command), _) => command.clone(),
+                (Line::Typed { text: typed, .. }, _) => entry("inputText", &text(typed)),
+                (Line::Erased(count), _) => format!("eraseText: {count}"),
+                (Line::Scrolled(scrolled), _) => match scrolled.swipe() {
                     Some(swipe) => swipe,
                     None => return "# Not recorded: a long scroll\n".to_owned(),
                 },
             };
-            format!("- {}\n", command.replace('\n', "\n  "))
+            match self.without_secrets(&command, &secrets) {
+                Some(command) => format!("- {}\n", command.replace('\n', "\n  ")),
+                None => "# Not recorded: a step that would show a secret\n".to_owned(),
+            }
         });
         format!("{hints}{}---\n{}", self.header, steps.collect::<String>())
     }
@@ -103,26 +100,26 @@ impl Draft {
             self.steps.truncate(MOST_STEPS);
             return self.miss(&format!("anything after {MOST_STEPS} steps"));
         }
-        match event.action.as_str() {
-            "app" | "device" => self.follow_change(event),
-            "wait" => self.follow_wait(event, seen.as_deref()),
-            action => {
-                if action == "fill" {
-                    self.focus_field(&event.inputs);
-                }
-                for sent in &event.inputs {
-                    self.follow_input(sent, action == "scroll", seen.as_deref());
-                }
-                if let Some(hit) = &event.found
-                    && let Some(selector) = Written::for_touch(hit)
-                {
-                    self.scroll_to(&selector, hit);
-                }
+        match &event.intent {
+            Intent::App(change) => self.follow_app(change, &event.summary),
+            Intent::Setting(setting) => self.follow_setting(setting, &event.summary),
+            Intent::WaitFor { found, patience } => self.follow_wait(found, *patience),
+            Intent::WaitUntilGone { absence, patience } => {
+                self.follow_absence(absence, *patience, seen.as_deref())
             }
+            Intent::Fill => self.focus_field(&event.inputs),
+            Intent::Input | Intent::Scroll { .. } => {}
+        }
+        let is_scroll = matches!(event.intent, Intent::Scroll { .. });
+        event.inputs.iter().for_each(|sent| self.follow_input(sent, is_scroll));
+        if let Intent::Scroll { found: Some(hit) } = &event.intent
+            && let Some(selector) = Written::for_touch(hit)
+        {
+            self.scroll_to(&selector, hit);
         }
     }
 
-    fn follow_input(&mut self, sent: &SentInput, is_scroll: bool, seen: Option<&Observation>) {
+    fn follow_input(&mut self, sent: &SentInput, is_scroll: bool) {
         let hit = sent.hit.as_ref();
         match sent.input {
             Input::Gesture(Gesture::Swipe { .. } | Gesture::Drag { .. })
@@ -143,10 +140,8 @@ impl Draft {
             }
             Input::Text(ref typed)
             | Input::Paste(ref typed)
-            | Input::Pick { text: ref typed, .. } => self.type_in(typed, hit, seen),
-            Input::Keys(ref presses) => {
-                presses.iter().for_each(|press| self.press(press, hit, seen))
-            }
+            | Input::Pick { text: ref typed, .. } => self.type_in(typed, sent),
+            Input::Keys(ref presses) => presses.iter().for_each(|press| self.press(press, sent)),
             // A secure field may hold text that it does not report.
             Input::Clear(0) => self.steps.push(Line::Command("eraseText".into())),
             // A count would erase only what lies before the caret, which a tap leaves anywhere.

@@ -1,18 +1,12 @@
-//! What everyone did, in the order that it ended. Nothing secret is serialised.
+//! One thing that somebody did. The text that was typed is never serialised.
 
-use std::collections::VecDeque;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use parking_lot::Mutex;
 use serde::Serialize;
-use serde_json::Value;
 use sim_model::{Error, Ratio};
-use tokio::sync::broadcast;
 use ts_rs::TS;
 
-use crate::{Hit, SentInput};
-
-const REMEMBERED: usize = 200;
+use crate::{Intent, SentInput};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -48,17 +42,16 @@ pub struct Event {
     pub action: String,
     pub summary: String,
     pub failure: Option<Error>,
+    /// Its caller gave up after it had acted, so what came of it is unknown.
+    pub cancelled: bool,
     /// Where fingers landed.
     pub touches: Vec<Ratio>,
     /// For recorders; empty in the history.
     #[serde(skip)]
     pub inputs: Vec<SentInput>,
-    /// For recorders; null in the history.
+    /// For recorders; the default in the history.
     #[serde(skip)]
-    pub arguments: Value,
-    /// For recorders: what a wait or a search that scrolls came to. `None` in the history.
-    #[serde(skip)]
-    pub found: Option<Hit>,
+    pub intent: Intent,
 }
 
 impl Event {
@@ -76,43 +69,8 @@ impl Event {
             failure: None,
             touches: inputs.iter().filter_map(|sent| sent.input.touch()).collect(),
             inputs,
-            arguments: Value::Null,
-            found: None,
+            cancelled: false,
+            intent: Intent::Input,
         }
-    }
-}
-
-pub(crate) struct Timeline {
-    history: Mutex<VecDeque<Event>>,
-    // A listener that falls this far behind is told so, rather than holding everyone up.
-    events: broadcast::Sender<Event>,
-}
-
-impl Timeline {
-    pub fn new() -> Self {
-        Self { history: Mutex::default(), events: broadcast::Sender::new(REMEMBERED) }
-    }
-
-    pub fn publish(&self, mut event: Event) {
-        let mut history = self.history.lock();
-        event.id = history.back().map_or(1, |last| last.id + 1);
-        if history.len() == REMEMBERED {
-            history.pop_front();
-        }
-        history.push_back(Event {
-            inputs: Vec::new(),
-            arguments: Value::Null,
-            found: None,
-            ..event.clone()
-        });
-        let _ = self.events.send(event);
-    }
-
-    pub fn history(&self) -> Vec<Event> {
-        self.history.lock().iter().cloned().collect()
-    }
-
-    pub fn subscribe(&self) -> broadcast::Receiver<Event> {
-        self.events.subscribe()
     }
 }

@@ -1,0 +1,112 @@
+use std::time::Duration;
+
+use serde_json::json;
+use sim_engine::{Actor, ActorKind, Client, Input, LiveInput};
+use sim_model::{Element, ErrorCode, Key, LogEntry, LogLevel, LogOrigin};
+use tokio::time::{Instant, sleep, timeout};
+
+use crate::scripted::{Got, Script, agent_on, refusal, row, say};
+
+const A_WHILE: Duration = Duration::from_secs(10);
+
+/// One field that has the focus, under a link.
+fn form(secure: bool) -> Script {
+    let draw = move |got: &[Got]| {
+        let typed = got.iter().filter_map(|got| match got {
+            Got::Text(text) if secure => Some("•".repeat(text.chars().count())),
+            Got::Text(text) => Some(text.clone()),
+            _ => None,
+        });
+        let value = Some(typed.collect::<String>()).filter(|it| !it.is_empty());
+        let field = Element { secure, value, focused: Some(true), ..row(1, "TextField", "Field") };
+        vec![row(0, "Link", "Forgot password?"), field]
+    };
+    Script { draw: Box::new(draw), ..Script::default() }
+}
+
+/// How a line that the app logs reads in the logs.
+async fn logged(client: &Client, message: &str) -> String {
+    let entry = LogEntry::now(LogLevel::Info, LogOrigin::Console, message);
+    client.session().await.unwrap().logs().push(entry);
+    let reply = client.call("logs", json!({"limit": 1})).await.unwrap();
+    reply.data["entries"][0]["message"].as_str().unwrap().to_owned()
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_secret_is_masked_in_each_spelling_and_ordinary_words_are_not() {
+    let (client, _) = agent_on(form(true));
+    for text in [r#"open "s\é😀&"#, "\npassword77"] {
+        say(&client, "type", json!({"text": text})).await;
+    }
+    for (message, shown) in [
+        (r#"<open "s\é😀&>"#, "<••••>"),
+        ("?w=open+%22s%5C%C3%A9%F0%9F%98%80%26&n=1", "?w=••••&n=1"),
+        ("open%2520%2522s%255c%25c3%25a9%25f0%259f%2598%2580%2526", "••••"),
+        (r#"{"w":"open \"s\\\u00e9\ud83d\ude00&"}"#, r#"{"w":"••••"}"#),
+        (r#"open \\\"s\\\\é😀&"#, "••••"),
+        ("open%20%5C%22s%5C%5C%C3%A9%F0%9F%98%80%26", "••••"),
+        ("began with open...", "began with ••••..."),
+        ("reopened, ope", "reopened, ope"),
+        ("Forgot password? password7", "Forgot password? ••••"),
+    ] {
+        assert_eq!(logged(&client, message).await, shown);
+    }
+    assert!(say(&client, "logs", json!({"filter": "password7"})).await.starts_with("no lines"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_persons_keystrokes_add_up_to_the_secret_that_the_field_holds() {
+    let (client, _) = agent_on(form(true));
+    say(&client, "snapshot", json!({})).await;
+    let person = Actor::new(ActorKind::Person, "viewer");
+    let viewer = client.session().await.unwrap().viewer_input(person);
+    let backspace = Input::Keys(vec![Key::BACKSPACE.into()]);
+    let key = |key: char| if key == '<' { backspace.clone() } else { Input::Text(key.into()) };
+    for input in "hunx<ter2<<<<<<<".chars().map(key) {
+        viewer.submit(LiveInput::Whole(input)).unwrap();
+        sleep(A_WHILE).await;
+    }
+    assert_eq!(logged(&client, "xhunter2x hunted").await, "x••••x hunted");
+}
+
+#[tokio::test(start_paused = true)]
+async fn text_typed_in_doubt_is_masked_until_a_plain_field_shows_it() {
+    for (secure, later) in [(true, "••••"), (false, "hunter2")] {
+        let (client, _) = agent_on(form(secure));
+        say(&client, "type", json!({"text": "hunter2", "settle": false})).await;
+        assert_eq!(logged(&client, "hunter2").await, "••••");
+        sleep(A_WHILE).await;
+        assert_eq!(logged(&client, "hunter2").await, later);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_pin_spares_the_ref_that_has_its_number() {
+    let (client, _) = agent_on(form(true));
+    say(&client, "type", json!({"text": "1234"})).await;
+    assert_eq!(logged(&client, "e1234 code1234 1234").await, "e1234 code•••• ••••");
+}
+
+#[tokio::test(start_paused = true)]
+async fn input_is_recorded_as_cancelled_if_and_only_if_it_was_sent() {
+    let input_delay = Duration::from_secs(1);
+    let (client, device) = agent_on(Script { input_delay, ..Script::default() });
+    // The second is given up while it waits for the device to finish the first.
+    for x in [0.25, 0.75] {
+        let tap = client.call("tap", json!({"x": x, "y": 0.5}));
+        assert!(timeout(input_delay / 4, tap).await.is_err());
+    }
+    sleep(A_WHILE).await;
+    let told = client.engine().history().into_iter().map(|it| (it.summary, it.cancelled));
+    assert_eq!(told.collect::<Vec<_>>(), [("tapped at (0.250, 0.500)".to_owned(), true)]);
+    assert_eq!(device.got().len(), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_wait_keeps_its_limit_while_the_tree_hangs() {
+    let (client, _) = agent_on(Script { hangs: true, ..Script::default() });
+    let started = Instant::now();
+    let error = refusal(&client, "wait", json!({"label": "Go", "timeoutMs": 2000})).await;
+    assert_eq!((error.code, started.elapsed().as_millis()), (ErrorCode::Timeout, 2300));
+    assert!(error.message.contains("in 2300 ms: the screen could not be read"), "{error}");
+}

@@ -1,0 +1,47 @@
+//! A variable whose name says that it is secret is masked before any step can show it.
+
+use super::Runner;
+use crate::script::Scope;
+
+const SECRET_WORDS: [&str; 15] = [
+    "password",
+    "passwd",
+    "pass",
+    "pwd",
+    "pw",
+    "passcode",
+    "passphrase",
+    "secret",
+    "token",
+    "pin",
+    "otp",
+    "credential",
+    "credentials",
+    "key",
+    "apikey",
+];
+
+impl Runner<'_> {
+    pub(super) fn keep_secrets_of(&self, scope: &Scope) {
+        let is_flag = |value: &str| matches!(value, "true" | "false" | "null" | "undefined");
+        for (name, value) in scope.variables() {
+            if sounds_secret(name) && !is_flag(value) {
+                self.session.keep_secret(value);
+            }
+        }
+    }
+}
+
+/// By its words: `ADMIN_PASSWORD` and `apiKey2` do, `SHIPPING` and a lone `KEY` do not.
+fn sounds_secret(name: &str) -> bool {
+    let mut spaced = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(letter);
+    }
+    let spaced = spaced.to_lowercase();
+    let mut words = spaced.split(|letter: char| !letter.is_alphabetic());
+    spaced != "key" && words.any(|word| SECRET_WORDS.contains(&word) || word.ends_with("password"))
+}
