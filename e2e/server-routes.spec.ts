@@ -142,6 +142,6 @@ test("OpenAPI has every tool's schema, and no loose reference", async ({ connect
     expect(requestBody.content["application/json"].schema).toEqual(tool.inputSchema);
   }
   const references = [...text.matchAll(/"\$ref":"#\/([^"]+)"/g)].map(([, path]) => `${path}`);
-  expect(references).toContain("components/schemas/Answer");
+  expect(references).toContain("components/schemas/ActionResult");
   for (const path of references) expect(document).toHaveProperty(path.split("/"));
 });

@@ -34,11 +34,11 @@ impl DeviceHeader {
 /// Somewhere that actions run: this process's engine, or a server.
 #[async_trait]
 pub trait Actions: Send + Sync {
-    async fn call(&self, caller: &str, action: &str, input: Value) -> Result<Answer>;
+    async fn call(&self, caller: &str, action: &str, input: Value) -> Result<ActionResult>;
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Answer {
+pub struct ActionResult {
     /// For a reader: the blocks that MCP returns.
     pub content: Vec<Content>,
     /// For a program: the same facts, in a shape that depends on the action.
@@ -58,7 +58,7 @@ pub enum Content {
     },
 }
 
-impl From<Reply> for Answer {
+impl From<Reply> for ActionResult {
     fn from(reply: Reply) -> Self {
         let content = reply.blocks.into_iter().map(|block| match block {
             Block::Text(text) => Content::Text { text },

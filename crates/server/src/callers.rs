@@ -9,7 +9,7 @@ use serde_json::Value;
 use sim_engine::{Actor, ActorKind, Client, Engine};
 use sim_model::Result;
 
-use crate::{Actions, Answer};
+use crate::{ActionResult, Actions};
 
 const REMEMBERED: usize = 128;
 const SHOWN_CHARACTERS: usize = 40;
@@ -43,7 +43,7 @@ impl Callers {
 
 #[async_trait]
 impl Actions for Callers {
-    async fn call(&self, caller: &str, action: &str, input: Value) -> Result<Answer> {
-        self.client(caller).call(action, input).await.map(Answer::from)
+    async fn call(&self, caller: &str, action: &str, input: Value) -> Result<ActionResult> {
+        self.client(caller).call(action, input).await.map(ActionResult::from)
     }
 }

@@ -15,7 +15,7 @@ mod server;
 mod viewer;
 
 pub use actions::{
-    Actions, Answer, CALLER_HEADER, Content, DEVICE_HEADER, DeviceHeader, RUN_HEADER,
+    ActionResult, Actions, CALLER_HEADER, Content, DEVICE_HEADER, DeviceHeader, RUN_HEADER,
 };
 pub use failure::ErrorBody;
 pub use guard::{Access, Token};

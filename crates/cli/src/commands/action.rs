@@ -10,7 +10,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use serde_json::json;
 use sim_engine::ActionSpec;
 use sim_model::{Error, Result};
-use sim_server::{Answer, Content, ErrorBody};
+use sim_server::{ActionResult, Content, ErrorBody};
 
 use crate::link::registry::ServerQuery;
 use crate::link::{Address, Remote, Unanswered, no_server, variable};
@@ -56,7 +56,11 @@ pub async fn run(spec: &ActionSpec, matches: &ArgMatches) -> Result<ExitCode> {
     Ok(status)
 }
 
-async fn call(spec: &ActionSpec, matches: &ArgMatches, picture: Option<&Path>) -> Result<Answer> {
+async fn call(
+    spec: &ActionSpec,
+    matches: &ArgMatches,
+    picture: Option<&Path>,
+) -> Result<ActionResult> {
     let mut input = schema_arguments::input(&spec.input_schema, matches);
     if let Some(file) = picture.filter(|_| spec.name == SCREENSHOT) {
         input["format"] = picture_format(file, input["format"].as_str())?.into();
@@ -91,7 +95,7 @@ fn picture_format(file: &Path, asked: Option<&str>) -> Result<String> {
 }
 
 /// Pictures go to files, since neither a terminal nor an agent's shell can use base64.
-fn show(answer: Answer, picture_file: Option<&Path>, as_json: bool) -> Result<()> {
+fn show(answer: ActionResult, picture_file: Option<&Path>, as_json: bool) -> Result<()> {
     let (mut lines, mut pictures) = (Vec::new(), Vec::new());
     for block in answer.content {
         match block {

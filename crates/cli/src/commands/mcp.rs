@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use clap::Args;
 use serde_json::Value;
 use sim_model::Result;
-use sim_server::{Actions, Answer};
+use sim_server::{ActionResult, Actions};
 use tokio::sync::OnceCell;
 use tokio::time::{Instant, sleep};
 
@@ -74,7 +74,7 @@ impl Attachment {
 
 #[async_trait]
 impl Actions for Attachment {
-    async fn call(&self, caller: &str, action: &str, input: Value) -> Result<Answer> {
+    async fn call(&self, caller: &str, action: &str, input: Value) -> Result<ActionResult> {
         let deadline = Instant::now() + RESTART_GRACE;
         loop {
             match self.remote.call(&self.server().await?, caller, action, &input).await {

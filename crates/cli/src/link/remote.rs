@@ -7,7 +7,7 @@ use reqwest::header::HeaderValue;
 use serde_json::Value;
 use sim_model::{Error, Result};
 use sim_server::{
-    Answer, CALLER_HEADER, Content, DEVICE_HEADER, DeviceHeader, ErrorBody, RUN_HEADER,
+    ActionResult, CALLER_HEADER, Content, DEVICE_HEADER, DeviceHeader, ErrorBody, RUN_HEADER,
 };
 
 use super::Address;
@@ -47,7 +47,7 @@ impl Remote {
         caller: &str,
         action: &str,
         input: &Value,
-    ) -> Result<Result<Answer>, Unanswered> {
+    ) -> Result<Result<ActionResult>, Unanswered> {
         match self.exchange(server, caller, action, input).await {
             Ok(outcome) => Ok(outcome),
             Err(cause) if cause.is_connect() => Err(Unanswered(Error::not_found(
@@ -72,7 +72,7 @@ impl Remote {
         caller: &str,
         action: &str,
         input: &Value,
-    ) -> reqwest::Result<Result<Answer>> {
+    ) -> reqwest::Result<Result<ActionResult>> {
         let url = format!("{}/api/actions/{action}", server.url);
         let mut request = direct_http()?.post(url).header(CALLER_HEADER, caller).json(input);
         if let Some(token) = &server.token {
@@ -93,7 +93,7 @@ impl Remote {
             *self.device.lock() = DeviceHeader::decode(device.as_bytes());
         }
         if response.status().is_success() {
-            let mut answer: Answer = response.json().await?;
+            let mut answer: ActionResult = response.json().await?;
             answer.content.extend(notice.map(|text| Content::Text { text }));
             return Ok(Ok(answer));
         }

@@ -20,7 +20,7 @@ use tokio_util::task::AbortOnDropHandle;
 use super::order::Place;
 use super::{NAME, selections};
 use crate::failure::request_too_large;
-use crate::{Actions, Answer, CALLER_HEADER, Content};
+use crate::{ActionResult, Actions, CALLER_HEADER, Content};
 
 pub const TOOL_PREFIX: &str = "sim_";
 
@@ -75,7 +75,7 @@ impl Tools {
     fn follow_subscription(
         &self,
         action: &str,
-        answer: &Answer,
+        answer: &ActionResult,
         caller: &str,
         peer: &Peer<RoleServer>,
     ) {

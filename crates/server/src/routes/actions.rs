@@ -14,7 +14,7 @@ use sim_model::{Error, Result};
 
 use crate::failure::Failure;
 use crate::router::App;
-use crate::{Answer, CALLER_HEADER, DEVICE_HEADER, DeviceHeader, RUN_HEADER};
+use crate::{ActionResult, CALLER_HEADER, DEVICE_HEADER, DeviceHeader, RUN_HEADER};
 
 static RUN: LazyLock<String> =
     LazyLock::new(|| UNIX_EPOCH.elapsed().unwrap_or_default().as_micros().to_string());
@@ -37,7 +37,7 @@ pub(crate) async fn call(
     }
     let outcome = client.call(&name, input).await;
     let choice = client.choice().map(|device| (DEVICE_HEADER, DeviceHeader::encode(&device)));
-    let body = outcome.map(|reply| Json(Answer::from(reply))).map_err(Failure::from);
+    let body = outcome.map(|reply| Json(ActionResult::from(reply))).map_err(Failure::from);
     Ok((AppendHeaders(choice), [(RUN_HEADER, RUN.as_str())], body).into_response())
 }
 

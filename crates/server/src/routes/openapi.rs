@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use sim_engine::{ActionSpec, Catalogue};
 
 use crate::router::App;
-use crate::{Answer, CALLER_HEADER, ErrorBody};
+use crate::{ActionResult, CALLER_HEADER, ErrorBody};
 
 /// The routes that are not actions: path, what it gives, and its media type.
 pub const PLAIN_ROUTES: [(&str, &str, &str); 8] = [
@@ -30,7 +30,7 @@ fn document(catalogue: &Catalogue) -> Value {
         .with(|settings| settings.definitions_path = "/components/schemas".into())
         .for_serialize()
         .into_generator();
-    let answer = json_body("The device has acted.", schemas.subschema_for::<Answer>().into());
+    let answer = json_body("The device has acted.", schemas.subschema_for::<ActionResult>().into());
     let failure = json_body("Why it failed.", schemas.subschema_for::<ErrorBody>().into());
     let actions = catalogue.iter().map(action_path);
     let paths: Map<_, _> = PLAIN_ROUTES.into_iter().map(plain_path).chain(actions).collect();
@@ -41,7 +41,7 @@ fn document(catalogue: &Catalogue) -> Value {
         "paths": paths,
         "components": {
             "schemas": schemas.take_definitions(true),
-            "responses": { "Answer": answer, "Failure": failure },
+            "responses": { "ActionResult": answer, "Failure": failure },
             "parameters": { "Caller": {
                 "name": CALLER_HEADER,
                 "in": "header",
@@ -60,7 +60,7 @@ fn action_path(spec: &ActionSpec) -> (String, Value) {
         "parameters": [{ "$ref": "#/components/parameters/Caller" }],
         "requestBody": json_body("The action's input.", spec.input_schema.clone().into()),
         "responses": {
-            "200": { "$ref": "#/components/responses/Answer" },
+            "200": { "$ref": "#/components/responses/ActionResult" },
             "default": { "$ref": "#/components/responses/Failure" },
         },
     });
