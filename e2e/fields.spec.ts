@@ -35,7 +35,7 @@ test("a picked value is set with its events, or refused with the right form", as
 
 test("a recording of picked values replays", async ({ agent, openPage }) => {
   await openPage("fields");
-  await agent.call("sim_flow", { action: "record" });
+  await agent.call("sim_flow", { action: "record", overwrite: true });
   await agent.call("sim_fill", { label: "Day", text: "2027-03-09" });
   await agent.call("sim_fill", { label: "Country", text: "Spain" });
   await agent.call("sim_tap", { label: "Gift wrap" });

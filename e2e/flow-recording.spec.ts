@@ -13,7 +13,7 @@ test("an agent's calls become a flow with durable selectors", async ({ demo, con
   const agent = await connect({ server: demo });
   await agent.call("sim_app", { action: "open", url: metro.url });
   await agent.call("sim_wait", { label: "Count: 0", timeoutMs: 60_000 });
-  await agent.call("sim_flow", { action: "record" });
+  await agent.call("sim_flow", { action: "record", overwrite: true });
   await agent.call("sim_fill", { label: "Your name", text: `No: \${x}`, submit: true });
   await agent.call("sim_wait", { id: "greeting" });
   await agent.call("sim_scroll", { label: "Row 25" });
@@ -87,6 +87,32 @@ appId: dev.agentsimulator.demo
 - tapOn:
     point: 2%, 50%
 `);
+});
+
+test("recording again drops an unsaved draft only when told to", async ({ serve, connect }) => {
+  const server = await serve({ env: installStandIns("pixel").env, project: temporaryFolder() });
+  const other = await connect({ server });
+  const flow = async (action: string, input = {}) =>
+    (await server.act<{ unsaved: boolean; yaml: string }>("flow", { action, ...input })).data;
+  const tap = () => server.act("tap", { id: "increment", settle: false });
+  const expectRefusal = async () => {
+    const { text } = await other.attempt("sim_flow", { action: "record" });
+    expect(text).toMatch(/unsaved draft of \d steps.*`save`.*`overwrite`/s);
+  };
+  await flow("record");
+  expect((await flow("record")).unsaved, "an empty draft is no loss").toBe(false);
+  await tap();
+  await expectRefusal();
+  await flow("save", { path: "other.yaml", yaml: "- back" });
+  await expectRefusal();
+  expect(await flow("save", { path: "draft.yaml" })).toMatchObject({ unsaved: false });
+  await tap();
+  expect(await flow("stop")).toMatchObject({ unsaved: true });
+  await expectRefusal();
+  await flow("save", { path: "draft.yaml", overwrite: true });
+  await flow("record");
+  await tap();
+  expect((await flow("record", { overwrite: true })).yaml).not.toContain("increment");
 });
 
 test("a flow recorded in a browser is saved without its secret, and replays in CI", async ({

@@ -62,7 +62,7 @@ test("a far row of a plain page is reached in one jump, and so is its recording"
   const page = await servePage(`<!doctype html><meta name=viewport content="width=device-width">
     <body onclick="event.target.textContent += ' pressed'">${rows}`);
   await agent.call("sim_app", { action: "open", url: page.url });
-  await agent.call("sim_flow", { action: "record" });
+  await agent.call("sim_flow", { action: "record", overwrite: true });
   expect((await agent.call("sim_tap", { label: "Row 1999" })).text).toContain("Row 1999 pressed");
 
   const { text } = await agent.call("sim_flow", { action: "stop" });

@@ -52,7 +52,7 @@ test("an agent signs in, reads a short list and a shorter sheet, and deletes one
 
 test("a recording names rows by their text, and replays to the same state", async ({ agent }) => {
   await agent.call("sim_flow", { action: "run", yaml: SIGN_IN });
-  await agent.call("sim_flow", { action: "record" });
+  await agent.call("sim_flow", { action: "record", overwrite: true });
   await agent.call("sim_scroll", { label: "Order 40" });
   await agent.call("sim_tap", { label: "checkbox", near: "Order 40" });
   await agent.call("sim_wait", { label: "Order 40", value: "on" });

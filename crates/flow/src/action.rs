@@ -35,6 +35,7 @@ pub struct FlowAction {
     y: Option<f64>,
     /// Assert that it goes
     absent: Option<bool>,
+    /// Replace a file, or an unsaved draft
     overwrite: Option<bool>,
 }
 
@@ -58,6 +59,8 @@ struct FlowStates(Mutex<HashMap<String, Arc<FlowState>>>);
 #[derive(Default)]
 struct FlowState {
     recording: Mutex<Option<Arc<Recording>>>,
+    /// The draft as it began or was last saved, which is all that can be dropped with no loss.
+    kept: Mutex<String>,
     running: tokio::sync::Mutex<()>,
 }
 
@@ -78,7 +81,7 @@ impl Action for FlowAction {
         }
         let state = state(call).await?;
         // A person's last touch may still be on its way, and belongs in the flow.
-        if matches!(self.action, Verb::Stop | Verb::Assert | Verb::Save)
+        if matches!(self.action, Verb::Record | Verb::Stop | Verb::Assert | Verb::Save)
             && let Ok(session) = call.session().await
         {
             session.finish_queued_input().await;
@@ -88,7 +91,7 @@ impl Action for FlowAction {
             Verb::Run => return self.play(call, project, &state).await,
             Verb::Record => {
                 let recording = Recording::start(call.engine(), call.session().await?).await;
-                *state.recording.lock() = Some(Arc::new(recording));
+                state.replace_recording(recording, self.overwrite == Some(true))?;
                 "started recording a flow; its replay will start from a fresh launch".to_owned()
             }
             Verb::Stop => {
@@ -107,7 +110,9 @@ impl Action for FlowAction {
                     .ok_or_else(|| missing("`path`, such as flows/sign-in.yaml"))?;
                 let (yaml, overwrite) = (self.yaml_or_draft(&state)?, self.overwrite == Some(true));
                 let done = format!("saved {}", text::word(saved.insert(path.clone())));
-                off_thread(move || project.save(&path, &yaml, overwrite)).await?;
+                let written = yaml.clone();
+                off_thread(move || project.save(&path, &written, overwrite)).await?;
+                state.note_saved(yaml, self.yaml.is_none());
                 done
             }
             Verb::Status | Verb::List | Verb::Selector => {
@@ -180,9 +185,37 @@ impl FlowState {
         })
     }
 
+    fn is_unsaved(&self, recording: &Recording) -> bool {
+        let yaml = recording.draft().yaml();
+        yaml != *self.kept.lock()
+    }
+
+    fn replace_recording(&self, new: Recording, overwrite: bool) -> Result<()> {
+        let mut current = self.recording.lock();
+        if let Some(unsaved) = current.as_ref().filter(|it| !overwrite && self.is_unsaved(it)) {
+            let steps = unsaved.draft().step_count();
+            let plural = if steps == 1 { "" } else { "s" };
+            return Err(Error::invalid(
+                format!("this device has an unsaved draft of {steps} step{plural}"),
+                "Keep it with the action `save`, or discard it by recording with `overwrite`.",
+            ));
+        }
+        *self.kept.lock() = new.draft().yaml();
+        *current = Some(Arc::new(new));
+        Ok(())
+    }
+
+    /// Saving some other flow leaves the draft as unsaved as it was.
+    fn note_saved(&self, yaml: String, is_from_draft: bool) {
+        if is_from_draft || self.recording().is_ok_and(|it| it.draft().yaml() == yaml) {
+            *self.kept.lock() = yaml;
+        }
+    }
+
     fn status(&self, done: &str, path: Option<String>) -> Reply {
         let recording = self.recording().ok();
         let is_live = recording.as_ref().is_some_and(|recording| recording.is_live());
+        let unsaved = recording.as_ref().is_some_and(|recording| self.is_unsaved(recording));
         let (steps, yaml) = recording.map_or_else(Default::default, |recording| {
             let draft = recording.draft();
             (draft.step_count(), draft.yaml())
@@ -192,7 +225,8 @@ impl FlowState {
             "" => "not recording",
             done => done,
         };
-        let mut data = json!({"recording": is_live, "steps": steps, "yaml": yaml});
+        let mut data =
+            json!({"recording": is_live, "unsaved": unsaved, "steps": steps, "yaml": yaml});
         let shown = match path {
             Some(path) => {
                 data["path"] = path.into();
