@@ -88,7 +88,7 @@ test("a secret is in no reply, message, log or file, however it was typed", asyn
     await act("wait", { label: secret, gone: true, timeoutMs: 0 });
     for (const reader of ["snapshot", "tree", "logs"]) await act(reader);
   }
-  expect(await act("flow", { action: "save", path: "draft.yaml" })).toContain("PASSWORD");
+  expect(await act("flow", { action: "save", path: "draft.yaml" })).toContain("-e WORD_5=");
 
   const { secret, runs } = randomSecret(random);
   hidden.push(...runs);

@@ -13,7 +13,8 @@ const MOST_BACKSLASHES: usize = 16;
 /// Where `secret`, or its first `fewest` characters or more, ends if it begins at `start`.
 pub fn end_of(secret: &str, fewest: usize, text: &str, start: usize) -> Option<usize> {
     let first = text.as_bytes()[start];
-    if secret.as_bytes().first() != Some(&first) && !matches!(first, b'%' | b'\\' | b'+') {
+    let begins = |secret: &str| secret.as_bytes().first() == Some(&first);
+    if !begins(secret) && !begins(secret.trim_start()) && !matches!(first, b'%' | b'\\' | b'+') {
         return None;
     }
     let (mut ends, mut cut) = (vec![start], None);
@@ -22,14 +23,20 @@ pub fn end_of(secret: &str, fewest: usize, text: &str, start: usize) -> Option<u
             let is_cut = |end: &usize| count >= UNMISTAKABLE || is_word(text, start, *end);
             cut = ends.iter().copied().rfind(is_cut).or(cut);
         }
-        ends = ends.iter().flat_map(|end| after_character(text, *end, character)).collect();
+        let further = ends.iter().flat_map(|end| after_character(text, *end, character)).collect();
+        // Pages collapse spaces, and apps trim them.
+        let spaces =
+            std::mem::replace(&mut ends, further).into_iter().filter(|_| character.is_whitespace());
+        ends.extend(spaces.flat_map(|end| [end, end + usize::from(text[end..].starts_with(' '))]));
         ends.sort_unstable();
         ends.dedup();
         if ends.is_empty() {
             break;
         }
     }
-    ends.pop().or(cut).filter(|end| !is_in_ref(text, start, *end))
+    ends.pop().or(cut).filter(|end| {
+        text[start..*end].chars().nth(SHORTEST - 1).is_some() && !is_in_ref(text, start, *end)
+    })
 }
 
 fn is_word(text: &str, start: usize, end: usize) -> bool {

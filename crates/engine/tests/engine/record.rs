@@ -35,7 +35,7 @@ async fn logged(client: &Client, message: &str) -> String {
 #[tokio::test(start_paused = true)]
 async fn a_secret_is_masked_in_each_spelling_and_ordinary_words_are_not() {
     let (client, _) = agent_on(form(true));
-    for text in [r#"open "s\é😀&"#, "\npassword77"] {
+    for text in [r#"open "s\é😀&"#, "\npassword77", "\n wide \u{a0}gap "] {
         say(&client, "type", json!({"text": text})).await;
     }
     for (message, shown) in [
@@ -46,6 +46,7 @@ async fn a_secret_is_masked_in_each_spelling_and_ordinary_words_are_not() {
         (r#"open \\\"s\\\\é😀&"#, "••••"),
         ("open%20%5C%22s%5C%5C%C3%A9%F0%9F%98%80%26", "••••"),
         ("began with open...", "began with ••••..."),
+        ("<wide gap>", "<••••>"),
         ("reopened, ope", "reopened, ope"),
         ("Forgot password? password7", "Forgot password? ••••"),
     ] {

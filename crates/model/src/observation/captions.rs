@@ -9,6 +9,7 @@ const NEIGHBOURS: usize = 4;
 const LONGEST_CAPTION: usize = 60;
 /// These are in points. Taller text is a title or a paragraph.
 const TALLEST_CAPTION: f64 = 27.0;
+const TOUCHING: f64 = 0.01;
 const GAP_ABOVE: f64 = 24.0;
 const GAP_BESIDE: f64 = 120.0;
 /// A field's own frame begins inside its border, padding and leading icon.
@@ -73,7 +74,7 @@ impl Observation {
         };
         let is_alone = holds(field) && !holds(field + 1) && !holds(label.wrapping_sub(1));
         let is_larger = self.element(above).frame.height > self.element(below).frame.height + 1.0;
-        let fits = above.role == Role::Text && self.could_name(above, label, GAP_ABOVE);
+        let fits = above.role == Role::Text && self.could_name(above, label, TOUCHING);
         (is_alone && is_larger && fits).then_some(label)
     }
 
@@ -128,7 +129,7 @@ fn distance(text: &Rect, field: &Rect, is_namesake: bool) -> Option<f64> {
         () if text.intersection(field).is_some() && (is_aligned || is_namesake) => Some(0.0),
         () if is_level && is_namesake => Some(GAP_ABOVE),
         () if is_level && (0.0..=GAP_BESIDE).contains(&before) => Some(GAP_ABOVE),
-        () if is_aligned && (0.0..=GAP_ABOVE).contains(&above) => Some(above.max(0.01)),
+        () if is_aligned && (0.0..=GAP_ABOVE).contains(&above) => Some(above.max(TOUCHING)),
         () => None,
     }
 }

@@ -49,7 +49,9 @@ impl Observation {
 
 /// `Cart.tsx:12`, from `src/Cart.tsx (12:5)` or `src/Cart.tsx:12:5`.
 fn source_line(text: &str) -> Option<String> {
-    let (path, place) = text.trim().split_once(" (").or_else(|| text.trim().split_once(':'))?;
+    // A frame of a stack reads as its function, and then its place.
+    let text = text.rsplit(", ").next()?.trim();
+    let (path, place) = text.split_once(" (").or_else(|| text.split_once(':'))?;
     let file = path.rsplit('/').next()?;
     let is_source = [".tsx", ".ts", ".jsx", ".js"].iter().any(|ending| file.ends_with(ending));
     let line: u32 = place.split([':', ')']).next()?.parse().ok()?;

@@ -141,6 +141,7 @@ fn a_field_takes_the_label_that_stands_above_inside_or_beside_it() {
 #[test]
 fn a_help_line_or_a_status_beside_a_composer_names_no_field() {
     let seen = observe([
+        boxed("TextField", "Name", [0.0, 46.0, 402.0, 44.0]),
         boxed("Group", "", [0.0, 100.0, 402.0, 80.0]).holding([
             boxed("StaticText", "Bio", [0.0, 100.0, 402.0, 18.0]),
             boxed("StaticText", "Tell us about you", [0.0, 118.0, 402.0, 13.0]),
@@ -152,6 +153,7 @@ fn a_help_line_or_a_status_beside_a_composer_names_no_field() {
         boxed("Button", "Send", [350.0, 400.0, 44.0, 44.0]),
     ]);
     let expected = [
+        r#"textfield "Name""#,
         r#"text "Tell us about you""#,
         r#"textfield "Bio" read-only"#,
         r#"text "Kim is typing""#,
@@ -174,7 +176,7 @@ fn an_error_overlay_reads_as_its_message_and_its_line() {
         [r#"error "Render Error: cart is null" Cart.tsx:12"#, r#"button "Dismiss""#]
     );
     let frames = ["Uncaught Error", "boom", "kit.js (6:10)", "App.js (64:1)"];
-    let stacks = ["Component Stack", "kit.js:6:10", "Call Stack", "App.js:64:1"];
+    let stacks = ["Component Stack", "kit.js:6:10", "Call Stack", "onPress, App.js:64:1"];
     assert_eq!(screen(&[frames, stacks].concat())[0], r#"error "Uncaught Error: boom" App.js:64"#);
     assert_eq!(screen(&["Server Error", "Try again later", "Sorry"]).len(), 4);
 }
