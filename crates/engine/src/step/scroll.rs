@@ -11,7 +11,7 @@ use crate::Input;
 
 pub(super) const DRAG: Duration = Duration::from_millis(180);
 /// Further than this many drags, a list that can jump does.
-const DRAGS_BEFORE_A_JUMP: f64 = 2.0;
+pub(super) const DRAGS_BEFORE_A_JUMP: f64 = 2.0;
 /// Between two readings, which cost more than a drag does.
 const MOST_DRAGS: f64 = 6.0;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use sim_model::{Direction, Error, ErrorCode, NodeId, Observation, Reach, Result, Role, Scroll};
 use tokio::time::Instant;
 
-use super::scroll::DRAG;
+use super::scroll::{DRAG, DRAGS_BEFORE_A_JUMP};
 use super::{Step, settle};
 use crate::{Hit, Locator};
 
@@ -126,7 +126,7 @@ impl Step<'_> {
             match scroll {
                 // The first drag is a real one, for sheets and headers that move with the finger.
                 Some(scroll) => {
-                    let may_jump = has_dragged || scroll.drags() > 2.0;
+                    let may_jump = has_dragged || scroll.drags() > DRAGS_BEFORE_A_JUMP;
                     self.scroll_with(&seen, scroll, may_jump, search.drag).await?;
                     self.settle_within(search.settle).await?;
                     has_dragged = true;

@@ -2,10 +2,11 @@
 //! recurse, so the large futures of the work between them are boxed, to keep them off the stack.
 
 use std::pin::Pin;
+use std::time::Duration;
 
 use futures::future::BoxFuture;
 use sim_model::{Error, ErrorCode, Result};
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout};
 
 use super::conditions::OPTIONAL_LOOKUP;
 use super::{Context, Runner};
@@ -237,14 +238,20 @@ impl Runner<'_> {
     /// Gathers the evidence now, before a hook changes the screen.
     async fn failure(&mut self, title: &str, location: &Location, error: Error) -> Box<Failure> {
         const LOG_LINES: usize = 40;
+        const LATE_EVIDENCE: Duration = Duration::from_secs(1);
         let session = self.session.clone();
         let is_the_apps = |log: &sim_engine::NumberedLog| {
             log.entry.origin != sim_model::LogOrigin::Device
                 || log.entry.level >= sim_model::LogLevel::Warn
         };
         let (logs, _) = session.read_logs(self.log_cursor, LOG_LINES, is_the_apps).await;
-        let interrupt = &self.options.interrupt;
-        let seen = interrupt.run_until_cancelled(session.observe()).await.and_then(Result::ok);
+        // Whatever made the flow overrun may hang these too.
+        let patience = match self.cut_offs {
+            0 => Duration::MAX,
+            _ => LATE_EVIDENCE + session.device().profile().tree_cost,
+        };
+        let (interrupt, reading) = (&self.options.interrupt, timeout(patience, session.observe()));
+        let seen = interrupt.run_until_cancelled(reading).await.and_then(|it| it.ok()?.ok());
         self.last_picture = None;
         Box::new(Failure {
             title: title.to_owned(),
@@ -252,7 +259,7 @@ impl Runner<'_> {
             error,
             snapshot: seen.map(|seen| seen.snapshot(&session.info().name)),
             logs: logs.iter().map(|log| log.entry.line()).collect(),
-            picture: self.picture().await,
+            picture: timeout(patience, self.picture()).await.ok().flatten(),
         })
     }
 }
