@@ -10,6 +10,7 @@ use tokio::sync::watch;
 use ts_rs::TS;
 
 use super::Redactor;
+use super::pattern::Place;
 
 /// Kept apart, so that a chatty system cannot push the app's own lines out.
 const KEPT_OF_EACH: usize = 2_000;
@@ -64,12 +65,16 @@ impl LogBuffer {
         cursor: u64,
         wanted: impl Fn(&NumberedLog) -> bool,
     ) -> Vec<NumberedLog> {
-        let queues = self.queues.lock();
-        let new = queues
+        let is_new = |log: &&NumberedLog| log.number > cursor;
+        let new: Vec<_> = self
+            .queues
+            .lock()
             .iter()
-            .flat_map(|queue| queue.iter().rev().take_while(|log| log.number > cursor));
-        let masked = new.cloned().map(|mut log| {
-            self.redactor.hide(&mut log.entry.message);
+            .flat_map(|it| it.iter().rev().take_while(is_new))
+            .cloned()
+            .collect();
+        let masked = new.into_iter().map(|mut log| {
+            self.redactor.hide_in(Place::Log, &mut log.entry.message);
             log
         });
         let mut logs: Vec<_> = masked.filter(wanted).collect();

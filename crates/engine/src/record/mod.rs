@@ -4,6 +4,7 @@
 mod event;
 mod intent;
 mod logs;
+mod pattern;
 mod redactor;
 mod spelling;
 
@@ -14,7 +15,7 @@ pub use event::{Actor, ActorKind, Event};
 pub use intent::{Absence, AppChange, Intent};
 pub use logs::{LogBuffer, NumberedLog};
 use parking_lot::Mutex;
-pub(crate) use redactor::Standing;
+pub(crate) use redactor::SecrecyState;
 pub use redactor::{MASK, Redactor, Secrecy};
 use tokio::sync::broadcast;
 

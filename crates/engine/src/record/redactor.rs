@@ -6,24 +6,24 @@ use parking_lot::{Mutex, RwLock};
 use serde_json::Value;
 use sim_model::Error;
 
-use super::spelling::{self, SHORTEST};
+use super::pattern::{Pattern, Place};
 use crate::{Block, Reply};
 
 pub const MASK: &str = "••••";
 /// Beyond this the oldest are forgotten, doubtful ones first.
 const MOST_SECRETS: usize = 1_000;
 /// Keys whose values are our own words or names. A client could not read a message without them.
-const STRUCTURE: [&str; 12] = [
-    "type", "kind", "code", "level", "origin", "ref", "key", "deviceId", "action", "file",
-    "fileName", "states",
+const STRUCTURE: [&str; 15] = [
+    "type", "kind", "code", "level", "origin", "ref", "key", "id", "udid", "deviceId", "action",
+    "path", "file", "fileName", "states",
 ];
 
-/// Whether some typed text is to be hidden. Clones share the answer, since a doubt can be settled.
+/// Whether some typed text is to be hidden. Clones share the answer, since a doubt can be resolved.
 #[derive(Debug, Clone, Default)]
-pub struct Secrecy(Arc<Mutex<Standing>>);
+pub struct Secrecy(Arc<Mutex<SecrecyState>>);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum SecrecyState {
     #[default]
     Public,
     /// Hidden until the screen shows it in a field that is not secure.
@@ -32,23 +32,25 @@ pub(crate) enum Standing {
 }
 
 impl Secrecy {
-    pub fn is_hidden(&self) -> bool {
-        self.standing() != Standing::Public
+    pub(crate) fn new(state: SecrecyState) -> Self {
+        Self(Arc::new(Mutex::new(state)))
     }
 
-    pub(crate) fn standing(&self) -> Standing {
+    pub fn is_hidden(&self) -> bool {
+        self.state() != SecrecyState::Public
+    }
+
+    pub(crate) fn state(&self) -> SecrecyState {
         *self.0.lock()
     }
 
-    pub(crate) fn set(&self, standing: Standing) {
-        *self.0.lock() = standing;
+    pub(crate) fn set(&self, state: SecrecyState) {
+        *self.0.lock() = state;
     }
 }
 
 struct Secret {
-    text: String,
-    /// A beginning with fewer characters is a word that was public before.
-    fewest: usize,
+    pattern: Pattern,
     secrecy: Secrecy,
 }
 
@@ -56,33 +58,33 @@ struct Secret {
 pub struct Redactor(RwLock<Vec<Secret>>);
 
 impl Redactor {
-    /// `public` is text that everyone has seen already. A secret's beginning is not masked for
-    /// being one of its words: that would spoil them, and give the beginning away.
+    /// `public` is text that everyone has seen already.
     pub(crate) fn add(&self, text: &str, public: &str, secrecy: &Secrecy) {
         let secrets = &mut *self.0.write();
-        let is_known = |it: &Secret| it.text == text && it.secrecy.standing() == Standing::Secret;
+        let is_known =
+            |it: &Secret| it.pattern.text == text && it.secrecy.state() == SecrecyState::Secret;
         secrets.retain(|it| it.secrecy.is_hidden());
         if text.is_empty() || secrets.iter().any(is_known) {
             return;
         }
         if secrets.len() == MOST_SECRETS {
-            let doubtful = secrets.iter().position(|it| it.secrecy.standing() != Standing::Secret);
+            let doubtful = secrets.iter().position(|it| it.secrecy.state() != SecrecyState::Secret);
             secrets.remove(doubtful.unwrap_or_default());
         }
-        let beginnings = text.char_indices().skip(1).map(|(end, _)| &text[..end]);
-        let fewest = beginnings.take_while(|it| public.contains(it)).count() + 1;
-        secrets.push(Secret { text: text.to_owned(), fewest, secrecy: secrecy.clone() });
+        secrets.push(Secret { pattern: Pattern::new(text, public), secrecy: secrecy.clone() });
     }
 
     /// Drops what was only a stage in the typing of a secret.
     pub(crate) fn remove(&self, text: &str, secrecy: &Secrecy) {
-        self.0.write().retain(|it| it.text != text || !Arc::ptr_eq(&it.secrecy.0, &secrecy.0));
+        self.0
+            .write()
+            .retain(|it| it.pattern.text != text || !Arc::ptr_eq(&it.secrecy.0, &secrecy.0));
     }
 
-    pub(crate) fn settle_doubts(&self, is_public: impl Fn(&str) -> bool) {
-        for Secret { text, secrecy, .. } in self.0.read().iter() {
-            if secrecy.standing() == Standing::Doubtful && is_public(text) {
-                secrecy.set(Standing::Public);
+    pub(crate) fn resolve_doubts(&self, is_public: impl Fn(&str) -> bool) {
+        for Secret { pattern, secrecy } in self.0.read().iter() {
+            if secrecy.state() == SecrecyState::Doubtful && is_public(&pattern.text) {
+                secrecy.set(SecrecyState::Public);
             }
         }
     }
@@ -92,17 +94,19 @@ impl Redactor {
     }
 
     pub fn hide(&self, text: &mut String) {
+        self.hide_in(Place::Anywhere, text);
+    }
+
+    pub(super) fn hide_in(&self, place: Place, text: &mut String) {
         let secrets = self.0.read();
-        let is_masked = |it: &&Secret| it.text.chars().nth(SHORTEST - 1).is_some();
-        let secrets: Vec<_> =
-            secrets.iter().filter(is_masked).filter(|it| it.secrecy.is_hidden()).collect();
+        let secrets: Vec<_> = secrets.iter().filter(|it| it.secrecy.is_hidden()).collect();
         if secrets.is_empty() {
             return;
         }
         let (mut shown, mut done) = (String::new(), 0);
         // Every place is tried, so that no secret survives in part because it overlaps another.
         for (start, _) in text.char_indices() {
-            let ends = secrets.iter().map(|it| spelling::end_of(&it.text, it.fewest, text, start));
+            let ends = secrets.iter().map(|it| it.pattern.end_of_match(text, start, place));
             let Some(end) = ends.max().flatten() else { continue };
             if start >= done {
                 shown.extend([&text[done..start], MASK]);

@@ -1,57 +1,32 @@
-//! Finds a secret in text, as apps and tools repeat it: plain, URL-encoded or escaped, one inside
-//! the other, and whole or cut short.
+//! The ways that apps and tools spell a text: plain, URL-encoded or escaped, one inside the other.
 
-/// Shorter text occurs everywhere by chance, and masking it there would give it away.
-pub const SHORTEST: usize = 4;
-/// A shorter beginning of a secret counts only where it stands as a word of its own.
-const UNMISTAKABLE: usize = 8;
 /// How many times over a text may have been URL-encoded.
 const MOST_ENCODINGS: usize = 3;
 /// Each round of escaping doubles a backslash.
 const MOST_BACKSLASHES: usize = 16;
 
-/// Where `secret`, or its first `fewest` characters or more, ends if it begins at `start`.
-pub fn end_of(secret: &str, fewest: usize, text: &str, start: usize) -> Option<usize> {
+/// Whether a spelling of `wanted` could begin at `start`. Far cheaper than [`ends`].
+pub fn may_begin(wanted: &str, text: &str, start: usize) -> bool {
     let first = text.as_bytes()[start];
-    let begins = |secret: &str| secret.as_bytes().first() == Some(&first);
-    if !begins(secret) && !begins(secret.trim_start()) && !matches!(first, b'%' | b'\\' | b'+') {
-        return None;
-    }
-    let (mut ends, mut cut) = (vec![start], None);
-    for (count, character) in secret.chars().enumerate() {
-        if count >= fewest.max(SHORTEST) {
-            let is_cut = |end: &usize| count >= UNMISTAKABLE || is_word(text, start, *end);
-            cut = ends.iter().copied().rfind(is_cut).or(cut);
-        }
+    let begins = |wanted: &str| wanted.as_bytes().first() == Some(&first);
+    begins(wanted) || begins(wanted.trim_start()) || matches!(first, b'%' | b'\\' | b'+')
+}
+
+/// For the first character of `wanted`, then the first two and so on: where their spelling ends.
+pub fn ends(wanted: &str, text: &str, start: usize) -> Vec<usize> {
+    let longest = wanted.chars().scan(vec![start], |ends, character| {
         let further = ends.iter().flat_map(|end| after_character(text, *end, character)).collect();
+        let before = std::mem::replace(ends, further);
         // Pages collapse spaces, and apps trim them.
-        let spaces =
-            std::mem::replace(&mut ends, further).into_iter().filter(|_| character.is_whitespace());
-        ends.extend(spaces.flat_map(|end| [end, end + usize::from(text[end..].starts_with(' '))]));
+        if character.is_whitespace() {
+            let spaced = |end: usize| [end, end + usize::from(text[end..].starts_with(' '))];
+            ends.extend(before.into_iter().flat_map(spaced));
+        }
         ends.sort_unstable();
         ends.dedup();
-        if ends.is_empty() {
-            break;
-        }
-    }
-    ends.pop().or(cut).filter(|end| {
-        text[start..*end].chars().nth(SHORTEST - 1).is_some() && !is_in_ref(text, start, *end)
-    })
-}
-
-fn is_word(text: &str, start: usize, end: usize) -> bool {
-    let before = &text.as_bytes()[..start];
-    let follows_escape = matches!(before, [.., b'\\', _] | [.., b'%', _, _]);
-    (follows_escape || !text[..start].ends_with(char::is_alphanumeric))
-        && !text[end..].starts_with(char::is_alphanumeric)
-}
-
-/// A PIN may happen to be the number of a ref, which would be useless masked.
-fn is_in_ref(text: &str, start: usize, end: usize) -> bool {
-    let is_digit = |character: char| character.is_ascii_digit();
-    let before = text[..start].trim_end_matches(is_digit).strip_suffix('e');
-    text[start..end].chars().all(is_digit)
-        && before.is_some_and(|it| it.is_empty() || it.ends_with([' ', '\n', '"', '`']))
+        ends.last().copied()
+    });
+    longest.collect()
 }
 
 /// Each place at which a spelling of the character that begins at `start` could end.

@@ -2,6 +2,7 @@
 //! lost, the engine opens another.
 
 mod delivery;
+mod field_text;
 mod focus;
 mod logs;
 mod queue;

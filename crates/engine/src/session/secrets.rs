@@ -2,38 +2,66 @@
 
 use std::sync::Arc;
 
-use sim_model::{Key, KeyPress, Observation, Ref};
+use sim_model::{Item, Observation, Ref};
 
 use super::Session;
-use crate::record::Standing;
-use crate::{Hit, Input, Secrecy, SentInput};
+use super::field_text::{Edit, FieldText};
+use crate::record::SecrecyState::{self, Doubtful, Public, Secret};
+use crate::{Hit, Input, Redactor, Secrecy, SentInput};
 
 #[derive(Default)]
 pub(super) struct Typing {
     entry: Entry,
-    /// What a caller last put on the device's clipboard, which a shortcut would paste.
+    /// What a caller last put on the device's clipboard.
     clipboard: String,
 }
 
-/// What has gone into one field.
+/// One secret, or one doubtful text, as it is being typed.
 #[derive(Default)]
 struct Entry {
-    field: Option<Ref>,
-    whole: String,
+    /// The secure field that it last went into, and how many characters did.
+    field: Option<(Ref, usize)>,
+    whole: FieldText,
     /// Its end, since the field was last tapped or seen empty. The app may have dropped the rest.
-    latest: String,
-    is_erasing: bool,
+    latest: FieldText,
+    /// The text so far is only a stage, which the next keystroke replaces in the redactor.
+    is_stage: bool,
+    was_erasing: bool,
     /// What was on the screen before it began.
     public: String,
     secrecy: Secrecy,
 }
 
+impl Entry {
+    /// A code that is spread over one-character boxes is one secret.
+    fn goes_on_in(&self, field: Option<Ref>) -> bool {
+        self.field.zip(field).is_none_or(|((last, count), field)| last == field || count == 1)
+    }
+
+    fn edit(&mut self, edit: Edit, redactor: &Redactor) {
+        let inserted = if let Edit::Insert(text) = edit { text } else { "" };
+        let (is_erasing, is_keystroke) = (inserted.is_empty(), inserted.chars().nth(1).is_none());
+        // What stood there when the erasing began may have been sent, so it stays masked.
+        let replaces = self.is_stage && is_keystroke && (self.was_erasing || !is_erasing);
+        for typed in [&mut self.whole, &mut self.latest] {
+            if replaces {
+                redactor.remove(&typed.text(), &self.secrecy);
+            }
+            typed.apply(edit);
+        }
+        (self.is_stage, self.was_erasing) = (is_keystroke, is_erasing);
+        let own = if is_keystroke { "" } else { inserted };
+        for typed in [&self.whole.text(), &self.latest.text(), own] {
+            redactor.add(typed, &self.public, &self.secrecy);
+        }
+        self.field.iter_mut().for_each(|(_, count)| *count += inserted.chars().count());
+    }
+}
+
 impl Session {
     /// Masks a text from now on, such as a variable that a flow has not typed yet.
     pub fn keep_secret(&self, text: &str) {
-        let secrecy = Secrecy::default();
-        secrecy.set(Standing::Secret);
-        self.shared.record.redactor.add(text, &self.public_text(), &secrecy);
+        self.shared.record.redactor.add(text, &self.public_text(), &Secrecy::new(Secret));
     }
 
     pub(crate) fn note_clipboard(&self, text: &str) {
@@ -43,7 +71,10 @@ impl Session {
     pub(super) fn note_touch(&self) {
         let entry = &mut self.typing.lock().entry;
         // A tap on an eye button leaves a password where it was.
-        if entry.field.is_some() { entry.latest.clear() } else { *entry = Entry::default() }
+        match entry.field {
+            Some(_) => (entry.latest, entry.is_stage) = Default::default(),
+            None => *entry = Entry::default(),
+        }
     }
 
     /// Called before the input is sent, since the app may repeat it at once. `is_current` says that
@@ -51,86 +82,78 @@ impl Session {
     pub(crate) fn note_typing(&self, sent: &mut SentInput, is_current: bool) {
         let mut typing = self.typing.lock();
         let Typing { entry, clipboard } = &mut *typing;
-        let pieces = match &sent.input {
-            Input::Text(text) | Input::Paste(text) => vec![text.clone()],
-            Input::Keys(presses) => presses.iter().map(|it| typed_by(it, clipboard)).collect(),
-            Input::Clear(_) | Input::Button(_) => return *entry = Entry::default(),
+        let characters: Vec<String>;
+        let edits = match &sent.input {
+            Input::Text(text) | Input::Paste(text) => Edit::of_text(text),
+            Input::Keys(presses) => {
+                characters =
+                    presses.iter().map(|it| it.character().into_iter().collect()).collect();
+                let typed = presses.iter().zip(&characters);
+                typed.flat_map(|(press, text)| Edit::of_key(press, text, clipboard)).collect()
+            }
+            // An empty field has nothing to lose, and may be the next box of a code.
+            Input::Clear(0) => return entry.latest = FieldText::default(),
+            Input::Clear(_) | Input::Button(_) => vec![Edit::Leave],
             _ => return,
         };
-        let standing = standing_of(sent, &pieces.concat(), is_current);
-        for piece in pieces.iter().flat_map(|piece| piece.split_inclusive(moves_on)) {
-            let text = piece.trim_end_matches(moves_on);
-            if !text.is_empty() {
-                self.go_on(entry, sent.hit.as_ref(), standing);
-                self.enter(entry, text);
+        let is_empty = |it: &Hit| it.observation.tree.knows.focus && it.element().value.is_none();
+        if sent.hit.as_ref().is_some_and(is_empty) && self.has_read_since_input() {
+            entry.latest = FieldText::default();
+        }
+        let state = state_of(sent, &edits, is_current);
+        for edit in edits {
+            if edit == Edit::Leave {
+                *entry = Entry::default();
+                continue;
+            }
+            self.continue_or_begin(entry, sent.hit.as_ref(), state);
+            if entry.secrecy.is_hidden() {
+                entry.edit(edit, &self.shared.record.redactor);
                 sent.secrecy = entry.secrecy.clone();
             }
-            if piece.ends_with(moves_on) {
-                *entry = Entry::default();
-            }
         }
-        if sent.secrecy.standing() == Standing::Doubtful {
+        if sent.secrecy.state() == Doubtful {
             self.read_tree_soon();
         }
     }
 
-    /// Begins another entry, unless this is more of the same.
-    fn go_on(&self, entry: &mut Entry, field: Option<&Hit>, standing: Standing) {
-        let (was, reference) = (entry.secrecy.standing(), field.and_then(Hit::reference));
-        let has_moved =
-            standing == Standing::Public || entry.field.zip(reference).is_some_and(|(a, b)| a != b);
-        match was {
-            Standing::Doubtful => entry.secrecy.set(standing),
-            Standing::Secret if !has_moved => {}
-            _ if standing == Standing::Public => *entry = Entry::default(),
-            _ => {
-                *entry = Entry { public: self.public_text(), ..Entry::default() };
-                entry.secrecy.set(standing);
-            }
-        }
-        if standing == Standing::Secret {
-            entry.field = reference;
-        }
-        let is_empty = |it: &Hit| it.observation.tree.knows.focus && it.element().value.is_none();
-        if field.is_some_and(is_empty) && self.has_read_since_input() {
-            entry.latest.clear();
-        }
+    /// Text that never reached the device leaves no doubt behind.
+    pub(crate) fn note_not_typed(&self, unsent: &SentInput) {
+        let (Input::Text(text), Doubtful) = (&unsent.input, unsent.secrecy.state()) else { return };
+        text.lines().for_each(|line| self.shared.record.redactor.remove(line, &unsent.secrecy));
     }
 
-    fn enter(&self, entry: &mut Entry, text: &str) {
-        let (redactor, secrecy) = (&self.shared.record.redactor, &entry.secrecy);
-        if !secrecy.is_hidden() {
-            return;
-        }
-        let (is_erasing, is_keystroke) = (text == BACKSPACE, text.chars().nth(1).is_none());
-        for typed in [&mut entry.whole, &mut entry.latest] {
-            // What stood there when the erasing began may have been sent, so it stays masked.
-            if is_keystroke && (entry.is_erasing || !is_erasing) {
-                redactor.remove(typed, secrecy);
+    fn continue_or_begin(&self, entry: &mut Entry, field: Option<&Hit>, state: SecrecyState) {
+        let reference = field.and_then(Hit::reference);
+        match (entry.secrecy.state(), state) {
+            (Doubtful, _) => entry.secrecy.set(state),
+            (_, Public) => *entry = Entry::default(),
+            (Secret, _) if entry.goes_on_in(reference) => {}
+            _ => {
+                let (public, secrecy) = (self.public_text(), Secrecy::new(state));
+                *entry = Entry { public, secrecy, ..Entry::default() };
             }
-            if is_erasing { _ = typed.pop() } else { typed.push_str(text) }
         }
-        entry.is_erasing = is_erasing;
-        let own = if is_keystroke { "" } else { text };
-        for typed in [&entry.whole, &entry.latest, own] {
-            redactor.add(typed, &entry.public, secrecy);
+        if state == Secret && entry.field.map(|(last, _)| last) != reference {
+            entry.field = reference.map(|it| (it, 0));
         }
     }
 
     /// Text that has arrived in a plain field was no secret after all.
-    pub(super) fn settle_doubts(&self, previous: Option<&Observation>, seen: &Arc<Observation>) {
-        let essence = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
-        self.shared.record.redactor.settle_doubts(|typed| {
-            seen.items().iter().filter(|item| item.role.is_text_input()).any(|item| {
-                let (field, typed) = (seen.element(item), (typed, essence(typed)));
-                let held =
-                    previous.and_then(|old| old.element(old.item(item.reference)?).value.as_ref());
-                let ends_with_it = |value: &String| {
-                    value.ends_with(typed.0)
-                        || (!typed.1.is_empty() && essence(value).ends_with(&typed.1))
-                };
-                let has_arrived = field.focused.unwrap_or(held != field.value.as_ref());
-                !field.secure && has_arrived && field.value.as_ref().is_some_and(ends_with_it)
+    pub(super) fn resolve_doubts(&self, previous: Option<&Observation>, seen: &Observation) {
+        let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+        let has_taken_text = |item: &&Item| {
+            let field = seen.element(item);
+            let held =
+                previous.and_then(|old| old.element(old.item(item.reference)?).value.as_ref());
+            let is_plain = item.role.is_text_input() && !field.secure;
+            is_plain && (field.focused == Some(true) || held != field.value.as_ref())
+        };
+        self.shared.record.redactor.resolve_doubts(|typed| {
+            let (fields, bare) = (seen.items().iter().filter(has_taken_text), letters(typed));
+            // The field may have formatted it.
+            fields.filter_map(|item| seen.element(item).value.as_ref()).any(|value| {
+                value.ends_with(typed) || (!bare.is_empty() && letters(value).ends_with(&bare))
             })
         });
     }
@@ -142,29 +165,14 @@ impl Session {
     }
 }
 
-const BACKSPACE: &str = "\u{8}";
-
-fn moves_on(character: char) -> bool {
-    matches!(character, '\n' | '\r' | '\t')
-}
-
-fn typed_by(press: &KeyPress, clipboard: &str) -> String {
-    match (press.key, press.modifiers.as_slice()) {
-        (Key::BACKSPACE, _) => BACKSPACE.to_owned(),
-        (Key::V, [Key::META | Key::CONTROL]) => clipboard.to_owned(),
-        (key, _) if key.moves_focus() => "\n".to_owned(),
-        _ => press.character().map(String::from).unwrap_or_default(),
-    }
-}
-
-fn standing_of(sent: &SentInput, typed: &str, is_current: bool) -> Standing {
+fn state_of(sent: &SentInput, edits: &[Edit], is_current: bool) -> SecrecyState {
     let has_secure_field = |seen: &Arc<Observation>| seen.tree.iter().any(|(_, it)| it.secure);
-    let may_be_secure = || sent.screen.as_ref().is_none_or(has_secure_field);
+    let mut after_leaving = edits.iter().skip_while(|edit| **edit != Edit::Leave);
     match &sent.hit {
-        Some(field) if field.element().secure => Standing::Secret,
-        _ if !is_current => Standing::Doubtful,
-        Some(_) if !typed.trim_end().contains(moves_on) => Standing::Public,
-        _ if may_be_secure() => Standing::Doubtful,
-        _ => Standing::Public,
+        Some(field) if field.element().secure => Secret,
+        _ if !is_current => Doubtful,
+        Some(_) if after_leaving.all(|edit| *edit == Edit::Leave) => Public,
+        _ if sent.screen.as_ref().is_none_or(has_secure_field) => Doubtful,
+        _ => Public,
     }
 }

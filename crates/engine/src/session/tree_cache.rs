@@ -156,7 +156,7 @@ impl Session {
             Some(old) if old.screen == screen && old.tree == tree => old.clone(),
             old => Arc::new(Observation::new(tree, screen, old.as_deref(), &self.shared.refs)),
         };
-        self.settle_doubts(previous.as_deref(), &observation);
+        self.resolve_doubts(previous.as_deref(), &observation);
         *self.tree_cache.latest.lock() = Some(Latest {
             observation: observation.clone(),
             stamp,

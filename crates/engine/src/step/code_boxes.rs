@@ -33,6 +33,9 @@ pub(super) fn boxes_for(field: &Hit, code: &str) -> Option<Vec<Hit>> {
 impl Step<'_> {
     /// Gives a warning if the boxes cannot be read back, as when the app has moved on.
     pub(super) async fn fill_boxes(&mut self, boxes: &[Hit], code: &str) -> Result<Option<String>> {
+        if boxes.iter().any(|hit| hit.element().secure) {
+            self.session.keep_secret(code);
+        }
         for filled in boxes.iter().rev().filter(|hit| !contents(hit.element()).is_empty()) {
             let field = self.focus_box(filled).await?;
             self.send_to(&field, Input::Clear(1)).await?;

@@ -138,7 +138,7 @@ impl<'a> Step<'a> {
         let mut sending = Sending { step: self, sent: Some(sent), claim: claim.clone() };
         let outcome = session.send(input, claim).await;
         if outcome.as_ref().is_err_and(|error| !error.input_sent) {
-            sending.sent = None;
+            sending.sent.take().inspect(|unsent| session.note_not_typed(unsent));
         }
         outcome
     }

@@ -46,6 +46,7 @@ async fn a_secret_is_masked_in_each_spelling_and_ordinary_words_are_not() {
         (r#"open \\\"s\\\\é😀&"#, "••••"),
         ("open%20%5C%22s%5C%5C%C3%A9%F0%9F%98%80%26", "••••"),
         ("began with open...", "began with ••••..."),
+        ("ends in ssword77", "ends in ••••"),
         ("<wide gap>", "<••••>"),
         ("reopened, ope", "reopened, ope"),
         ("Forgot password? password7", "Forgot password? ••••"),
@@ -61,9 +62,13 @@ async fn a_persons_keystrokes_add_up_to_the_secret_that_the_field_holds() {
     say(&client, "snapshot", json!({})).await;
     let person = Actor::new(ActorKind::Person, "viewer");
     let viewer = client.session().await.unwrap().viewer_input(person);
-    let backspace = Input::Keys(vec![Key::BACKSPACE.into()]);
-    let key = |key: char| if key == '<' { backspace.clone() } else { Input::Text(key.into()) };
-    for input in "hunx<ter2<<<<<<<".chars().map(key) {
+    let key = |key: char| match key {
+        '⌫' => Input::Keys(vec![Key::BACKSPACE.into()]),
+        '←' => Input::Keys(vec![Key::LEFT.into()]),
+        '→' => Input::Keys(vec![Key::RIGHT.into()]),
+        _ => Input::Text(key.into()),
+    };
+    for input in "hnx⌫te←←←u→→→r2⌫⌫⌫⌫⌫⌫⌫".chars().map(key) {
         viewer.submit(LiveInput::Whole(input)).unwrap();
         sleep(A_WHILE).await;
     }
@@ -85,7 +90,38 @@ async fn text_typed_in_doubt_is_masked_until_a_plain_field_shows_it() {
 async fn a_pin_spares_the_ref_that_has_its_number() {
     let (client, _) = agent_on(form(true));
     say(&client, "type", json!({"text": "1234"})).await;
-    assert_eq!(logged(&client, "e1234 code1234 1234").await, "e1234 code•••• ••••");
+    assert_eq!(
+        logged(&client, "e1234 code1234 12345 %201234").await,
+        "e1234 code•••• 12345 %20••••"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_ordinary_word_is_masked_in_logs_but_stays_on_the_screen() {
+    let draw = |got: &[Got]| {
+        let field = Element { secure: true, focused: Some(true), ..row(0, "TextField", "Field") };
+        let echo =
+            if got.is_empty() { "Forgot password?" } else { "password, admin, admin…, admin1" };
+        vec![field, row(1, "StaticText", echo)]
+    };
+    let (client, _) = agent_on(Script { draw: Box::new(draw), ..Script::default() });
+    let shown = say(&client, "type", json!({"text": "password\nadmin123"})).await;
+    assert!(shown.contains("password, admin, ••••…, ••••"), "{shown}");
+    assert_eq!(logged(&client, "password admin").await, "•••• ••••");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_code_is_one_secret_across_its_boxes() {
+    let draw = |_: &[Got]| {
+        (0..4)
+            .map(|n| Element { secure: true, ..row(n, "TextField", &format!("Box {n}")) })
+            .collect()
+    };
+    let (client, _) = agent_on(Script { draw: Box::new(draw), ..Script::default() });
+    for (n, digit) in "4829".chars().enumerate() {
+        say(&client, "fill", json!({"label": format!("Box {n}"), "text": digit})).await;
+    }
+    assert_eq!(logged(&client, "bad pin 4829").await, "bad pin ••••");
 }
 
 #[tokio::test(start_paused = true)]

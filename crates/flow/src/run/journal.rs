@@ -61,6 +61,7 @@ impl<'a> Journal<'a> {
     /// A secret may have shown before the step that revealed it to be one.
     pub fn close(mut self, mut outcome: FlowOutcome) -> FlowOutcome {
         self.steps.iter_mut().for_each(|step| hide_in_step(self.redactor, step));
+        self.redactor.hide(&mut outcome.name);
         if let Some(failure) = &mut outcome.failure {
             let texts = failure.logs.iter_mut().chain(&mut failure.snapshot);
             texts.chain([&mut failure.title]).for_each(|text| self.redactor.hide(text));

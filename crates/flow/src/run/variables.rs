@@ -3,7 +3,7 @@
 use super::Runner;
 use crate::script::Scope;
 
-const SECRET_WORDS: [&str; 15] = [
+const SECRET_WORDS: [&str; 13] = [
     "password",
     "passwd",
     "pass",
@@ -15,11 +15,10 @@ const SECRET_WORDS: [&str; 15] = [
     "token",
     "pin",
     "otp",
-    "credential",
     "credentials",
-    "key",
     "apikey",
 ];
+const SECRET_KEYS: [&str; 3] = ["api key", "access key", "private key"];
 
 impl Runner<'_> {
     pub(super) fn keep_secrets_of(&self, scope: &Scope) {
@@ -32,7 +31,7 @@ impl Runner<'_> {
     }
 }
 
-/// By its words: `ADMIN_PASSWORD` and `apiKey2` do, `SHIPPING` and a lone `KEY` do not.
+/// By its words: `ADMIN_PASSWORD` and `apiKey2` do, `SHIPPING` and `SORT_KEY` do not.
 fn sounds_secret(name: &str) -> bool {
     let mut spaced = String::new();
     for letter in name.chars() {
@@ -41,7 +40,7 @@ fn sounds_secret(name: &str) -> bool {
         }
         spaced.push(letter);
     }
-    let spaced = spaced.to_lowercase();
-    let mut words = spaced.split(|letter: char| !letter.is_alphabetic());
-    spaced != "key" && words.any(|word| SECRET_WORDS.contains(&word) || word.ends_with("password"))
+    let spaced = spaced.to_lowercase().replace(|letter: char| !letter.is_alphabetic(), " ");
+    spaced.split(' ').any(|word| SECRET_WORDS.contains(&word) || word.ends_with("password"))
+        || SECRET_KEYS.iter().any(|key| spaced.contains(key))
 }

@@ -252,6 +252,10 @@ impl Observation {
         let error = Error::not_found(format!("nothing on the screen matches {target}"), next_step);
         match target {
             Target::Ref(reference) => reference.stale(),
+            Target::Label { text, .. } if text.contains("••••") => {
+                let next_step = "A secret is masked in that label, so name the element by its ref.";
+                Error { next_step: next_step.into(), ..error }.with_evidence(self.nearest(text))
+            }
             Target::Label { text, .. } | Target::Id(text) => {
                 error.with_evidence(self.nearest(text))
             }

@@ -60,7 +60,7 @@ impl Draft {
         let name = name.and_then(|name| name.rsplit('/').next()).unwrap_or_default();
         let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase();
         let name = if name.starts_with(char::is_alphabetic) { name } else { "SECRET".into() };
-        let taken = self.secrets();
+        let taken: Vec<_> = self.steps.iter().filter_map(Line::secret).collect();
         let numbered = (2..).map(|number| format!("{name}_{number}"));
         let is_free = |name: &String| taken.iter().all(|(other, _)| other != name);
         std::iter::once(name.clone()).chain(numbered).find(is_free).unwrap_or_default()

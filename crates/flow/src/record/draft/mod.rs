@@ -68,7 +68,9 @@ impl Draft {
         let hints: String =
             secrets.iter().map(|(name, _)| format!("# Run with -e {name}=…\n")).collect();
         let steps = self.steps.iter().map(|step| {
-            let command = match (step, step.secret()) {
+            let variable =
+                step.secret().and_then(|(_, text)| secrets.iter().find(|it| it.1 == text));
+            let command = match (step, variable) {
                 (_, Some((name, _))) => return format!("- inputText: ${{{name}}}\n"),
                 (Line::Missed(what), _) => {
                     let mut comment = format!("# Not recorded: {what}\n");

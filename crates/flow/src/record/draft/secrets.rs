@@ -1,5 +1,7 @@
 //! A secret is a variable in a recording, also where the app repeated it in a step's target.
 
+use std::collections::HashSet;
+
 use super::{Draft, Line};
 
 impl Line {
@@ -13,7 +15,9 @@ impl Line {
 impl Draft {
     /// The values that a replay needs, and a saved flow takes from `-e`.
     pub fn secrets(&self) -> Vec<(String, String)> {
-        let secrets = self.steps.iter().filter_map(Line::secret);
+        // A password and its confirmation are one variable.
+        let mut known = HashSet::new();
+        let secrets = self.steps.iter().filter_map(Line::secret).filter(|it| known.insert(it.1));
         secrets.map(|(name, text)| (name.to_owned(), text.to_owned())).collect()
     }
 
