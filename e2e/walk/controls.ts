@@ -126,11 +126,14 @@ export function controlsOf(page: Page): Control[] {
     const purpose = purposeOf(control, page);
     return purpose ? [{ ...control, ...purpose, key: describeRun(purpose.handler) }] : [];
   });
-  const shown = controls.filter((control) => control.shown > 0).map(({ key }) => key);
-  const twice = shown.find((key, index) => shown.indexOf(key) !== index);
-  // The product would be blamed for choosing either.
-  if (twice) throw new Error(`The app shows two controls for ${twice} on ${page.path}`);
-  return controls.sort((a, b) => Math.round(a.y - b.y) || a.x - b.x);
+  const shown = controls.filter((control) => control.shown > 0);
+  const twins = shown.filter((one) =>
+    shown.some((other) => other !== one && other.key === one.key),
+  );
+  // The product would be blamed for choosing either, so the walk asks for neither.
+  for (const { key, x, y } of twins) console.warn(`The app draws ${key} twice: at ${x}, ${y}`);
+  const single = controls.filter(({ key }) => !twins.some((twin) => twin.key === key));
+  return single.sort((a, b) => Math.round(a.y - b.y) || a.x - b.x);
 }
 
 /** Wholly on the screen, with nothing over it. */

@@ -9,6 +9,9 @@ const SHORTEST: usize = 4;
 const UNMISTAKABLE: usize = 8;
 /// How far into a secret a text that is its end may begin.
 const MOST_LEFT_OFF: usize = 32;
+/// Test accounts' passwords often begin with one of these, and apps' own text is full of them.
+const EVERYDAY_WORDS: &str = "admin change demo example guest hello login open password pass \
+    sample secure test user welcome wrong";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Place {
@@ -24,7 +27,7 @@ pub(super) struct Pattern {
     public_length: usize,
     /// All of it was, as a word, as `password` often is.
     is_public: bool,
-    /// The length of the short word that it begins with, as `admin123` does.
+    /// The length of the everyday word that it begins with, as `admin123` does.
     word_length: Option<usize>,
     /// The byte offsets at which its ends begin.
     tails: Vec<usize>,
@@ -35,16 +38,15 @@ impl Pattern {
         let offsets = || text.char_indices().skip(1).map(|(offset, _)| offset);
         let length = text.chars().count();
         let tails = offsets().take(length.saturating_sub(UNMISTAKABLE).min(MOST_LEFT_OFF));
+        let begins_with =
+            |word: &&str| text.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
         let mut places = public.match_indices(text);
         Self {
             text: text.to_owned(),
             length,
             public_length: offsets().take_while(|end| public.contains(&text[..*end])).count(),
             is_public: places.any(|(start, _)| is_word(public, start, start + text.len())),
-            word_length: text
-                .chars()
-                .position(|it| !it.is_alphabetic())
-                .filter(|it| *it <= UNMISTAKABLE),
+            word_length: EVERYDAY_WORDS.split(' ').find(begins_with).map(str::len),
             tails: tails.filter(|start| !public.contains(&text[*start..])).collect(),
         }
     }
