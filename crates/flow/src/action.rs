@@ -12,6 +12,7 @@ use sim_media::off_thread;
 use sim_model::{Error, Ratio, Result, Target, text};
 
 use crate::outcome::{FlowOutcome, Status, WARNING, brief_duration};
+use crate::picture_file::Replaces;
 use crate::project::Project;
 use crate::record::Recording;
 use crate::run::{RunOptions, run};
@@ -142,8 +143,15 @@ impl FlowAction {
             variables
                 .push(variable(pair).map_err(|hint| Error::invalid("`env` has a bad item", hint))?);
         }
-        let options =
-            RunOptions { variables, project: Some(project.clone()), ..RunOptions::default() };
+        let options = RunOptions {
+            variables,
+            project: Some(project.clone()),
+            replaces: match self.overwrite {
+                Some(true) => Replaces::AnyFileOnce,
+                _ => Replaces::OwnPictures,
+            },
+            ..RunOptions::default()
+        };
         let source = project.clone();
         let flow = off_thread(move || source.load(self.path.as_deref(), yaml.as_deref())).await?;
         let client = call.engine().client(Actor::new(ActorKind::Flow, &flow.name));

@@ -1,9 +1,10 @@
 //! The flows of a project, as remote callers may reach them: inside it, judged on real paths.
 
-use std::io::Write;
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use sim_files::Existing;
 use sim_model::{Error, Result, text};
 
 use crate::flow::Flow;
@@ -14,7 +15,8 @@ const LISTED_FLOWS: usize = 500;
 
 /// Where `path`, which may not exist yet, really is.
 fn real_path(path: &Path) -> Option<PathBuf> {
-    // A dangling link exists, and fails to resolve: writing through it could land anywhere.
+    let path = sim_files::destination(path).ok()?;
+    // A dangling link to a folder exists, and fails to resolve: it could lead anywhere.
     let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok())?;
     let rest = path.strip_prefix(existing).ok()?;
     let is_plain = rest.components().all(|part| matches!(part, Component::Normal(_)));
@@ -52,6 +54,9 @@ impl Project {
         let Some(real) = real_path(path).and_then(|real| within(&real)) else {
             return Some("is outside the project");
         };
+        if sim_files::is_stream(path) {
+            return Some("is not a file");
+        }
         (is_hidden(&real) || within(path).is_some_and(|path| is_hidden(&path)))
             .then_some("is hidden")
     }
@@ -85,17 +90,10 @@ impl Project {
     pub fn save(&self, path: &str, yaml: &str, overwrite: bool) -> Result<()> {
         self.load(Some(path), Some(yaml))?;
         let file = self.file(path)?;
-        let write = || {
-            let folder = file.parent().unwrap_or(&file);
-            std::fs::create_dir_all(folder)?;
-            let shared = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-            let mut draft = tempfile::Builder::new().permissions(shared).tempfile_in(folder)?;
-            draft.write_all(yaml.as_bytes())?;
-            if overwrite { draft.persist(&file) } else { draft.persist_noclobber(&file) }?;
-            Ok(())
-        };
-        write().map_err(|error: std::io::Error| match text::quote(path) {
-            path if !overwrite && file.is_file() => Error::invalid(
+        let existing = if overwrite { Existing::Replace } else { Existing::Keep };
+        let written = sim_files::write_with_folders(&file, yaml.as_bytes(), existing);
+        written.map_err(|error| match text::quote(path) {
+            path if error.kind() == ErrorKind::AlreadyExists => Error::invalid(
                 format!("{path} already exists"),
                 "Choose another path, or replace it with `overwrite`.",
             ),
@@ -132,6 +130,8 @@ impl Project {
             objection
         } else if !has_flow_extension(&file) {
             "does not end in .yaml"
+        } else if !sim_files::destination(&file).is_ok_and(|real| has_flow_extension(&real)) {
+            "is a link to a file that does not end in .yaml"
         } else {
             return Ok(file);
         };

@@ -9,6 +9,7 @@ use base64::prelude::BASE64_STANDARD;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use serde_json::json;
 use sim_engine::ActionSpec;
+use sim_files::Existing;
 use sim_model::{Error, Result};
 use sim_server::{ActionResult, Content, ErrorBody};
 
@@ -124,7 +125,8 @@ fn show(answer: ActionResult, picture_file: Option<&Path>, as_json: bool) -> Res
 fn save(base64: &str, mime_type: &str, file: Option<&Path>) -> io::Result<String> {
     let bytes = BASE64_STANDARD.decode(base64).map_err(io::Error::other)?;
     if let Some(file) = file {
-        return std::fs::write(file, bytes).map(|()| file.display().to_string());
+        return sim_files::write(file, &bytes, Existing::Replace)
+            .map(|()| file.display().to_string());
     }
     let suffix = if mime_type == "image/png" { ".png" } else { ".jpg" };
     let mut file = tempfile::Builder::new().prefix("agent-simulator-").suffix(suffix).tempfile()?;

@@ -14,6 +14,11 @@ use crate::outcome::{Failure, FlowOutcome, Jpeg, Status, StepOutcome, brief_dura
 
 const STYLE: &str = include_str!("report.css");
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+const HEADER: &str = "<header><p>agent-simulator test</p>";
+
+pub fn is_report(opening: &str) -> bool {
+    opening.starts_with("<!doctype html>") && opening.contains(HEADER)
+}
 
 pub fn html(flows: &[FlowOutcome], elapsed: Duration) -> String {
     let mut failures_first: Vec<_> = flows.iter().collect();
@@ -33,7 +38,7 @@ pub fn html(flows: &[FlowOutcome], elapsed: Duration) -> String {
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
          <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\
          <title>Flows: {summary}</title><style>{STYLE}</style></head><body><main>\
-         <header><p>agent-simulator test</p><h1>{summary}</h1><p>{steps} steps in {took}</p>\
+         {HEADER}<h1>{summary}</h1><p>{steps} steps in {took}</p>\
          <div class=\"bar\" aria-hidden=\"true\">{bar}</div></header>\n{sections}</main>\
          <svg class=\"store\" aria-hidden=\"true\"><defs>{pictures}</defs></svg></body></html>\n"
     )

@@ -4,9 +4,26 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use quick_xml::Reader;
+use quick_xml::events::Event;
 use sim_model::{Error, Result};
 
 use crate::outcome::{FlowOutcome, Status, brief_duration, is_about_the_app};
+
+/// By its root element, so that another runner's results count too.
+pub fn is_report(opening: &str) -> bool {
+    let mut reader = Reader::from_str(opening);
+    loop {
+        match reader.read_event() {
+            Ok(Event::Decl(_) | Event::Comment(_) | Event::PI(_)) => {}
+            Ok(Event::Text(text)) if text.trim_ascii().is_empty() => {}
+            Ok(Event::Start(root) | Event::Empty(root)) => {
+                return matches!(root.name().as_ref(), b"testsuites" | b"testsuite");
+            }
+            _ => return false,
+        }
+    }
+}
 
 pub fn junit(flows: &[FlowOutcome], elapsed: Duration) -> Result<String> {
     let mut by_device: BTreeMap<&str, Vec<&FlowOutcome>> = BTreeMap::new();

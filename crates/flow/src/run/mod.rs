@@ -26,6 +26,7 @@ pub(crate) use self::conditions::LOOKUP;
 use self::journal::Journal;
 use crate::flow::Flow;
 use crate::outcome::{FlowOutcome, Jpeg, Status, StepOutcome, brief_duration};
+use crate::picture_file::Replaces;
 use crate::project::Project;
 use crate::script::{SCRIPT_TIME_LIMIT, Scope};
 use crate::template::Template;
@@ -47,6 +48,7 @@ pub struct RunOptions {
     pub pictures: bool,
     /// Holds every screenshot. Without it, their paths are relative to the working directory.
     pub project: Option<Project>,
+    pub replaces: Replaces,
     /// Fails the flow at its current step, without running its hooks.
     pub interrupt: CancellationToken,
 }

@@ -12,6 +12,7 @@ use super::commands::Running;
 use super::conditions::target_of;
 use crate::flow::Screenshot;
 use crate::outcome::Jpeg;
+use crate::picture_file::{file_error, save};
 
 const REPORT_SCALE: f64 = 0.33;
 const REPORT_SIDE: u32 = 900;
@@ -55,7 +56,8 @@ impl Runner<'_> {
         let path = self.permitted(self.in_working_folder(&png_path(shot, running).await?))?;
         let picture = self.full_picture(shot, running).await?;
         let note = format!("saved {}", path.display());
-        off_thread(move || save(&picture, &path)).await?;
+        let replaces = self.options.replaces;
+        off_thread(move || save(&picture, &path, replaces)).await?;
         running.outcome.notes.push(note);
         Ok(())
     }
@@ -80,6 +82,7 @@ impl Runner<'_> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let difference_path = self.permitted(path.with_file_name(format!("{stem}_diff.png")))?;
         let actual = self.full_picture(shot, running).await?;
+        let replaces = self.options.replaces;
         let (verdict, pictures) = off_thread(move || {
             let bytes = std::fs::read(&path).map_err(|error| file_error("read", &path, &error))?;
             let expected = Picture::from_file_bytes(&bytes)?;
@@ -90,7 +93,11 @@ impl Runner<'_> {
                     return Ok((Ok(same.similarity), Vec::new()));
                 }
                 Ok(different) => {
-                    save(&different.difference, &difference_path)?;
+                    // The mismatch is the news, whether or not its picture can be kept.
+                    let kept = save(&different.difference, &difference_path, replaces).map_or_else(
+                        |error| error.message,
+                        |()| difference_path.display().to_string(),
+                    );
                     pictures.push(("Difference", &different.difference));
                     let (share, pixels) =
                         (percent(different.similarity), different.differing_pixels);
@@ -102,10 +109,7 @@ impl Runner<'_> {
                         ),
                         "If the change is meant, save the picture again with `takeScreenshot`.",
                     )
-                    .with_evidence([format!(
-                        "{pixels} pixels differ: {}",
-                        difference_path.display()
-                    )])
+                    .with_evidence([format!("{pixels} pixels differ: {kept}")])
                 }
                 Err(sizes) => Error { code: ErrorCode::Failed, ..sizes.clone() },
             };
@@ -163,20 +167,6 @@ async fn png_path(shot: &Screenshot, running: &Running<'_>) -> Result<PathBuf> {
 
 fn for_report(picture: &Picture) -> Result<Jpeg> {
     picture.to_jpeg(REPORT_SIDE, REPORT_BYTES)
-}
-
-fn save(picture: &Picture, path: &Path) -> Result<()> {
-    let png = picture.to_png()?;
-    std::fs::create_dir_all(path.parent().unwrap_or(path))
-        .and_then(|()| std::fs::write(path, png))
-        .map_err(|error| file_error("write", path, &error))
-}
-
-fn file_error(verb: &str, path: &Path, error: &std::io::Error) -> Error {
-    Error::invalid(
-        format!("cannot {verb} {}: {error}", path.display()),
-        "Check the path and its permissions.",
-    )
 }
 
 /// Rounded down, so that a near miss never reads as the threshold itself.

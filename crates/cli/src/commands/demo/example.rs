@@ -1,10 +1,10 @@
 //! The example app, carried in the binary. Unpacking never overwrites a file, so edits survive.
 
-use std::io::Write;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, io};
 
+use sim_files::Existing;
 use sim_model::{Error, Result};
 use sim_process::{Program, Toolbox};
 
@@ -30,11 +30,9 @@ fn write_missing_files() -> io::Result<PathBuf> {
     let app = registry::home()?.join(concat!("demo-", env!("EXAMPLE_DIGEST")));
     for (name, content) in FILES {
         let path = app.join(name);
-        let Some(folder) = path.parent().filter(|_| !path.exists()) else { continue };
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(content)?;
-        draft.persist(&path)?;
+        if !path.exists() {
+            sim_files::write_with_folders(&path, content, Existing::Replace)?;
+        }
     }
     app.canonicalize()
 }

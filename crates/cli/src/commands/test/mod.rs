@@ -2,8 +2,9 @@
 
 mod devices;
 mod progress;
+mod reports;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -11,10 +12,11 @@ use clap::Args;
 use sim_device::Route;
 use sim_engine::Engine;
 use sim_flow::outcome::{FlowOutcome, Status, brief_duration, tally};
-use sim_flow::{Batch, Loader, RunOptions, Selection, Shard, report};
+use sim_flow::{Batch, Loader, RunOptions, Selection, Shard};
 use sim_model::{Error, Result};
 
 use self::progress::Terminal;
+use self::reports::{Reporter, Reports};
 use crate::assembly::{EngineOptions, route_parser};
 use crate::{print, signals};
 
@@ -62,21 +64,21 @@ pub struct Options {
 }
 
 pub async fn run(options: Options) -> Result<ExitCode> {
-    let stand_in = |error: Error| FlowOutcome::of_error(&options.paths[0], error);
-    // A report that cannot be written is found out now, and a killed run leaves none that passes.
-    let unfinished = Error::failed("the run did not finish", "Run it again.");
-    options.write_reports(&[stand_in(unfinished)], Duration::ZERO)?;
-    let (started, mut outcomes) = (Instant::now(), Vec::new());
-    let ran = check_and_run(&options, &mut outcomes).await;
-    outcomes.extend(ran.clone().err().map(stand_in));
-    for path in options.write_reports(&outcomes, started.elapsed())? {
-        print::line(format_args!("wrote {}", path.display()));
-    }
+    let flows = &options.paths[0];
+    let reports = Reports::begin(options.junit.clone(), options.report.as_deref(), flows)?;
+    let mut outcomes = Vec::new();
+    let ran = check_and_run(&options, &reports, &mut outcomes).await;
+    outcomes.extend(ran.clone().err().map(|error| FlowOutcome::of_error(flows, error)));
+    reports.finish(&outcomes)?;
     let has_passed = ran.map(|()| outcomes.iter().all(|flow| flow.status == Status::Passed))?;
     Ok(if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-async fn check_and_run(options: &Options, outcomes: &mut Vec<FlowOutcome>) -> Result<()> {
+async fn check_and_run(
+    options: &Options,
+    reports: &Reports,
+    outcomes: &mut Vec<FlowOutcome>,
+) -> Result<()> {
     let run_options = options.for_running()?;
     let mut loader = Loader::default();
     let batches = match options.check {
@@ -106,7 +108,7 @@ async fn check_and_run(options: &Options, outcomes: &mut Vec<FlowOutcome>) -> Re
         interrupt.cancel();
     });
     let started = Instant::now();
-    let ran = run_all(&engine, options, batches, &run_options, outcomes).await;
+    let ran = run_all(&engine, options, batches, &run_options, reports, outcomes).await;
     let elapsed = started.elapsed();
     engine.close().await;
     if ran.is_ok() || !outcomes.is_empty() {
@@ -120,14 +122,15 @@ async fn run_all(
     options: &Options,
     batches: Vec<Batch>,
     run_options: &RunOptions,
+    reports: &Reports,
     outcomes: &mut Vec<FlowOutcome>,
 ) -> Result<()> {
     for group in devices::assign(&options.devices, options.workers, batches, run_options).await? {
         let connecting = run_options.interrupt.run_until_cancelled(group.connect(engine)).await;
         let clients =
             connecting.unwrap_or_else(|| Err(Error::failed("interrupted", "Run it again.")))?;
-        let terminal = Terminal::new(clients.len());
-        outcomes.extend(sim_flow::run_all(&clients, &group.batches, run_options, &terminal).await);
+        let reporter = Reporter { reports, terminal: Terminal::new(clients.len()) };
+        outcomes.extend(sim_flow::run_all(&clients, &group.batches, run_options, &reporter).await);
     }
     Ok(())
 }
@@ -161,24 +164,6 @@ impl Options {
             ..RunOptions::default()
         })
     }
-
-    fn write_reports(&self, outcomes: &[FlowOutcome], elapsed: Duration) -> Result<Vec<PathBuf>> {
-        let page = self.report.as_ref().map(|folder| folder.join("index.html"));
-        if let Some(file) = &self.junit {
-            write(file, &report::junit(outcomes, elapsed)?)?;
-        }
-        if let Some(file) = &page {
-            write(file, &report::html(outcomes, elapsed))?;
-        }
-        Ok(self.junit.iter().cloned().chain(page).collect())
-    }
-}
-
-fn write(file: &Path, text: &str) -> Result<()> {
-    let folder = file.parent().unwrap_or(file);
-    std::fs::create_dir_all(folder).and_then(|()| std::fs::write(file, text)).map_err(|cause| {
-        Error::invalid(format!("cannot write {}: {cause}", file.display()), "Choose another path.")
-    })
 }
 
 fn count(number: usize, noun: &str) -> String {

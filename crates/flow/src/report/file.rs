@@ -1,0 +1,84 @@
+//! Where a report goes. It takes the place of an earlier report, and of no other file.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use sim_files::Existing;
+use sim_model::{Error, Result};
+
+use super::{html, junit, well_formed};
+use crate::outcome::FlowOutcome;
+
+/// Enough to get past an HTML report's style sheet.
+const OPENING_BYTES: u64 = 64 * 1024;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Junit,
+    Html,
+}
+
+pub struct ReportFile {
+    pub format: Format,
+    pub path: PathBuf,
+}
+
+impl ReportFile {
+    /// Fails if writing would destroy something.
+    pub fn check(&self) -> Result<()> {
+        let opening = match self.opening() {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(()),
+            opening => opening.map_err(|cause| self.unwritable(&cause))?,
+        };
+        let (is_report, kind, next_step) = match self.format {
+            Format::Junit => (
+                junit::is_report(&opening),
+                "JUnit",
+                "Give --junit a file of its own, such as `--junit out/junit.xml`.",
+            ),
+            Format::Html => (
+                html::is_report(&opening),
+                "HTML",
+                "Give --report a folder of its own, such as `--report out`.",
+            ),
+        };
+        if is_report || opening.is_empty() {
+            return Ok(());
+        }
+        let path = self.path.display();
+        Err(Error::invalid(
+            format!("{path} is not an earlier {kind} report, so it was left alone"),
+            next_step,
+        ))
+    }
+
+    /// A pipe, say, where a second report would follow the first instead of replacing it.
+    pub fn is_stream(&self) -> bool {
+        sim_files::is_stream(&self.path)
+    }
+
+    pub fn write(&self, flows: &[FlowOutcome], elapsed: Duration) -> Result<()> {
+        self.check()?;
+        let document = well_formed(&match self.format {
+            Format::Junit => junit::junit(flows, elapsed)?,
+            Format::Html => html::html(flows, elapsed),
+        });
+        sim_files::write_with_folders(&self.path, document.as_bytes(), Existing::Replace)
+            .map_err(|cause| self.unwritable(&cause))
+    }
+
+    fn opening(&self) -> io::Result<String> {
+        let mut bytes = Vec::new();
+        if !self.is_stream() {
+            File::open(&self.path)?.take(OPENING_BYTES).read_to_end(&mut bytes)?;
+        }
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    fn unwritable(&self, cause: &io::Error) -> Error {
+        let message = format!("cannot write {}: {cause}", self.path.display());
+        Error::invalid(message, "Choose another path.")
+    }
+}
