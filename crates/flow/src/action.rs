@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use schemars::JsonSchema;
@@ -10,18 +11,20 @@ use serde_json::json;
 use sim_engine::{Action, Actor, ActorKind, Call, Hints, Hit, Reply, Scope};
 use sim_media::off_thread;
 use sim_model::{Error, Ratio, Result, Target, text};
+use tokio::time::Instant;
 
-use crate::outcome::{FlowOutcome, Status, WARNING, brief_duration};
 use crate::picture_file::Replaces;
 use crate::project::Project;
 use crate::record::Recording;
-use crate::run::{RunOptions, run};
+use crate::run::RunOptions;
+use crate::runs::Runs;
 use crate::selector::Written;
 use crate::yaml_writer::{inline, point};
 
 /// Run, record or save Maestro flows. record notes all input until stop; assert adds a check;
-/// selector names an element.
+/// selector names an element. A long run answers with a handle for wait or cancel.
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct FlowAction {
     action: Verb,
     /// A .yaml file in the project
@@ -38,6 +41,10 @@ pub struct FlowAction {
     absent: Option<bool>,
     /// Replace a file, or an unsaved draft
     overwrite: Option<bool>,
+    /// A run's handle
+    run: Option<String>,
+    /// Answer by then, even if the flow runs on
+    wait_ms: Option<u64>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -51,6 +58,8 @@ enum Verb {
     Status,
     Save,
     List,
+    Wait,
+    Cancel,
 }
 
 /// By device id, and kept by the engine, so that a draft outlives its device.
@@ -62,7 +71,6 @@ struct FlowState {
     recording: Mutex<Option<Arc<Recording>>>,
     /// The draft as it began or was last saved, which is all that can be dropped with no loss.
     kept: Mutex<String>,
-    running: tokio::sync::Mutex<()>,
 }
 
 impl Action for FlowAction {
@@ -80,6 +88,10 @@ impl Action for FlowAction {
             call.leave_out_of_timeline();
             return selector_for(&self.element(call).await?);
         }
+        if let Verb::Wait | Verb::Cancel = self.action {
+            return self.follow(call).await;
+        }
+        let deadline = self.deadline();
         let state = state(call).await?;
         // A person's last touch may still be on its way, and belongs in the flow.
         if matches!(self.action, Verb::Record | Verb::Stop | Verb::Assert | Verb::Save)
@@ -89,7 +101,7 @@ impl Action for FlowAction {
         }
         let mut saved = None;
         let done = match self.action {
-            Verb::Run => return self.play(call, project, &state).await,
+            Verb::Run => return self.play(call, project, &state, deadline).await,
             Verb::Record => {
                 let recording = Recording::start(call.engine(), call.session().await?).await;
                 state.replace_recording(recording, self.overwrite == Some(true))?;
@@ -116,7 +128,7 @@ impl Action for FlowAction {
                 state.note_saved(yaml, self.yaml.is_none());
                 done
             }
-            Verb::Status | Verb::List | Verb::Selector => {
+            Verb::Status | Verb::List | Verb::Selector | Verb::Wait | Verb::Cancel => {
                 call.leave_out_of_timeline();
                 String::new()
             }
@@ -127,10 +139,13 @@ impl Action for FlowAction {
 }
 
 impl FlowAction {
-    async fn play(self, call: &Call, project: Project, state: &FlowState) -> Result<Reply> {
-        let _alone = state.running.try_lock().map_err(|_| {
-            Error::failed("a flow is already running on this device", "Wait for it to end.")
-        })?;
+    async fn play(
+        self,
+        call: &Call,
+        project: Project,
+        state: &FlowState,
+        deadline: Option<Instant>,
+    ) -> Result<Reply> {
         let yaml = match (&self.path, &self.yaml) {
             (Some(_), None) => None,
             _ => Some(self.yaml_or_draft(state)?),
@@ -156,9 +171,29 @@ impl FlowAction {
         let flow = off_thread(move || source.load(self.path.as_deref(), yaml.as_deref())).await?;
         let client = call.engine().client(Actor::new(ActorKind::Flow, &flow.name));
         client.choose(&call.session().await?.info().id);
-        let outcome = run(&client, &flow, &options, &|_| {}).await?;
-        call.summarise(format!("flow {} {}", text::quote(&outcome.name), outcome.status.as_str()));
-        verdict(outcome, &project)
+        let run = call.engine().state::<Runs>().start(client, flow, options).await?;
+        // A caller that gives up wants the flow stopped. How far it got can still be asked.
+        let stop_if_dropped = run.interrupt.clone().drop_guard();
+        let reply = run.reply_by(deadline, call).await;
+        stop_if_dropped.disarm();
+        reply
+    }
+
+    /// Asks after a run that is going on or has ended.
+    async fn follow(self, call: &Call) -> Result<Reply> {
+        let runs = call.engine().state::<Runs>();
+        let run = match &self.run {
+            Some(handle) => runs.named(handle)?,
+            None => runs.latest_on(&call.session().await?.info().id)?,
+        };
+        if let Verb::Cancel = self.action {
+            run.interrupt.cancel();
+        }
+        run.reply_by(self.deadline(), call).await
+    }
+
+    fn deadline(&self) -> Option<Instant> {
+        Instant::now().checked_add(Duration::from_millis(self.wait_ms?))
     }
 
     fn yaml_or_draft(&self, state: &FlowState) -> Result<String> {
@@ -282,52 +317,6 @@ async fn list(project: Project) -> Result<Reply> {
         flows.iter().map(|(path, name)| json!({"path": path, "name": name})).collect();
     let text = if lines.is_empty() { "the project has no flows".into() } else { lines.join("\n") };
     Ok(Reply::text(text, json!({"flows": flows})))
-}
-
-fn verdict(outcome: FlowOutcome, project: &Project) -> Result<Reply> {
-    if let Some(mut failure) = outcome.failure {
-        if let Some(folder) = project.folder()
-            && let Ok(relative) = failure.location.file.strip_prefix(folder)
-        {
-            failure.location.file = relative.into();
-        }
-        let screen = failure
-            .snapshot
-            .iter()
-            .flat_map(|screen| screen.lines())
-            .map(|line| format!("screen: {line}"));
-        let evidence = screen.chain(failure.logs.iter().map(|line| format!("log: {line}")));
-        let input_sent = outcome.steps.len() > 1 || failure.error.input_sent;
-        return Err(Error { message: failure.headline(), input_sent, ..failure.error.clone() }
-            .with_evidence(evidence));
-    }
-    let (name, count) = (text::quote(&outcome.name), outcome.steps.len() + outcome.unlisted_steps);
-    let mut lines =
-        vec![format!("flow {name} passed: {count} steps in {}", brief_duration(outcome.duration))];
-    let warned = outcome.steps.iter().filter(|step| step.status == Status::Warned);
-    lines.extend(warned.filter_map(|step| {
-        Some(format!("warning: {}: {}", step.title, step.error.as_ref()?.message))
-    }));
-    lines.extend(outcome.steps.iter().flat_map(|step| {
-        let warnings = step.notes.iter().filter_map(|note| note.strip_prefix(WARNING));
-        warnings.map(|warning| format!("{WARNING}{}: {warning}", step.title))
-    }));
-    let steps = outcome.steps.iter().map(|step| {
-        json!({
-            "title": step.title,
-            "depth": step.depth,
-            "line": step.location.at.line,
-            "status": step.status,
-            "durationMs": step.duration.as_millis() as u64,
-            "code": step.error.as_ref().map(|error| error.code.as_str()),
-            "error": step.error.as_ref().map(|error| &error.message),
-        })
-    });
-    let (steps, took) = (steps.collect::<Vec<_>>(), outcome.duration.as_millis() as u64);
-    Ok(Reply::text(
-        lines.join("\n"),
-        json!({"passed": true, "name": outcome.name, "durationMs": took, "steps": steps}),
-    ))
 }
 
 /// Splits `KEY=VALUE`. The error does not repeat the text, which may be a password.

@@ -1,0 +1,146 @@
+//! The flows that the `flow` action has started. Each runs in a task of its own, so it can outlast
+//! the call that started it, and its result waits for whoever asks.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use serde_json::json;
+use sim_engine::{Call, Client, Reply};
+use sim_model::{Error, Result, text};
+use tokio::sync::watch;
+use tokio::time::{Instant, timeout_at};
+use tokio_util::sync::CancellationToken;
+
+use crate::flow::Flow;
+use crate::outcome::brief_duration;
+use crate::project::Project;
+use crate::run::{Progress, RunOptions, run};
+use crate::verdict::verdict;
+
+/// Of the runs that have ended.
+const REMEMBERED: usize = 32;
+
+/// Oldest first.
+#[derive(Default)]
+pub(crate) struct Runs(Mutex<VecDeque<Arc<Run>>>);
+
+pub(crate) struct Run {
+    pub interrupt: CancellationToken,
+    /// Random, so that a handle from before a restart names no other run.
+    handle: String,
+    device: String,
+    name: String,
+    started: Instant,
+    current_step: Mutex<String>,
+    result: watch::Receiver<Option<Result<Reply>>>,
+}
+
+impl Runs {
+    pub async fn start(
+        &self,
+        client: Client,
+        flow: Arc<Flow>,
+        options: RunOptions,
+    ) -> Result<Arc<Run>> {
+        let device = client.choice().unwrap_or_default();
+        if let Some(stopping) =
+            self.latest_on(&device).ok().filter(|it| it.interrupt.is_cancelled())
+        {
+            let _ = stopping.finished().await;
+        }
+        let (sender, result) = watch::channel(None);
+        let new = Arc::new(Run {
+            interrupt: options.interrupt.clone(),
+            handle: format!("f{:06x}", fastrand::u32(..1 << 24)),
+            device,
+            name: text::quote(&flow.name).to_string(),
+            started: Instant::now(),
+            current_step: Mutex::default(),
+            result,
+        });
+        self.add(new.clone())?;
+        let shared = new.clone();
+        tokio::spawn(async move {
+            let listener = |progress: Progress| {
+                if let Progress::Started { step, .. } = progress {
+                    shared.current_step.lock().clone_from(&step.title);
+                }
+            };
+            let outcome = run(&client, &flow, &options, &listener).await;
+            let project = Project::at(client.engine().project());
+            sender.send_replace(Some(outcome.and_then(|outcome| verdict(outcome, &project))));
+        });
+        Ok(new)
+    }
+
+    fn add(&self, new: Arc<Run>) -> Result<()> {
+        let mut runs = self.0.lock();
+        if let Some(rival) = runs.iter().find(|it| it.device == new.device && it.is_running()) {
+            return Err(Error::failed(
+                "a flow is already running on this device",
+                format!("Use the action `wait` or `cancel`, with run: \"{}\".", rival.handle),
+            ));
+        }
+        if runs.len() >= REMEMBERED
+            && let Some(oldest) = runs.iter().position(|it| !it.is_running())
+        {
+            runs.remove(oldest);
+        }
+        runs.push_back(new);
+        Ok(())
+    }
+
+    pub fn named(&self, handle: &str) -> Result<Arc<Run>> {
+        self.0.lock().iter().find(|it| it.handle == handle).cloned().ok_or_else(|| {
+            Error::not_found(
+                format!("there is no run {}", text::quote(handle)),
+                format!("A server keeps its last {REMEMBERED}. Leave out `run` for this device's latest."),
+            )
+        })
+    }
+
+    pub fn latest_on(&self, device: &str) -> Result<Arc<Run>> {
+        self.0.lock().iter().rfind(|it| it.device == device).cloned().ok_or_else(|| {
+            Error::not_found("no flow has run on this device", "Start one with the action `run`.")
+        })
+    }
+}
+
+impl Run {
+    /// A task that died has closed its channel, and must not hold the device for ever.
+    fn is_running(&self) -> bool {
+        self.result.borrow().is_none() && self.result.has_changed().is_ok()
+    }
+
+    async fn finished(&self) -> Result<Reply> {
+        let mut result = self.result.clone();
+        let result = result.wait_for(Option::is_some).await.ok().and_then(|it| it.clone());
+        result
+            .unwrap_or_else(|| Err(Error::failed("the run ended with no result", "Run it again.")))
+    }
+
+    /// Its verdict, or at the deadline, how to ask again.
+    pub async fn reply_by(&self, deadline: Option<Instant>, call: &Call) -> Result<Reply> {
+        let result = match deadline {
+            Some(deadline) => timeout_at(deadline, self.finished()).await.ok(),
+            None => Some(self.finished().await),
+        };
+        let state = match &result {
+            Some(Ok(_)) => "passed",
+            Some(Err(_)) => "failed",
+            None => "is still running",
+        };
+        let headline = format!("flow {} {state}", self.name);
+        call.summarise(&headline);
+        result.unwrap_or_else(|| {
+            let (handle, step) = (&self.handle, self.current_step.lock().clone());
+            let text = format!(
+                "{headline} after {}, at: {step}\nnext: It has neither passed nor failed. Use the \
+                 action `wait` or `cancel`, with run: \"{handle}\".",
+                brief_duration(self.started.elapsed())
+            );
+            Ok(Reply::text(text, json!({"running": true, "run": handle, "step": step})))
+        })
+    }
+}

@@ -1,0 +1,54 @@
+//! A finished flow as the `flow` action's reply, or as its error.
+
+use serde_json::json;
+use sim_engine::Reply;
+use sim_model::{Error, Result, text};
+
+use crate::outcome::{FlowOutcome, Status, WARNING, brief_duration};
+use crate::project::Project;
+
+pub(crate) fn verdict(outcome: FlowOutcome, project: &Project) -> Result<Reply> {
+    if let Some(mut failure) = outcome.failure {
+        if let Some(folder) = project.folder()
+            && let Ok(relative) = failure.location.file.strip_prefix(folder)
+        {
+            failure.location.file = relative.into();
+        }
+        let screen = failure
+            .snapshot
+            .iter()
+            .flat_map(|screen| screen.lines())
+            .map(|line| format!("screen: {line}"));
+        let evidence = screen.chain(failure.logs.iter().map(|line| format!("log: {line}")));
+        let input_sent = outcome.steps.len() > 1 || failure.error.input_sent;
+        return Err(Error { message: failure.headline(), input_sent, ..failure.error.clone() }
+            .with_evidence(evidence));
+    }
+    let (name, count) = (text::quote(&outcome.name), outcome.steps.len() + outcome.unlisted_steps);
+    let mut lines =
+        vec![format!("flow {name} passed: {count} steps in {}", brief_duration(outcome.duration))];
+    let warned = outcome.steps.iter().filter(|step| step.status == Status::Warned);
+    lines.extend(warned.filter_map(|step| {
+        Some(format!("warning: {}: {}", step.title, step.error.as_ref()?.message))
+    }));
+    lines.extend(outcome.steps.iter().flat_map(|step| {
+        let warnings = step.notes.iter().filter_map(|note| note.strip_prefix(WARNING));
+        warnings.map(|warning| format!("{WARNING}{}: {warning}", step.title))
+    }));
+    let steps = outcome.steps.iter().map(|step| {
+        json!({
+            "title": step.title,
+            "depth": step.depth,
+            "line": step.location.at.line,
+            "status": step.status,
+            "durationMs": step.duration.as_millis() as u64,
+            "code": step.error.as_ref().map(|error| error.code.as_str()),
+            "error": step.error.as_ref().map(|error| &error.message),
+        })
+    });
+    let (steps, took) = (steps.collect::<Vec<_>>(), outcome.duration.as_millis() as u64);
+    Ok(Reply::text(
+        lines.join("\n"),
+        json!({"passed": true, "name": outcome.name, "durationMs": took, "steps": steps}),
+    ))
+}
