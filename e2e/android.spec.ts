@@ -115,7 +115,7 @@ test("demo --device has the real Expo CLI open the app, and shares both ports", 
   const server = new URL(await demoReady(demo));
   const metroPort = args.find((word) => word.startsWith("--metro-port"))?.split("=")[1];
   expect(standInDevice(standIns).openedUrls).toEqual([`exp://127.0.0.1:${metroPort}`]);
-  expect(demo.stderr()).toMatch(/uninstalls it.*Starting Metro/s);
+  expect(demo.stderr(), "offline, Expo keeps any Expo Go").not.toContain("uninstall");
   for (const port of [server.port, metroPort]) {
     const reversal = `reverse --no-rebind tcp:${port} tcp:${port}`;
     await expect.poll(() => standInCalls(standIns, reversal)).not.toEqual([]);

@@ -1,11 +1,13 @@
 // `demo`, with Expo's real CLI on the web. That CLI opens no simulator on Linux, so for iOS it has
 // a stand-in. android.spec.ts has the Android path.
 
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { projectOf } from "./flows/project.ts";
 import { demoArguments, demoReady, interruptDemo, OFFLINE_EXPO } from "./support/demo.ts";
-import { exampleApp, temporaryFolder } from "./support/paths.ts";
-import { cli, startProduct } from "./support/product.ts";
+import { binary, exampleApp, temporaryFolder } from "./support/paths.ts";
+import { start, until } from "./support/process.ts";
+import { cli, productEnvironment, startProduct } from "./support/product.ts";
 import {
   installStandIns,
   patchStandIns,
@@ -55,6 +57,20 @@ test("with a simulator, it boots it and has Expo open the app there", async () =
   await interruptDemo(demo);
 });
 
+test("commands reach the example app from the project that the demo was run in", async () => {
+  const tools = projectOf({ cli: expoThat("") });
+  const install = `mkdir -p node_modules/expo/bin && cat ${tools}/cli > node_modules/expo/bin/cli`;
+  writeFileSync(join(tools, "npm"), `#!/bin/sh\n${install}`, { mode: 0o755 });
+  const env = { HOME: temporaryFolder(), PATH: tools };
+  const [cwd, elsewhere] = [1, 2].map(() => projectOf({ "package.json": "{}" }));
+  const demo = startProduct([...(await demoArguments()), "--device", "web"], { env, cwd });
+  const url = await demoReady(demo);
+  const info = await cli(["info"], { env, cwd });
+  expect(info).toMatchObject({ status: 0, stderr: expect.stringContaining(`server at ${url}`) });
+  expect((await cli(["info"], { env, cwd: elsewhere })).status).toBe(1);
+  await interruptDemo(demo);
+});
+
 test("when Expo Go cannot be opened, it uses the web unless the device was chosen", async () => {
   const { env } = installStandIns("iphone");
   const app = appWithExpo(expoThat("process.exit(1)"));
@@ -84,4 +100,62 @@ test("when Metro fails, so does the demo, with Metro's words", async () => {
   const app = appWithExpo('console.error("no app.json here"); process.exit(7)');
   const demo = await cli([...(await demoArguments()), "--project", app]);
   expect(demo).toEqual({ status: 1, stdout: "", stderr: expect.stringContaining("no app.json") });
+});
+
+/**
+ * A phone with Expo Go 1.0.0, and an app whose Expo wants `wanted`, or will not say. Starting that
+ * Expo leaves a file and ends the demo. android.spec.ts puts the same questions to the real one.
+ */
+async function phoneWithExpoGo(wanted?: string) {
+  const standIns = installStandIns("pixel");
+  patchStandIns(standIns, {
+    devices: { 0: { apps: { "host.exp.exponent": { name: "Expo Go" } } } },
+  });
+  const app = appWithExpo('require("fs").writeFileSync("started", "")');
+  const source = "@expo/cli/build/src";
+  const modules = {
+    "@expo/config/index.js": "exports.getConfig = () => ({ exp: {} })",
+    [`${source}/utils/env.js`]: "exports.env = {}",
+    [`${source}/start/platforms/android/AndroidDeviceManager.js`]: `
+      exports.AndroidDeviceManager = class { getAppVersionAsync = async () => "1.0.0" }`,
+    [`${source}/start/platforms/ExpoGoInstaller.js`]: `exports.ExpoGoInstaller = class {
+      getExpectedExpoGoClientVersionAsync = async () => "${wanted}";
+      isInstalledClientVersionMismatched = (installed, expected) => installed !== expected }`,
+  };
+  if (wanted) projectOf(modules, join(app, "node_modules"));
+  const args = [...(await demoArguments()), "--project", app, "--device", "emulator-5554"];
+  return { args, env: standIns.env, hasExpoStarted: () => existsSync(join(app, "started")) };
+}
+
+test("with no terminal, it lets Expo uninstall Expo Go only with the flag", async () => {
+  for (const [wanted, words] of [
+    ["2.0.0", /Expo Go 1.0.0 and this app needs 2.0.0.*--replace-expo-go/s],
+    [undefined, /could not be checked.*--replace-expo-go/s],
+  ] as const) {
+    const { args, env, hasExpoStarted } = await phoneWithExpoGo(wanted);
+    expect(await cli(args, { env })).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(words),
+    });
+    expect(hasExpoStarted()).toBe(false);
+    await cli([...args, "--replace-expo-go"], { env });
+    expect(hasExpoStarted()).toBe(true);
+  }
+  const matching = await phoneWithExpoGo("1.0.0");
+  await cli(matching.args, { env: matching.env });
+  expect(matching.hasExpoStarted()).toBe(true);
+});
+
+test("on a terminal, it asks before Expo uninstalls Expo Go", async () => {
+  test.skip(process.platform !== "linux", "macOS's `script` takes no input from a pipe");
+  const { args, env, hasExpoStarted } = await phoneWithExpoGo("2.0.0");
+  const line = [binary, ...args].map((word) => `'${word}'`).join(" ");
+  for (const answer of ["", "y"]) {
+    const options = { env: productEnvironment(env) };
+    const terminal = start("/usr/bin/script", ["-qec", line, "/dev/null"], options);
+    await until("the question", () => terminal.stdout().includes("[y/N]"));
+    terminal.child.stdin.write(`${answer}\n`);
+    await terminal.exited;
+    expect(hasExpoStarted()).toBe(answer === "y");
+  }
 });

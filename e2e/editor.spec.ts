@@ -111,9 +111,11 @@ test("it signs in to the project's running server, and leaves it running", async
   await editor.run("Stop Server");
   expect(editor.notices).toEqual([expect.stringContaining("has started no server")]);
 
-  const elsewhere = openWindow({ folder: temporaryFolder(), env, settings: { path: binary } });
+  const cwd = temporaryFolder();
+  const elsewhere = openWindow({ folder: cwd, env, settings: { path: binary } });
   await elsewhere.run("Open Studio");
-  const running = async () => JSON.parse((await cli(["status", "--json"], { env })).stdout).pid;
+  const running = async () =>
+    JSON.parse((await cli(["status", "--json"], { env, cwd })).stdout).pid;
   expect(await running(), "another project gets its own").not.toBe(server.pid);
   elsewhere.close();
   await expect.poll(running).toBe(server.pid);

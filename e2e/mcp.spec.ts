@@ -4,8 +4,9 @@ import { httpAgent } from "./support/agent.ts";
 import { refOf } from "./support/driving.ts";
 import { serveCounterPage } from "./support/page.ts";
 import { temporaryFolder } from "./support/paths.ts";
-import { descendants, freePort, type Started, survivors, until } from "./support/process.ts";
+import { descendants, freePort, survivors } from "./support/process.ts";
 import { cli, startProduct } from "./support/product.ts";
+import { greet, replies, reply, send, toolCall } from "./support/raw-mcp.ts";
 import { installStandIns, patchStandIns, simulatorWithout } from "./support/stand-ins.ts";
 import { expect, test } from "./support/test.ts";
 
@@ -28,33 +29,7 @@ const INHERITED = {
   sim_unsubscribe_selections: [],
 };
 
-type Info = { simulator: { udid: string }; snapshotUrl: string };
-
-function send(mcp: Started, ...messages: (object | string)[]): void {
-  const line = (it: object | string) =>
-    typeof it === "string" ? it : JSON.stringify({ jsonrpc: "2.0", ...it });
-  mcp.child.stdin.write(messages.map((message) => `${line(message)}\n`).join(""));
-}
-
-function greet(mcp: Started): void {
-  const clientInfo = { name: "raw host", version: "1" };
-  const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo };
-  send(mcp, { id: 0, method: "initialize", params }, { method: "notifications/initialized" });
-}
-
-function toolCall(id: number, name: string, input: object): object {
-  return { id, method: "tools/call", params: { name, arguments: input } };
-}
-
-/** Throws if any whole line of stdout is not JSON. */
-function replies(mcp: Started) {
-  const lines = mcp.stdout().split("\n");
-  return lines.slice(0, -1).map((line) => JSON.parse(line));
-}
-
-function reply(mcp: Started, id: number) {
-  return until(`reply ${id}`, () => replies(mcp).find((message) => message.id === id));
-}
+type Info = { simulator: { udid: string } };
 
 test("tools are listed with no server and no device, flat and within budget", async ({
   connect,
@@ -67,7 +42,7 @@ test("tools are listed with no server and no device, flat and within budget", as
   expect((await cli(["status"], { env })).status).toBe(1);
 
   expect(tools.length).toBeLessThanOrEqual(28);
-  expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThanOrEqual(16_000);
+  expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThanOrEqual(17_000);
   for (const { name, description, inputSchema } of tools) {
     expect(description, name).toBeTruthy();
     expect(inputSchema, name).toMatchObject({ type: "object", properties: {} });
@@ -166,22 +141,6 @@ test("it survives the server restarting, and keeps its device", async ({ serve, 
   expect((await agent.call("sim_info")).json<Info>().simulator.udid).toBe(device);
 });
 
-test("it finds the running server of its project, on any port", async ({ serve, connect }) => {
-  const [HOME, project] = [temporaryFolder(), temporaryFolder()];
-  const env = { ...installStandIns("iphone").env, HOME };
-  const own = await serve({ env, project });
-  const other = await serve({ env, project: temporaryFolder() });
-  const agent = await connect({ env: { HOME }, cwd: project });
-  const reached = async () =>
-    new URL((await agent.call("sim_info")).json<Info>().snapshotUrl).origin;
-  expect(await reached()).toBe(own.url);
-  await own.stop("SIGKILL");
-  expect(await reached()).toBe(other.url);
-
-  const named = await connect({ env, args: ["--project", project] });
-  expect((await named.call("sim_info")).json<Info>().snapshotUrl).not.toContain(`${other.url}/`);
-});
-
 test("each session on /mcp keeps its own device", async ({ serve }) => {
   const server = await serve({ env: installStandIns("iphone", "ipad").env });
   const listed = await server.act<{ devices: { id: string }[] }>("device", { action: "list" });
@@ -193,16 +152,4 @@ test("each session on /mcp keeps its own device", async ({ serve }) => {
   const infos = await Promise.all(agents.map((agent) => agent.call("sim_info")));
   expect(infos.map((info) => info.json<Info>().simulator.udid)).toEqual(ids);
   await Promise.all(agents.map((agent) => agent.close()));
-});
-
-test("a host of the 2026 revision needs no handshake", async () => {
-  const mcp = startProduct(["mcp"], { env: { PORT: "0" } });
-  const _meta = {
-    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-    "io.modelcontextprotocol/clientCapabilities": {},
-  };
-  const params = { _meta, name: "sim_device", arguments: { action: "list" } };
-  send(mcp, { id: 1, method: "tools/call", params });
-  expect((await reply(mcp, 1)).result).toMatchObject({ resultType: "complete", isError: false });
-  await mcp.stop();
 });

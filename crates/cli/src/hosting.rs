@@ -1,6 +1,7 @@
 //! A server in this process, listed so that other commands find it.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
 
 use clap::Args;
 use sim_engine::{Config, Engine};
@@ -15,7 +16,7 @@ use crate::print;
 
 const DEFAULT_PORT: u16 = 3200;
 
-#[derive(Debug, Clone, Default, Args)]
+#[derive(Debug, Clone, Args)]
 pub struct ListenOptions {
     /// The port; 0 picks a free one [default: 3200, or the next free one] [env: PORT]
     #[arg(long)]
@@ -43,7 +44,8 @@ impl ListenOptions {
             Some(token) => Some(token.clone()),
             None => setting(TOKEN_VARIABLE, "8 or more letters, digits and `-._~`")?,
         };
-        let access = Access { token, allowed_origins: self.allow_origin.clone() };
+        let owner_key = Token::random().ok().filter(|_| token.is_none());
+        let access = Access { token, owner_key, allowed_origins: self.allow_origin.clone() };
         let host = self.host.unwrap_or(Ipv4Addr::LOCALHOST.into());
         access.check_for(host)?;
         let chosen = if self.port.is_some() { self.port } else { setting("PORT", "a port")? };
@@ -53,21 +55,22 @@ impl ListenOptions {
 }
 
 impl Reserved {
-    pub fn serve(self, config: Config) -> Result<Hosted> {
+    pub fn serve(self, config: Config, demo_run_in: Option<PathBuf>) -> Result<Hosted> {
         let listening = self.listener.address;
         let mut local = listening;
         if local.ip().is_unspecified() {
             local.set_ip(Ipv4Addr::LOCALHOST.into());
         }
         let engine = Engine::new(Config { address: Some(local.to_string()), ..config });
-        let token = self.access.token.as_ref().map(|token| token.reveal().to_owned());
+        let reveal = |secret: &Option<Token>| secret.as_ref().map(|it| it.reveal().to_owned());
+        let (token, owner_key) = (reveal(&self.access.token), reveal(&self.access.owner_key));
         let server = Server::start(self.listener, engine.clone(), self.access)?;
-        let address = Address { url: format!("http://{local}"), token };
-        let entry = Entry::of_this_process(address, engine.project().map(Into::into));
+        let address = Address { url: format!("http://{local}"), token, owner_key };
+        let entry = Entry::of_this_process(address, engine.project().map(Into::into), demo_run_in);
         let registration = registry::register(&entry).inspect_err(|cause| {
             tracing::warn!(%cause, "other commands will need SIM_PREVIEW_URL to find this server");
         });
-        Ok(Hosted { engine, entry, listening, _registration: registration.ok(), _server: server })
+        Ok(Hosted { engine, entry, listening, _registration: registration.ok(), server })
     }
 }
 
@@ -77,7 +80,7 @@ pub struct Hosted {
     pub entry: Entry,
     listening: SocketAddr,
     _registration: Option<Registration>,
-    _server: Server,
+    pub server: Server,
 }
 
 impl Hosted {

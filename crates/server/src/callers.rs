@@ -14,6 +14,12 @@ use crate::{ActionResult, Actions};
 const REMEMBERED: usize = 128;
 const SHOWN_CHARACTERS: usize = 40;
 
+/// How the timeline shows a caller.
+pub(crate) fn actor(caller: &str) -> Actor {
+    let shown = caller.chars().take_while(|&c| c != '/').take(SHOWN_CHARACTERS);
+    Actor::new(ActorKind::Agent, shown.collect::<String>())
+}
+
 pub(crate) struct Callers {
     engine: Engine,
     /// The most recent is last.
@@ -28,11 +34,9 @@ impl Callers {
     pub fn client(&self, caller: &str) -> Client {
         let mut clients = self.clients.lock();
         let known = clients.iter().rposition(|(name, _)| name == caller);
-        let (name, client) = known.and_then(|at| clients.remove(at)).unwrap_or_else(|| {
-            let shown = caller.chars().take_while(|&c| c != '/').take(SHOWN_CHARACTERS);
-            let actor = Actor::new(ActorKind::Agent, shown.collect::<String>());
-            (caller.to_owned(), self.engine.client(actor))
-        });
+        let (name, client) = known
+            .and_then(|at| clients.remove(at))
+            .unwrap_or_else(|| (caller.to_owned(), self.engine.client(actor(caller))));
         if clients.len() == REMEMBERED {
             clients.pop_front();
         }

@@ -12,6 +12,7 @@ pub mod mcp;
 mod router;
 mod routes;
 mod server;
+mod usage;
 mod viewer;
 
 pub use actions::{
@@ -22,3 +23,4 @@ pub use guard::{Access, Token};
 pub use listener::{Listener, Port};
 pub use routes::openapi::PLAIN_ROUTES;
 pub use server::Server;
+pub use usage::LEASE_PATH;

@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 use crate::callers::Callers;
 use crate::guard::guard;
 use crate::routes::{actions, bridge, config, openapi, recording, screen, source, tree};
+use crate::usage::{self, LEASE_PATH, Usage};
 use crate::viewer::upgrade;
 use crate::{Access, mcp};
 
@@ -22,17 +23,24 @@ pub(crate) const BRIDGE_PATH: &str = "/bridge";
 pub(crate) struct App {
     pub engine: Engine,
     pub callers: Arc<Callers>,
+    pub usage: Usage,
     /// Ends the responses that would otherwise go on for ever.
     pub closing: CancellationToken,
 }
 
-pub(crate) fn router(engine: Engine, access: Access, closing: CancellationToken) -> Router {
+pub(crate) fn router(
+    engine: Engine,
+    access: Access,
+    usage: Usage,
+    closing: CancellationToken,
+) -> Router {
     let callers = Arc::new(Callers::new(engine.clone()));
-    let mcp = mcp::http_service(engine.clone(), callers.clone(), closing.clone());
+    let mcp = mcp::http_service(engine.clone(), callers.clone(), usage.clone(), closing.clone());
     Router::new()
         .route("/health", get("ok"))
         .route("/api/actions/{name}", post(actions::call))
         .route("/api/config", get(config::get))
+        .route(LEASE_PATH, get(usage::lease))
         .route("/api/openapi.json", get(openapi::get))
         .route("/api/recording.mp4", get(recording::get))
         .route("/api/source", get(source::get))
@@ -46,7 +54,8 @@ pub(crate) fn router(engine: Engine, access: Access, closing: CancellationToken)
         // MCP hosts look here for OAuth, and would choke on the studio's page.
         .route("/.well-known/{*unknown}", any(actions::unknown_route))
         .fallback(upgrade::socket_or_page)
-        .with_state(App { engine, callers, closing })
+        .with_state(App { engine, callers, usage: usage.clone(), closing })
+        .layer(middleware::from_fn_with_state(usage, usage::count))
         .layer(DefaultBodyLimit::max(limits::REQUEST_BYTES))
         .layer(middleware::from_fn_with_state(Arc::new(access), guard))
 }

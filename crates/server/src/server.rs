@@ -1,20 +1,30 @@
 //! The server's life: from a bound port until it is closed.
 
-use axum::serve::ListenerExt;
+use std::time::Duration;
+
+use axum::extract::connect_info::Connected;
+use axum::serve::IncomingStream;
 use sim_engine::Engine;
 use sim_model::Result;
 use socket2::SockRef;
-use tokio::net::TcpStream;
+use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use crate::guard::Peer;
 use crate::router::router;
+use crate::usage::Usage;
 use crate::{Access, Listener};
 
 /// Enough for 60 JPEGs a second over a round trip of 50 ms.
 const SEND_BUFFER_BYTES: usize = 128 * 1024;
+/// For the client that started the server to arrive.
+const FIRST_CLIENT_WAIT: Duration = Duration::from_secs(30);
+/// For a page that is reloading to come back.
+const LAST_CLIENT_GRACE: Duration = Duration::from_secs(2);
 
 /// Stops listening when it is dropped. Closing the engine is its owner's job.
 pub struct Server {
+    usage: Usage,
     _closing: DropGuard,
 }
 
@@ -22,20 +32,35 @@ impl Server {
     pub fn start(listener: Listener, engine: Engine, access: Access) -> Result<Self> {
         access.check_for(listener.address.ip())?;
         let closing = CancellationToken::new();
-        let router = router(engine, access, closing.clone());
+        let usage = Usage::default();
+        let service = router(engine, access, usage.clone(), closing.clone())
+            .into_make_service_with_connect_info::<Peer>();
         for socket in listener.sockets {
-            let serving = axum::serve(socket.tap_io(keep_live), router.clone())
+            let serving = axum::serve(socket, service.clone())
                 .with_graceful_shutdown(closing.clone().cancelled_owned());
             tokio::spawn(serving.into_future());
         }
-        Ok(Self { _closing: closing.drop_guard() })
+        Ok(Self { usage, _closing: closing.drop_guard() })
+    }
+
+    /// Resolves once its last client has gone.
+    pub async fn unused(&self) {
+        self.usage.ended(FIRST_CLIENT_WAIT, LAST_CLIENT_GRACE).await;
+    }
+}
+
+/// Runs once for each connection, as it is accepted.
+impl Connected<IncomingStream<'_, TcpListener>> for Peer {
+    fn connect_info(incoming: IncomingStream<'_, TcpListener>) -> Self {
+        keep_live(incoming.io());
+        Self::new(*incoming.remote_addr(), incoming.io().local_addr().ok())
     }
 }
 
 /// A connection that refuses these options still works, only with more delay.
-fn keep_live(connection: &mut TcpStream) {
+fn keep_live(connection: &TcpStream) {
     // Nagle's algorithm would hold back the tail of each frame.
     let _ = connection.set_nodelay(true);
     // Left to grow, the buffer takes megabytes of frames that a slow viewer ought to skip.
-    let _ = SockRef::from(&*connection).set_send_buffer_size(SEND_BUFFER_BYTES);
+    let _ = SockRef::from(connection).set_send_buffer_size(SEND_BUFFER_BYTES);
 }

@@ -13,8 +13,7 @@ use sim_files::Existing;
 use sim_model::{Error, Result};
 use sim_server::{ActionResult, Content, ErrorBody};
 
-use crate::link::registry::ServerQuery;
-use crate::link::{Address, Remote, Unanswered, no_server, variable};
+use crate::link::{Address, Place, Remote, Unanswered, variable};
 use crate::{exit_status, print, schema_arguments};
 
 const SCREENSHOT: &str = "screenshot";
@@ -46,7 +45,7 @@ pub async fn run(spec: &ActionSpec, matches: &ArgMatches) -> Result<ExitCode> {
     let picture_file = matches.get_one::<PathBuf>(PICTURE_FILE).map(PathBuf::as_path);
     let outcome = call(spec, matches, picture_file)
         .await
-        .and_then(|answer| show(answer, picture_file, as_json));
+        .and_then(|result| show(result, picture_file, as_json));
     let Err(error) = outcome else { return Ok(ExitCode::SUCCESS) };
     let status = exit_status(&error);
     if as_json {
@@ -66,7 +65,14 @@ async fn call(
     if let Some(file) = picture.filter(|_| spec.name == SCREENSHOT) {
         input["format"] = picture_format(file, input["format"].as_str())?.into();
     }
-    let server = Address::find(&ServerQuery::near_here())?.ok_or_else(no_server)?;
+    let server = match Address::named()? {
+        Some(named) => named,
+        None => {
+            let chosen = Place::here().server()?;
+            chosen.notice.iter().for_each(print::note);
+            chosen.entry.address
+        }
+    };
     let caller = variable("AGENT_SIM_CLIENT").unwrap_or_else(|| "cli".to_owned());
     let outcome = Remote::default().call(&server, &caller, spec.name, &input).await;
     outcome.map_err(|Unanswered(error)| error)?
@@ -96,9 +102,9 @@ fn picture_format(file: &Path, asked: Option<&str>) -> Result<String> {
 }
 
 /// Pictures go to files, since neither a terminal nor an agent's shell can use base64.
-fn show(answer: ActionResult, picture_file: Option<&Path>, as_json: bool) -> Result<()> {
+fn show(result: ActionResult, picture_file: Option<&Path>, as_json: bool) -> Result<()> {
     let (mut lines, mut pictures) = (Vec::new(), Vec::new());
-    for block in answer.content {
+    for block in result.content {
         match block {
             Content::Text { text } => lines.push(text),
             Content::Image { data, mime_type } => {
@@ -114,7 +120,7 @@ fn show(answer: ActionResult, picture_file: Option<&Path>, as_json: bool) -> Res
     }
     if as_json {
         print::json(
-            &json!({ "text": lines.join("\n"), "data": answer.data, "pictures": pictures }),
+            &json!({ "text": lines.join("\n"), "data": result.data, "pictures": pictures }),
         );
     } else {
         lines.iter().chain(&pictures).for_each(print::line);

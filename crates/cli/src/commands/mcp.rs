@@ -1,6 +1,7 @@
-//! `mcp`: answers the host at once, and looks for a server only when a tool is called. It looks
-//! again for every call, which is how it outlives any one server.
+//! `mcp`: answers the host at once, and looks for a server only when a tool is called. It stays
+//! with that server for as long as both live, and then looks again.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,14 +9,12 @@ use async_trait::async_trait;
 use clap::Args;
 use serde_json::Value;
 use sim_model::Result;
-use sim_server::{ActionResult, Actions};
-use tokio::sync::OnceCell;
+use sim_server::{ActionResult, Actions, Content};
+use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
 
 use crate::assembly::EngineOptions;
-use crate::hosting::{Hosted, ListenOptions};
-use crate::link::registry::ServerQuery;
-use crate::link::{Address, Remote, Unanswered};
+use crate::link::{Address, Chosen, Lease, Place, Remote, Unanswered, registry, shared_server};
 use crate::{print, signals};
 
 /// How long a server that is not answering is given to come back.
@@ -30,45 +29,65 @@ pub struct Options {
 pub async fn run(options: Options) -> Result<()> {
     let stop = signals::stop_request()?;
     let engine = options.engine.engine()?;
+    let named = engine.project().filter(|_| options.engine.project.is_some());
     let attachment = Arc::new(Attachment {
-        query: match engine.project() {
-            Some(project) if options.engine.project.is_some() => ServerQuery::Of(project.into()),
-            folder => ServerQuery::Near(folder.map(Into::into)),
-        },
+        place: named.map_or_else(Place::here, Place::named),
+        program: std::env::current_exe().unwrap_or_default(),
         remote: Remote::starting_on(options.engine.device.clone().filter(|it| !it.is_empty())),
         options: options.engine,
-        own_server: OnceCell::new(),
+        lease: Mutex::default(),
+        notice: parking_lot::Mutex::default(),
     });
-    let outcome = tokio::select! {
-        outcome = sim_server::mcp::serve_stdio(engine, attachment.clone()) => outcome,
+    tokio::select! {
+        outcome = sim_server::mcp::serve_stdio(engine, attachment) => outcome,
         () = stop => Ok(()),
-    };
-    if let Some(hosted) = attachment.own_server.get() {
-        hosted.engine.close().await;
     }
-    outcome
 }
 
 struct Attachment {
-    query: ServerQuery,
+    place: Place,
+    /// Found at the start, since Linux forgets the path once an upgrade has replaced the file.
+    program: PathBuf,
     options: EngineOptions,
     remote: Remote,
-    own_server: OnceCell<Hosted>,
+    lease: Mutex<Option<Lease>>,
+    /// Which server was joined, until a result has told the agent.
+    notice: parking_lot::Mutex<Option<String>>,
 }
 
 impl Attachment {
-    async fn server(&self) -> Result<Address> {
-        if !self.own_server.initialized()
-            && let Some(running) = Address::find(&self.query)?
-        {
-            return Ok(running);
+    async fn server(&self) -> Result<Result<Address, Unanswered>> {
+        let mut lease = self.lease.lock().await;
+        if let Some(held) = lease.as_ref().filter(|lease| lease.is_held()) {
+            return Ok(Ok(held.server.clone()));
         }
-        let hosted = self.own_server.get_or_try_init(async || {
-            let hosted = ListenOptions::default().reserve().await?.serve(self.options.config()?)?;
-            print::note(format_args!("agent-simulator is at {}", hosted.entry.address.url));
-            Ok::<_, sim_model::Error>(hosted)
-        });
-        Ok(hosted.await?.entry.address.clone())
+        let taken = Lease::take(self.find_or_start().await?).await;
+        Ok(taken.map(|taken| lease.insert(taken).server.clone()))
+    }
+
+    async fn find_or_start(&self) -> Result<Address> {
+        if let Some(named) = Address::named()? {
+            return Ok(named);
+        }
+        // Where the lock cannot be had, nor can the list, so there is no server to share.
+        let _starting = tokio::task::spawn_blocking(registry::lock_starting).await;
+        let (address, notice) = match self.place.server() {
+            Ok(Chosen { entry, notice }) => (entry.address, notice),
+            Err(_) => (shared_server::start(&self.program, &self.options).await?, None),
+        };
+        print::note(format_args!("agent-simulator is at {}", address.url));
+        notice.iter().for_each(print::note);
+        *self.notice.lock() = notice;
+        Ok(address)
+    }
+
+    fn with_notice(&self, mut outcome: Result<ActionResult>) -> Result<ActionResult> {
+        let notice = self.notice.lock().take();
+        match &mut outcome {
+            Ok(result) => result.content.extend(notice.map(|text| Content::Text { text })),
+            Err(error) => error.evidence.extend(notice),
+        }
+        outcome
     }
 }
 
@@ -77,8 +96,12 @@ impl Actions for Attachment {
     async fn call(&self, caller: &str, action: &str, input: Value) -> Result<ActionResult> {
         let deadline = Instant::now() + RESTART_GRACE;
         loop {
-            match self.remote.call(&self.server().await?, caller, action, &input).await {
-                Ok(outcome) => return outcome,
+            let sent = match self.server().await? {
+                Ok(server) => self.remote.call(&server, caller, action, &input).await,
+                Err(unanswered) => Err(unanswered),
+            };
+            match sent {
+                Ok(outcome) => return self.with_notice(outcome),
                 Err(Unanswered(error)) if Instant::now() >= deadline => return Err(error),
                 Err(_) => sleep(Duration::from_millis(100)).await,
             }

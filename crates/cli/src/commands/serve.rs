@@ -11,21 +11,31 @@ use crate::{print, signals};
 #[derive(Args)]
 pub struct Options {
     #[command(flatten)]
-    pub engine: EngineOptions,
+    engine: EngineOptions,
     #[command(flatten)]
-    pub listen: ListenOptions,
+    listen: ListenOptions,
     #[command(flatten)]
-    pub announce: AnnounceOptions,
+    announce: AnnounceOptions,
+    /// Stop once the last client has gone. This is how `mcp` starts a server.
+    #[arg(long, hide = true)]
+    until_unused: bool,
 }
 
 pub async fn run(options: Options) -> Result<()> {
     let stop = signals::stop_request()?;
     let config = options.engine.config()?;
-    let hosted = options.listen.reserve().await?.serve(config)?;
+    let hosted = options.listen.reserve().await?.serve(config, None)?;
     hosted.announce(&options.announce);
-    let connecting = tokio::spawn(connect_early(hosted.engine.clone()));
-    stop.await;
-    connecting.abort();
+    if options.until_unused {
+        tokio::select! {
+            () = stop => {}
+            () = hosted.server.unused() => {}
+        }
+    } else {
+        let connecting = tokio::spawn(connect_early(hosted.engine.clone()));
+        stop.await;
+        connecting.abort();
+    }
     hosted.close().await;
     Ok(())
 }

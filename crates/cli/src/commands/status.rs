@@ -3,7 +3,7 @@
 use clap::Args;
 use sim_model::Result;
 
-use crate::link::{no_server, registry};
+use crate::link::{Chosen, Place};
 use crate::print;
 
 #[derive(Args)]
@@ -14,7 +14,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let entry = registry::find(&registry::ServerQuery::near_here()).ok_or_else(no_server)?;
+    let Chosen { entry, notice } = Place::here().server()?;
+    notice.iter().for_each(print::note);
     if options.json {
         print::json(&entry.summary());
     } else {

@@ -1,6 +1,7 @@
 //! The servers that run on this computer, one private file each. A server holds a lock on its file
 //! for as long as it lives, so a file left by SIGKILL is never mistaken for a running server.
 
+use std::cmp::Reverse;
 use std::fs::{self, DirBuilder, File};
 use std::io;
 use std::os::unix::fs::DirBuilderExt;
@@ -19,12 +20,26 @@ pub struct Entry {
     pub pid: u32,
     #[serde(flatten)]
     pub address: Address,
-    project: Option<PathBuf>,
+    pub project: Option<PathBuf>,
+    /// Where `demo` was run, since its example app lives in a folder that nobody works in.
+    pub demo_run_in: Option<PathBuf>,
 }
 
 impl Entry {
-    pub fn of_this_process(address: Address, project: Option<PathBuf>) -> Self {
-        Self { format: FORMAT, pid: std::process::id(), address, project }
+    pub fn of_this_process(
+        address: Address,
+        project: Option<PathBuf>,
+        demo_run_in: Option<PathBuf>,
+    ) -> Self {
+        Self { format: FORMAT, pid: std::process::id(), address, project, demo_run_in }
+    }
+
+    /// Its address and its project, for a reader.
+    pub fn describe(&self) -> String {
+        match &self.project {
+            Some(project) => format!("{}, which serves {}", self.address.url, project.display()),
+            None => format!("{}, which has no project", self.address.url),
+        }
     }
 
     /// What `--json` prints of a server.
@@ -55,8 +70,7 @@ impl Drop for Registration {
 }
 
 pub fn register(entry: &Entry) -> io::Result<Registration> {
-    let folder = home()?.join("servers");
-    DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+    let folder = create_folder()?;
     // It gets its name only once it is whole and locked. Only its owner can read it.
     let draft = NamedTempFile::new_in(&folder)?;
     draft.as_file().lock()?;
@@ -65,37 +79,34 @@ pub fn register(entry: &Entry) -> io::Result<Registration> {
     Ok(Registration { _lock: draft.persist(&path)?, path })
 }
 
-#[derive(Clone)]
-pub enum ServerQuery {
-    /// A server of the project around or inside this folder, else any.
-    Near(Option<PathBuf>),
-    /// Never another project's server, whose files would be read and written in place of these.
-    Of(PathBuf),
+/// The servers that are running, newest first.
+pub fn running() -> Vec<Entry> {
+    let files = folder().and_then(fs::read_dir).into_iter().flatten().flatten();
+    let listed = files
+        .map(|file| file.path())
+        .filter(|path| path.extension().is_some_and(|it| it == "json"));
+    let mut running: Vec<_> = listed
+        .filter_map(|path| Some((read(&path)?, path.metadata().ok()?.modified().ok()?)))
+        .collect();
+    running.sort_by_key(|(_, started)| Reverse(*started));
+    running.into_iter().map(|(entry, _)| entry).collect()
 }
 
-impl ServerQuery {
-    pub fn near_here() -> Self {
-        Self::Near(std::env::current_dir().ok())
-    }
+/// Held from finding no server until one has started, so that two clients do not start one each.
+pub fn lock_starting() -> io::Result<File> {
+    create_folder()?;
+    let file = File::create(home()?.join("starting.lock"))?;
+    file.lock()?;
+    Ok(file)
 }
 
-/// The newest of the servers that fit best.
-pub fn find(query: &ServerQuery) -> Option<Entry> {
-    let paths = fs::read_dir(home().ok()?.join("servers")).ok()?.flatten().map(|file| file.path());
-    let listed = paths.filter(|path| path.extension().is_some_and(|it| it == "json"));
-    let running =
-        listed.filter_map(|path| Some((read(&path)?, path.metadata().ok()?.modified().ok()?)));
-    let (folder, takes_any) = match query {
-        ServerQuery::Near(folder) => (folder.as_ref(), true),
-        ServerQuery::Of(project) => (Some(project), false),
-    };
-    let fit = |entry: &Entry| match (folder, &entry.project) {
-        (Some(here), Some(project)) if here.starts_with(project) => Some(2),
-        (Some(here), Some(project)) if project.starts_with(here) => Some(1),
-        _ => takes_any.then_some(0),
-    };
-    let fitting = running.filter_map(|(entry, started)| Some(((fit(&entry)?, started), entry)));
-    fitting.max_by_key(|(rank, _)| *rank).map(|(_, entry)| entry)
+fn folder() -> io::Result<PathBuf> {
+    Ok(home()?.join("servers"))
+}
+
+fn create_folder() -> io::Result<PathBuf> {
+    let folder = folder()?;
+    DirBuilder::new().recursive(true).mode(0o700).create(&folder).map(|()| folder)
 }
 
 fn read(path: &Path) -> Option<Entry> {

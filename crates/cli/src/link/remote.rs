@@ -28,6 +28,15 @@ pub fn direct_http() -> reqwest::Result<reqwest::Client> {
 /// Nothing was listening, so the call can safely be made again.
 pub struct Unanswered(pub Error);
 
+impl Unanswered {
+    pub(super) fn at(server: &Address) -> Self {
+        Self(Error::not_found(
+            format!("no server answers at {}", server.url),
+            "Start it with `agent-simulator serve`, or correct SIM_PREVIEW_URL.",
+        ))
+    }
+}
+
 #[derive(Default)]
 pub struct Remote {
     /// Repeated on every call, so that a server which has restarted learns it again.
@@ -50,10 +59,7 @@ impl Remote {
     ) -> Result<Result<ActionResult>, Unanswered> {
         match self.exchange(server, caller, action, input).await {
             Ok(outcome) => Ok(outcome),
-            Err(cause) if cause.is_connect() => Err(Unanswered(Error::not_found(
-                format!("no server answers at {}", server.url),
-                "Start it with `agent-simulator serve`, or correct SIM_PREVIEW_URL.",
-            ))),
+            Err(cause) if cause.is_connect() => Err(Unanswered::at(server)),
             Err(cause) if cause.is_decode() && !is_cut_short(&cause) => Ok(Err(Error::failed(
                 format!("what answers at {} is not an agent-simulator server", server.url),
                 "Correct SIM_PREVIEW_URL. If it is version 0.3 or older, update it.",
@@ -74,10 +80,8 @@ impl Remote {
         input: &Value,
     ) -> reqwest::Result<Result<ActionResult>> {
         let url = format!("{}/api/actions/{action}", server.url);
-        let mut request = direct_http()?.post(url).header(CALLER_HEADER, caller).json(input);
-        if let Some(token) = &server.token {
-            request = request.bearer_auth(token);
-        }
+        let request = direct_http()?.post(url).header(CALLER_HEADER, caller).json(input);
+        let mut request = server.authorise(request);
         if let Some(device) = &*self.device.lock() {
             request = request.header(DEVICE_HEADER, DeviceHeader::encode(device));
         }
@@ -93,9 +97,9 @@ impl Remote {
             *self.device.lock() = DeviceHeader::decode(device.as_bytes());
         }
         if response.status().is_success() {
-            let mut answer: ActionResult = response.json().await?;
-            answer.content.extend(notice.map(|text| Content::Text { text }));
-            return Ok(Ok(answer));
+            let mut result: ActionResult = response.json().await?;
+            result.content.extend(notice.map(|text| Content::Text { text }));
+            return Ok(Ok(result));
         }
         let mut error = response.json::<ErrorBody>().await?.error;
         error.evidence.extend(notice);

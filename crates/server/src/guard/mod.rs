@@ -1,18 +1,20 @@
 //! Decides who may reach the server. Every request passes here, WebSocket upgrades included, so
 //! no route needs a check of its own.
 
+mod peer;
 mod sign_in;
 mod token;
 
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use axum::extract::{Request, State};
+use axum::extract::{ConnectInfo, Request, State};
 use axum::http::header::{self, HeaderValue};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+pub(crate) use peer::Peer;
 use sim_model::{Error, limits};
 pub use token::Token;
 use url::Url;
@@ -29,12 +31,15 @@ const PAGE_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline';
 #[derive(Debug, Clone, Default)]
 pub struct Access {
     pub token: Option<Token>,
+    /// Where there is no token, this shows that a request is the user's without asking the system.
+    pub owner_key: Option<Token>,
     /// Other sites that may frame the studio and call the server, as `scheme://host[:port]`.
     pub allowed_origins: Vec<String>,
 }
 
 pub(crate) async fn guard(
     State(access): State<Arc<Access>>,
+    ConnectInfo(peer): ConnectInfo<Peer>,
     request: Request,
     next: Next,
 ) -> Response {
@@ -42,7 +47,11 @@ pub(crate) async fn guard(
     tracing::debug!(method = %request.method(), path = request.uri().path(), "request");
     let guest = access.guest_origin(request.headers());
     let mut response = match access.intercept(&request, guest.is_some()) {
-        Ok(None) => next.run(request).await,
+        Ok(None) if access.has_credentials(&request) => next.run(request).await,
+        Ok(None) => match check_user(&peer).await {
+            Ok(()) => next.run(request).await,
+            Err(refusal) => refusal.into_response(),
+        },
         Ok(Some(response)) => response,
         Err(refusal) => refusal.into_response(),
     };
@@ -91,6 +100,12 @@ impl Access {
         Ok(None)
     }
 
+    /// For a request that [`Self::intercept`] let through, and so has any token that is needed.
+    fn has_credentials(&self, request: &Request) -> bool {
+        let is_offered = |key: &Token| key.is_offered_by(request, sign_in::COOKIE_NAME);
+        self.token.is_some() || self.owner_key.as_ref().is_some_and(is_offered)
+    }
+
     /// A site can point its own name at this computer, so without a token only local names pass.
     fn checked_host(&self, request: &Request) -> Result<Authority, Failure> {
         let named = text(request, "host").unwrap_or_default();
@@ -122,6 +137,16 @@ impl Access {
             headers.insert(header::ACCESS_CONTROL_EXPOSE_HEADERS, HeaderValue::from_static("*"));
         }
     }
+}
+
+/// Every account on a computer can reach its loopback ports.
+async fn check_user(peer: &Peer) -> Result<(), Failure> {
+    let message = match peer.is_own_user().await {
+        Ok(true) => return Ok(()),
+        Ok(false) => "this server answers only programs of the user who started it".to_owned(),
+        Err(cause) => format!("this server cannot tell which user is calling: {cause}"),
+    };
+    Err(forbidden(message, "Call it as that user, or start it with a token in AGENT_SIM_TOKEN."))
 }
 
 /// Refuses what a page on another site makes the user's browser send.

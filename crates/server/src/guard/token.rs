@@ -1,6 +1,8 @@
 //! The shared secret. It arrives as a bearer token, in the query, or in the sign-in cookie.
 
 use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
 use std::str::FromStr;
 
 use axum::extract::Request;
@@ -37,6 +39,12 @@ impl fmt::Debug for Token {
 }
 
 impl Token {
+    pub fn random() -> io::Result<Self> {
+        let mut bytes = [0; 16];
+        File::open("/dev/urandom")?.read_exact(&mut bytes)?;
+        Ok(Self(format!("{:032x}", u128::from_ne_bytes(bytes))))
+    }
+
     pub fn reveal(&self) -> &str {
         &self.0
     }

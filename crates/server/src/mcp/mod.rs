@@ -1,6 +1,8 @@
 //! The catalogue as MCP tools. This is the only module that knows rmcp.
 
+mod caller;
 mod order;
+mod progress;
 mod selections;
 mod tools;
 
@@ -18,6 +20,7 @@ pub use tools::TOOL_PREFIX;
 use tools::Tools;
 
 use crate::Actions;
+use crate::usage::Usage;
 
 const NAME: &str = "agent-simulator";
 /// Beyond the limit for a request, because only a call that was read can be told that it is too big.
@@ -33,7 +36,8 @@ pub async fn serve_stdio(engine: Engine, actions: Arc<dyn Actions>) -> Result<()
             "Start this command from an MCP host; docs/agents.md shows how.",
         )
     };
-    match Tools::new(engine, actions).serve(order::InOrder::new(transport)).await {
+    match Tools::new(engine, actions, Usage::default()).serve(order::InOrder::new(transport)).await
+    {
         Ok(session) => session.waiting().await.map(drop).map_err(|cause| broken(&cause)),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(cause) => Err(broken(&cause)),
@@ -43,6 +47,7 @@ pub async fn serve_stdio(engine: Engine, actions: Arc<dyn Actions>) -> Result<()
 pub(crate) fn http_service(
     engine: Engine,
     actions: Arc<dyn Actions>,
+    usage: Usage,
     closing: CancellationToken,
 ) -> StreamableHttpService<Tools, LocalSessionManager> {
     // The guard has already checked Host and Origin, by rules that know about the token.
@@ -50,6 +55,6 @@ pub(crate) fn http_service(
         .disable_allowed_hosts()
         .with_max_request_body_bytes(limits::REQUEST_BYTES)
         .with_cancellation_token(closing);
-    let session = move || Ok(Tools::new(engine.clone(), actions.clone()));
+    let session = move || Ok(Tools::new(engine.clone(), actions.clone(), usage.clone()));
     StreamableHttpService::new(session, Arc::default(), config)
 }

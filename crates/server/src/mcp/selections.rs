@@ -20,12 +20,12 @@ pub(super) async fn forward(
 ) {
     loop {
         let next = json!({ "after": cursor, "timeoutMs": WAIT_MS });
-        let Ok(mut answer) = actions.call(&caller, "selection", next).await else {
+        let Ok(mut result) = actions.call(&caller, "selection", next).await else {
             tokio::time::sleep(RETRY_AFTER).await;
             continue;
         };
-        cursor = answer.data["cursor"].take();
-        if let Value::Object(mut selection) = answer.data["selection"].take() {
+        cursor = result.data["cursor"].take();
+        if let Value::Object(mut selection) = result.data["selection"].take() {
             selection.insert("event".to_owned(), "selection".into());
             if notify(&peer, selection.into()).await.is_err() {
                 return;

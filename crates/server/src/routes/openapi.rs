@@ -10,8 +10,13 @@ use crate::router::App;
 use crate::{ActionResult, CALLER_HEADER, ErrorBody};
 
 /// The routes that are not actions: path, what it gives, and its media type.
-pub const PLAIN_ROUTES: [(&str, &str, &str); 8] = [
+pub const PLAIN_ROUTES: [(&str, &str, &str); 9] = [
     ("/health", "`ok` while the server runs", "text/plain"),
+    (
+        "/api/lease",
+        "Stays open, and meanwhile keeps alive a server that `mcp` started",
+        "text/plain",
+    ),
     ("/api/openapi.json", "The OpenAPI 3.1 document", "application/json"),
     ("/api/source", "Lines of a source file around a 0-based `line`", "application/json"),
     ("/api/config", "The device, its capture settings and stream URLs", "application/json"),
@@ -30,7 +35,7 @@ fn document(catalogue: &Catalogue) -> Value {
         .with(|settings| settings.definitions_path = "/components/schemas".into())
         .for_serialize()
         .into_generator();
-    let answer = json_body("The device has acted.", schemas.subschema_for::<ActionResult>().into());
+    let result = json_body("The device has acted.", schemas.subschema_for::<ActionResult>().into());
     let failure = json_body("Why it failed.", schemas.subschema_for::<ErrorBody>().into());
     let actions = catalogue.iter().map(action_path);
     let paths: Map<_, _> = PLAIN_ROUTES.into_iter().map(plain_path).chain(actions).collect();
@@ -41,7 +46,7 @@ fn document(catalogue: &Catalogue) -> Value {
         "paths": paths,
         "components": {
             "schemas": schemas.take_definitions(true),
-            "responses": { "ActionResult": answer, "Failure": failure },
+            "responses": { "ActionResult": result, "Failure": failure },
             "parameters": { "Caller": {
                 "name": CALLER_HEADER,
                 "in": "header",
@@ -69,7 +74,7 @@ fn action_path(spec: &ActionSpec) -> (String, Value) {
 
 fn plain_path((path, summary, media_type): (&str, &str, &str)) -> (String, Value) {
     let parameters = match path {
-        "/health" | "/api/openapi.json" => vec![],
+        "/health" | "/api/lease" | "/api/openapi.json" => vec![],
         "/api/source" => vec![
             query("file", "string", true),
             query("line", "integer", false),

@@ -28,6 +28,7 @@ pub(crate) async fn socket_or_page(
     };
     let host = request.headers().get(HOST).and_then(|host| host.to_str().ok()).map(str::to_owned);
     limited(upgrade).on_upgrade(async move |socket| {
+        let _using = app.usage.begin();
         let serving = super::serve(socket, app.engine, host, onlooker.choice());
         app.closing.run_until_cancelled(serving).await;
     })
@@ -40,6 +41,7 @@ pub(crate) async fn simstream(
 ) -> Result<Response, Failure> {
     let session = onlooker.session().await?;
     Ok(limited(upgrade).on_upgrade(async move |socket| {
+        let _using = app.usage.begin();
         app.closing.run_until_cancelled(serve_simstream(socket, &session)).await;
     }))
 }

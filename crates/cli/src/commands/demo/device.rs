@@ -88,13 +88,6 @@ fn best_iphone(devices: &[DeviceInfo]) -> Option<&DeviceInfo> {
 
 /// Expo's CLI cannot be told which device to use, and takes the first that is running.
 pub async fn warn_of_expo(engine: &Engine, chosen: &DeviceInfo, metro_port: u16) {
-    if chosen.platform == Platform::Android {
-        return print::note(format_args!(
-            "If {} has an Expo Go of another version than this app needs, Expo's CLI uninstalls \
-             it, with its data, and installs the right one. Press Ctrl-C now to keep it.",
-            chosen.name
-        ));
-    }
     let (devices, _) = engine.devices().await;
     let is_rival = |it: &DeviceInfo| {
         it.platform == chosen.platform && it.state == DeviceState::Booted && it.id != chosen.id

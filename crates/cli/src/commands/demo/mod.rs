@@ -4,21 +4,36 @@
 mod device;
 mod example;
 mod expo;
+mod expo_go;
 
 use std::net::Ipv4Addr;
 
+use clap::Args;
 use sim_device::Platform;
 use sim_engine::Engine;
 use sim_model::{Error, Result};
 use sim_server::Port;
 
 use self::expo::Expo;
-pub use super::serve::Options;
 use crate::assembly::{self, EngineOptions};
+use crate::hosting::{AnnounceOptions, ListenOptions};
 use crate::{metro, print, signals};
 
 pub const DEVICE_HELP: &str =
     "A UDID, an adb serial, a name or `web` [default: an iPhone simulator, else web]";
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    engine: EngineOptions,
+    #[command(flatten)]
+    listen: ListenOptions,
+    #[command(flatten)]
+    announce: AnnounceOptions,
+    /// On Android, let Expo uninstall an Expo Go of another version, with its data, without asking
+    #[arg(long)]
+    replace_expo_go: bool,
+}
 
 pub async fn run(options: Options) -> Result<()> {
     let stop = signals::stop_request()?;
@@ -56,6 +71,9 @@ async fn play(options: &Options, engine: &mut Engine) -> Result<()> {
         Ok::<_, Error>(expo)
     };
     if let Some(device) = &native {
+        if !options.replace_expo_go {
+            expo_go::ask_before_replacing(engine, device, &expo_cli, &app).await?;
+        }
         device::warn_of_expo(engine, device, metro_port).await;
     }
     let platform = native.as_ref().map_or(Platform::Web, |device| device.platform);
@@ -71,7 +89,8 @@ async fn play(options: &Options, engine: &mut Engine) -> Result<()> {
     let (device, project, metro_port) = (Some(device), Some(app), Some(metro_port));
     engine.close().await;
     let config = EngineOptions { device, project, metro_port, ..options.engine }.config()?;
-    let hosted = reserved.serve(config)?;
+    let run_in = std::env::current_dir().ok().filter(|_| options.engine.project.is_none());
+    let hosted = reserved.serve(config, run_in)?;
     engine.clone_from(&hosted.engine);
     print::step("Connecting to the device", engine.session(None)).await?;
     hosted.announce(&options.announce);

@@ -1,0 +1,74 @@
+//! Asks before Expo's CLI uninstalls an Android device's Expo Go. With no terminal of its own, as
+//! here, that CLI takes the answer to be yes. On iOS it installs over the app, and the data stays.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Deserialize;
+use sim_device::{DeviceInfo, Platform};
+use sim_engine::Engine;
+use sim_model::{Error, Result};
+
+use super::example::node_tool;
+use crate::{assembly, print};
+
+const EXPO_GO: &str = "host.exp.exponent";
+const SCRIPT: &str = include_str!("expo_go.js");
+const SCRIPT_DEADLINE: Duration = Duration::from_secs(60);
+
+/// What Expo's CLI would do.
+#[derive(Deserialize)]
+struct Plan {
+    replaces: bool,
+    installed: Option<String>,
+    wanted: Option<String>,
+}
+
+pub async fn ask_before_replacing(
+    engine: &Engine,
+    device: &DeviceInfo,
+    cli: &Path,
+    app: &Path,
+) -> Result<()> {
+    if device.platform != Platform::Android || lacks_expo_go(engine, device).await {
+        return Ok(());
+    }
+    let name = &device.name;
+    let risk = match plan(device, cli, app).await {
+        Some(Plan { replaces: false, .. }) => return Ok(()),
+        Some(Plan { installed: Some(installed), wanted: Some(wanted), .. }) => format!(
+            "{name} has Expo Go {installed} and this app needs {wanted}, so Expo would uninstall \
+             it, with its data"
+        ),
+        _ => format!(
+            "the version of Expo Go on {name} could not be checked, and if this app needs \
+             another, Expo would uninstall it, with its data"
+        ),
+    };
+    if io::stdin().is_terminal() && io::stderr().is_terminal() && is_agreed(&risk).await {
+        return Ok(());
+    }
+    Err(Error::failed(risk, "Allow that with --replace-expo-go, or keep it and use --device web."))
+}
+
+async fn lacks_expo_go(engine: &Engine, device: &DeviceInfo) -> bool {
+    let apps = async { engine.session(Some(&device.id)).await?.device().apps()?.list().await };
+    apps.await.is_ok_and(|apps| apps.iter().all(|app| app.id != EXPO_GO))
+}
+
+/// `None` where it cannot be told, as with no network or a CLI that is laid out otherwise.
+async fn plan(device: &DeviceInfo, cli: &Path, app: &Path) -> Option<Plan> {
+    let node = node_tool(&assembly::toolbox(), "node").ok()?;
+    let script = node.command(["-e", SCRIPT]).args([cli]).args([&device.id, EXPO_GO]);
+    let ran = script.current_dir(app).env("EXPO_NO_TELEMETRY", "1").run(SCRIPT_DEADLINE).await;
+    let output = ran.and_then(|output| output.success());
+    let output = output.inspect_err(|problem| tracing::debug!(%problem, "no plan")).ok()?;
+    serde_json::from_str(output.stdout_text().lines().last()?).ok()
+}
+
+async fn is_agreed(risk: &str) -> bool {
+    print::note(format_args!("warning: {risk}.\nGo on? [y/N]"));
+    let line = tokio::task::spawn_blocking(|| io::stdin().lines().next()).await;
+    matches!(line, Ok(Some(Ok(line))) if matches!(line.trim().to_lowercase().as_str(), "y" | "yes"))
+}
