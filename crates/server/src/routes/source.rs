@@ -35,6 +35,10 @@ pub(crate) async fn get(Onlooker(client): Onlooker, uri: Uri) -> (StatusCode, Js
 
 async fn window(client: &Client, uri: &Uri) -> Result<Value> {
     let Wanted { file, line, context } = query(uri)?;
+    // The action also takes a snapshot's short name, but this route keeps the Node tool's rule.
+    if !std::path::Path::new(&file).is_absolute() {
+        return Err(Error::invalid("`file` is not an absolute path", "Give its whole path."));
+    }
     let line = line.clamp(0, i32::MAX.into()) + 1;
     let context = context.map(|lines| lines.clamp(0, MOST_CONTEXT));
     let input = json!({ "file": file, "line": line, "context": context });
