@@ -27,9 +27,10 @@ fn form(secure: bool) -> Script {
 /// How a line that the app logs reads in the logs.
 async fn logged(client: &Client, message: &str) -> String {
     let entry = LogEntry::now(LogLevel::Info, LogOrigin::Console, message);
-    client.session().await.unwrap().logs().push(entry);
-    let reply = client.call("logs", json!({"limit": 1})).await.unwrap();
-    reply.data["entries"][0]["message"].as_str().unwrap().to_owned()
+    client.session().await.expect("the line is logged and read").logs().push(entry);
+    let reply =
+        client.call("logs", json!({"limit": 1})).await.expect("the line is logged and read");
+    reply.data["entries"][0]["message"].as_str().expect("the line is logged and read").to_owned()
 }
 
 #[tokio::test(start_paused = true)]
