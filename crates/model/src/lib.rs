@@ -5,6 +5,7 @@ pub mod describe_ui;
 mod element;
 mod error;
 mod geometry;
+pub mod json;
 mod keys;
 pub mod limits;
 mod log;

@@ -1,5 +1,6 @@
 mod describe_ui;
 mod geometry;
+mod json;
 mod near;
 mod order;
 mod recordings;

@@ -8,6 +8,7 @@ use async_trait::async_trait;
 use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use sim_model::component::BundleFrame;
+use sim_model::json::well_formed;
 use sim_model::{Error, LogEntry, LogOrigin, Result, limits};
 use tokio::net::TcpStream;
 use tokio::sync::mpsc;
@@ -110,7 +111,7 @@ async fn carry(
                 _ => break,
             },
         };
-        let message: Value = serde_json::from_str(&text).unwrap_or_default();
+        let message: Value = serde_json::from_str(&well_formed(&text)).unwrap_or_default();
         match message["id"].as_u64() {
             Some(id) => calls.answer(id, message),
             None => notice_of(&message).into_iter().for_each(&notify),
