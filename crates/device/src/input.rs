@@ -28,7 +28,7 @@ pub trait Input: Send + Sync {
     /// Enters exactly `text`, or refuses before any of it is sent.
     async fn type_text(&self, text: &str) -> Result<()>;
 
-    /// Enters `text` in a way that no keyboard layout can alter.
+    /// Enters `text` in a way that no keyboard layout can alter. It leaves the clipboard as it was.
     async fn paste_text(&self, text: &str) -> Result<()>;
 
     /// Empties the focused field, which holds about `characters` characters.

@@ -5,6 +5,7 @@
 
 mod apps;
 mod backend;
+mod clipboard;
 #[cfg(feature = "contract")]
 pub mod contract;
 mod device;
@@ -16,6 +17,7 @@ mod settings;
 
 pub use apps::{App, Apps};
 pub use backend::{Backend, Check, CheckStatus, DeviceInfo, DeviceState, Platform, Route};
+pub use clipboard::restoring_clipboard;
 pub use device::{Device, Profile, lacking};
 pub use display::{Codec, Display, Frame, FrameData, PixelFormat, StreamRequest, VideoStream};
 pub use gesture::Gesture;

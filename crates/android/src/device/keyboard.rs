@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use sim_device::{Gesture, Input};
+use sim_device::{Gesture, Input, restoring_clipboard};
 use sim_model::{Button, Error, KeyPress, Result};
 
 use super::AndroidDevice;
@@ -17,6 +17,8 @@ const KEYS_PER_COMMAND: usize = 50;
 const COMMANDS_PER_CALL: usize = 16;
 /// An old device starts a whole runtime for each `input`.
 const TIME_PER_COMMAND: Duration = Duration::from_secs(2);
+/// `input` returns once the key is on its way, and the app reads the clipboard after that.
+const PASTE_DELIVERY: Duration = Duration::from_millis(300);
 /// Android 13, from which `input keycombination` sets the modifiers' state.
 const CHORDS_API_LEVEL: u32 = 33;
 
@@ -58,13 +60,13 @@ impl Input for AndroidDevice {
         if has_keys(&text) {
             self.inject_all(text_commands(&text)).await
         } else {
-            self.paste_lines(&text).await
+            self.paste(&text).await
         }
     }
 
     async fn paste_text(&self, text: &str) -> Result<()> {
         match self.link.emulator() {
-            Ok(_) => self.paste_lines(&text.replace("\r\n", "\n")).await,
+            Ok(_) => self.paste(&text.replace("\r\n", "\n")).await,
             Err(_) => self.type_text(text).await,
         }
     }
@@ -110,9 +112,14 @@ impl AndroidDevice {
         Ok(())
     }
 
+    async fn paste(&self, text: &str) -> Result<()> {
+        self.link.reconnect_if_due().await;
+        self.link.needed_for("text beyond ASCII")?;
+        restoring_clipboard(self, self.paste_lines(text)).await
+    }
+
     /// A line break is the Return key here too, as it is in typed text.
     async fn paste_lines(&self, text: &str) -> Result<()> {
-        self.link.reconnect_if_due().await;
         let emulator = self.link.needed_for("text beyond ASCII")?;
         for (index, line) in text.split('\n').enumerate() {
             if index > 0 {
@@ -122,6 +129,7 @@ impl AndroidDevice {
                 let copied = self.link.note(emulator.set_clipboard(line).await);
                 copied.map_err(|error| if index > 0 { error.after_input() } else { error })?;
                 self.press(keymap::PASTE).await?;
+                tokio::time::sleep(PASTE_DELIVERY).await;
             }
         }
         Ok(())

@@ -6,6 +6,7 @@ mod geometry;
 mod keyboard;
 mod logs;
 mod permissions;
+mod rotation;
 mod screenrecord;
 mod settings;
 mod touch;
@@ -47,6 +48,8 @@ pub(crate) struct AndroidDevice {
     dumping: Arc<tokio::sync::Mutex<()>>,
     stroke: Arc<parking_lot::Mutex<Option<touch::Stroke>>>,
     encoder_failed: Arc<AtomicBool>,
+    /// It was on until a rotation turned it off.
+    had_auto_rotate: Arc<AtomicBool>,
     shared_ports: Arc<parking_lot::Mutex<BTreeSet<u16>>>,
     closed: CancellationToken,
 }
@@ -83,6 +86,7 @@ impl AndroidDevice {
             dumping: Arc::default(),
             stroke: Arc::default(),
             encoder_failed: Arc::default(),
+            had_auto_rotate: Arc::default(),
             shared_ports: Arc::default(),
             closed: CancellationToken::new(),
         })
@@ -206,6 +210,7 @@ impl Device for AndroidDevice {
 
     async fn close(&self) {
         self.closed.cancel();
+        self.restore_auto_rotate().await;
     }
 }
 

@@ -5,19 +5,15 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use sim_device::{Appearance, Setting, SettingKind, Settings, TextSize};
-use sim_model::{Error, Orientation, Result};
-use tokio::time::{Instant, sleep};
+use sim_model::{Error, Result};
 
 use super::AndroidDevice;
 use crate::adb::Script;
 use crate::backend::is_emulator;
 use crate::keymap;
 
-/// Android 12. Later versions ignore the older way to rotate, a system setting.
-const USER_ROTATION_API_LEVEL: u32 = 31;
 const NIGHT_MODE_API_LEVEL: u32 = 29;
 const AIRPLANE_MODE_API_LEVEL: u32 = 28;
-const ROTATION_DEADLINE: Duration = Duration::from_secs(4);
 const PUSH_DEADLINE: Duration = Duration::from_secs(300);
 
 #[async_trait]
@@ -83,32 +79,6 @@ impl Settings for AndroidDevice {
 }
 
 impl AndroidDevice {
-    async fn rotate(&self, orientation: Orientation) -> Result<()> {
-        let turns = orientation.quarter_turns();
-        let script = if self.features.api_level >= USER_ROTATION_API_LEVEL {
-            Script::new(["wm", "user-rotation", "lock", &turns.to_string()])
-        } else {
-            put_system("accelerometer_rotation", "0")
-                .then(put_system("user_rotation", &turns.to_string()))
-        };
-        self.manage(script).await?;
-        let asked = Instant::now();
-        loop {
-            let is_last_look = asked.elapsed() > ROTATION_DEADLINE;
-            if self.geometry.read().await?.rotation == turns {
-                return Ok(());
-            }
-            if is_last_look {
-                return Err(Error::failed(
-                    format!("the app in front does not turn to {}", orientation.as_str()),
-                    "Allow it in the app (\"orientation\": \"default\" in app.json). The device \
-                     will turn for the next app that does.",
-                ));
-            }
-            sleep(Duration::from_millis(100)).await;
-        }
-    }
-
     async fn add_media(&self, file: &Path) -> Result<()> {
         let path = std::path::absolute(file).ok().filter(|path| path.is_file());
         let (Some(path), Some(name)) = (path, file.file_name()) else {
@@ -127,7 +97,7 @@ impl AndroidDevice {
     }
 }
 
-fn put_system(name: &str, value: &str) -> Script {
+pub(super) fn put_system(name: &str, value: &str) -> Script {
     Script::new(["settings", "put", "system", name, value])
 }
 

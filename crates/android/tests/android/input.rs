@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sim_device::{Gesture, Touch, TouchPhase};
+use sim_device::{Gesture, Setting, Touch, TouchPhase};
 use sim_model::{Button, ErrorCode, Key, KeyPress, Orientation, Ratio};
 
 use crate::rig::{emulator, phone, refused, tap};
@@ -34,6 +34,33 @@ async fn a_line_break_in_pasted_text_is_the_return_key() {
     device.input().type_text("Zoë\n你好").await.unwrap();
     let scene = stand_ins.device().scene;
     assert_eq!((scene.greeting.as_str(), scene.name.as_str()), ("Hello, Zoë!", "Zoë你好"));
+}
+
+#[tokio::test]
+async fn a_pasted_password_leaves_the_clipboard_as_it_was() {
+    let (stand_ins, device) = emulator(|_| {}).await;
+    tap(&*device, "password").await.unwrap();
+    for held in ["", "the user's own"] {
+        stand_ins.update(|world| world.devices[0].clipboard = held.into());
+        device.input().type_text("pässwörd").await.unwrap();
+        assert_eq!(stand_ins.device().clipboard, held);
+    }
+    assert_eq!(stand_ins.device().scene.password, "pässwörd".repeat(2));
+}
+
+#[tokio::test]
+async fn auto_rotate_is_as_it_was_once_the_connection_closes() {
+    const NAME: &str = "accelerometer_rotation";
+    for (api_level, before) in [(35, "1"), (35, "0"), (30, "1")] {
+        let (stand_ins, device) = phone(|faults| faults.android.api_level = Some(api_level)).await;
+        stand_ins.update(|world| world.devices[0].settings.insert(NAME.into(), before.into()));
+        for orientation in [Orientation::LandscapeLeft, Orientation::LandscapeRight] {
+            device.settings().unwrap().apply(&Setting::Orientation(orientation)).await.unwrap();
+            assert_eq!(stand_ins.device().settings[NAME], "0");
+        }
+        device.close().await;
+        assert_eq!(stand_ins.device().settings[NAME], before, "API level {api_level}");
+    }
 }
 
 #[tokio::test]

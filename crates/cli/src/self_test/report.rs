@@ -4,13 +4,10 @@ use std::fmt;
 use std::time::Duration;
 
 use serde::Serialize;
-use sim_device::{Check, CheckStatus, Device, Platform};
+use sim_device::{Check, CheckStatus, Device};
 use sim_model::{ErrorCode, Result};
 
 use crate::assembly;
-
-const ROTATION_LOCKED: &str =
-    "Rotating an Android device turns its auto-rotate off. Turn it back on in Quick Settings.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -39,7 +36,6 @@ pub struct Report {
     routes: String,
     advice: Option<String>,
     /// What the test leaves changed on the device.
-    note: Option<&'static str>,
     seconds: f64,
     checks: Vec<Finding>,
     /// As `doctor` lists them.
@@ -57,7 +53,6 @@ impl Report {
             device: format!("{}, {os}", info.name),
             routes: String::new(),
             advice: None,
-            note: (info.platform == Platform::Android).then_some(ROTATION_LOCKED),
             seconds: 0.0,
             checks: Vec::new(),
             tools,
@@ -107,9 +102,6 @@ impl fmt::Display for Report {
         writeln!(out, "- Routes: {}", self.routes)?;
         if let Some(advice) = &self.advice {
             writeln!(out, "- Advice: {}", inline(advice))?;
-        }
-        if let Some(note) = self.note {
-            writeln!(out, "- Note: {note}")?;
         }
         write!(out, "\n| {:<16} | Result | Detail |\n|{:-<18}|--------|--------|", "Check", "")?;
         for Finding { name, verdict, detail } in &self.checks {

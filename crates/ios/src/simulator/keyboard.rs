@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sim_device::{Accessibility, Display, Gesture, Input};
+use sim_device::{Accessibility, Display, Gesture, Input, restoring_clipboard};
 use sim_model::{Error, Key, KeyPress, Observation, Point, Rect, RefCounter, Result};
 use tokio::time::sleep;
 
@@ -10,6 +10,8 @@ use super::Simulator;
 
 /// Apps see a new pasteboard a moment after `simctl` has set it.
 const PASTEBOARD_SETTLING: Duration = Duration::from_millis(200);
+/// Nothing says when the app has read the pasteboard, which it does after the keys have arrived.
+const PASTE_DELIVERY: Duration = Duration::from_millis(500);
 const KEYBOARD_ANIMATION: Duration = Duration::from_millis(400);
 const MOST_BACKSPACES: usize = 32;
 /// In points: enough for a scroll view to notice, and too far to be a tap.
@@ -26,11 +28,14 @@ pub(super) fn clearing_keys(characters: usize) -> Vec<KeyPress> {
 }
 
 impl Simulator {
-    /// The text stays on the pasteboard, since iOS may ask the user first and paste much later.
     pub(super) async fn paste(&self, text: &str) -> Result<()> {
         if text.is_empty() {
             return Ok(());
         }
+        restoring_clipboard(self, self.copy_and_paste(text)).await
+    }
+
+    async fn copy_and_paste(&self, text: &str) -> Result<()> {
         self.simctl.copy(text).await?;
         let (held, ()) = tokio::join!(self.simctl.pasteboard(), sleep(PASTEBOARD_SETTLING));
         if held? != text {
@@ -39,7 +44,9 @@ impl Simulator {
                 "Turn off Edit > Automatically Sync Pasteboard in Simulator, and try again.",
             ));
         }
-        self.press_keys(&[KeyPress::with_modifier(Key::META, Key::V)]).await
+        self.press_keys(&[KeyPress::with_modifier(Key::META, Key::V)]).await?;
+        sleep(PASTE_DELIVERY).await;
+        Ok(())
     }
 
     /// iOS has no command for this, so it tries what a person would, short of tapping the app.

@@ -44,7 +44,7 @@ async fn a_repair_that_fails_gives_both_values() {
     mac.set_faults(|faults| (faults.azerty, faults.ignore_paste) = (true, true));
     let error = Agent::on(&mac).refusal("fill", json!({"id": "name", "text": ADDRESS})).await;
     assert_eq!(error.evidence, [format!("typed: {ADDRESS:?}"), "holds: \"\"".to_owned()]);
-    assert_eq!((error.input_sent, mac.calls("pbcopy").len()), (true, 1));
+    assert_eq!((error.input_sent, mac.device().clipboard.as_str()), (true, ""));
 }
 
 #[tokio::test]
@@ -74,6 +74,19 @@ async fn a_password_is_repaired_and_shows_in_no_result_argument_or_pasteboard() 
         assert!(!result.contains("hun") && mac.calls(SECRET).is_empty(), "{result}");
     };
     by_each_tool(|faults| faults.drop_keystroke = Some(4), check).await;
+}
+
+#[tokio::test]
+async fn a_pasted_password_leaves_the_pasteboard_as_it_was() {
+    let check = async |mac: &StandIns, agent: &Agent| {
+        for held in ["", "the user's öwn\n"] {
+            mac.update(|world| world.devices[0].clipboard = held.into());
+            agent.say("fill", json!({"id": "password", "text": "pässwörd"})).await;
+            let device = mac.device();
+            assert_eq!((&*device.scene.password, &*device.clipboard), ("pässwörd", held));
+        }
+    };
+    by_each_tool(|_| (), check).await;
 }
 
 #[tokio::test]

@@ -29,6 +29,7 @@ pub(super) const NAMES: [&str; 14] = [
     "uiautomator",
     "wm",
 ];
+const AUTO_ROTATE: &str = "accelerometer_rotation";
 const APP_PROCESS: u32 = 4321;
 
 /// One run of a program, with the world as it was at the start.
@@ -102,10 +103,16 @@ impl Run<'_> {
                 "Physical density: {}\n",
                 self.device.scene.pixels_per_point * 160.0
             )),
-            ["wm", "user-rotation", "lock", turns] if self.api() >= 31 => self.rotate(turns),
+            ["wm", "user-rotation", "lock", turns] if self.api() >= 31 => {
+                self.rotate(turns).and_then(|()| self.set(AUTO_ROTATE, "0"))
+            }
+            ["wm", "user-rotation", "free"] if self.api() >= 31 => self.follow_sensor(),
+            ["settings", "put", "system", AUTO_ROTATE, "1"] => self.follow_sensor(),
+            ["settings", "get", "system", AUTO_ROTATE] => {
+                self.call.print(format!("{}\n", self.auto_rotate()))
+            }
             ["settings", "put", "system", "user_rotation", turns] => {
-                let is_manual =
-                    self.device.settings.get("accelerometer_rotation").is_some_and(|on| on == "0");
+                let is_manual = self.auto_rotate() == "0";
                 if is_manual && self.api() < 35 { self.rotate(turns) } else { Ok(()) }
             }
             ["settings", "put", "system", name, value] => self.set(name, value),
@@ -115,6 +122,16 @@ impl Run<'_> {
             }
             _ => Err(unknown(words)),
         }
+    }
+
+    /// On, as a device comes.
+    fn auto_rotate(&self) -> &str {
+        self.device.settings.get(AUTO_ROTATE).map_or("1", String::as_str)
+    }
+
+    /// The device is held upright.
+    fn follow_sensor(&self) -> Outcome {
+        self.rotate("0").and_then(|()| self.set(AUTO_ROTATE, "1"))
     }
 
     fn rotate(&self, turns: &str) -> Outcome {
