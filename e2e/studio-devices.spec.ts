@@ -151,3 +151,23 @@ test("Android has Back, Home and Recents", async ({ studio, serve }) => {
     .poll(() => standInDevice(standIns).buttons)
     .toEqual(["back", "home", "app-switcher"]);
 });
+
+test("a video outlasts a double click, and says where it is when the server ends", async ({
+  studio,
+  page,
+  serve,
+  pages,
+}) => {
+  const server = await serve({ device: `web:${pages.origin}/plain` });
+  await studio.open(server.url);
+  await studio.button("Record video").click();
+  await studio.clickAgain("Stop video");
+  await studio.click("pad");
+  expect((await server.act("record", { action: "status" })).text).toContain("recording to");
+
+  await server.stop();
+  const notice = page.getByRole("alert");
+  await expect(notice).toContainText("The video was interrupted");
+  const path = (await notice.textContent())?.match(/\S+\.mp4/)?.[0];
+  expect(readFileSync(`${path}`).toString("latin1", 4, 8)).toBe("ftyp");
+});

@@ -1,6 +1,7 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "./studio/test.ts";
+import { serveCounterPage } from "./support/page.ts";
 import { temporaryFolder } from "./support/paths.ts";
 import { installStandIns, patchStandIns } from "./support/stand-ins.ts";
 
@@ -60,4 +61,35 @@ test("a slow tap just before Stop is part of the flow", async ({ studio, serve }
   await studio.button("Stop").click();
   await expect(studio.button("Record")).toBeVisible();
   await expect(studio.draft).toContainText("increment");
+});
+
+test("neither Record nor a double click drops an agent's draft, or a file", async ({
+  studio,
+  page,
+  serve,
+}) => {
+  const [project, app] = [temporaryFolder(), await serveCounterPage()];
+  const server = await serve({ device: app.device, project });
+  await server.act("flow", { action: "record" });
+  await server.act("tap", { label: "+" });
+  await studio.open(server.url);
+  await studio.button("Stop").dblclick();
+  await studio.button("Record").click();
+  await expect(page.getByRole("alert")).toContainText("This flow is not saved");
+  await studio.button("Keep it").click();
+  await expect(studio.draft).toContainText("tapOn");
+
+  writeFileSync(join(project, "mine.yaml"), "- back");
+  await page.getByRole("textbox", { name: "Flow path" }).fill("mine.yaml");
+  await studio.button("Save").click();
+  await studio.clickAgain("Replace file");
+  await studio.button("Record").click();
+  await studio.button("Discard and record").click();
+  await expect(studio.draft).not.toContainText("tapOn");
+  expect(readFileSync(join(project, "mine.yaml"), "utf8")).toBe("- back");
+
+  await studio.clickAgain("Stop");
+  await studio.click("+");
+  await expect(studio.draft, "it is still recording").toContainText("tapOn");
+  app.close();
 });

@@ -112,6 +112,13 @@ export class Studio {
     await this.page.mouse.click(x, y);
   }
 
+  /** The second half of a double click, which comes once the first has changed the button. */
+  async clickAgain(name: string): Promise<void> {
+    await this.button(name).hover();
+    await this.page.mouse.down({ clickCount: 2 });
+    await this.page.mouse.up({ clickCount: 2 });
+  }
+
   /** The canvas's own pixels: its size, and the colour at a place. */
   picture(x = 0.5, y = 0.5): Promise<{ width: number; height: number; colour: number[] }> {
     return this.screen.locator("canvas").evaluate(

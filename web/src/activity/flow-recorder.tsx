@@ -9,20 +9,20 @@ import { Code } from "@/ui/code";
 import { Empty } from "@/ui/empty";
 import { Input } from "@/ui/input";
 import { formatDuration } from "./feed";
-import { record, replay, save, stopRecording, useFlow } from "./flow-state";
+import { keepDraft, record, replay, save, stopRecording, useFlow } from "./flow-state";
 
 export function RecordButton({ onStart }: { onStart: () => void }) {
   const recording = useFlow(({ draft }) => draft?.recording);
   const lack = useLack();
   if (recording) {
     return (
-      <Button className="text-bad" hint="Stop recording the flow" onClick={stopRecording}>
+      <Button once className="text-bad" hint="Stop recording the flow" onClick={stopRecording}>
         <Square className="fill-current" /> Stop
       </Button>
     );
   }
   return (
-    <Button hint="Record a new flow" unavailable={lack} onClick={() => record().then(onStart)}>
+    <Button once hint="Record a new flow" unavailable={lack} onClick={() => record().then(onStart)}>
       <CircleDot className="text-bad" /> Record
     </Button>
   );
@@ -70,13 +70,16 @@ export function FlowRecorder() {
             required
             value={path}
             onChange={(event) => setPath(event.target.value)}
+            // A Return that is held down would go on to replace the file.
+            onKeyDown={(event) => event.key === "Enter" && event.repeat && event.preventDefault()}
           />
-          <Button type="submit" variant="solid" unavailable={empty}>
+          <Button once type="submit" variant="solid" unavailable={empty}>
             {taken === path ? "Replace file" : "Save"}
           </Button>
         </form>
       </div>
       {taken === path && <p className="border-b px-3 py-1 text-warn">That file already exists.</p>}
+      <DiscardQuestion />
       <Verdict />
       <div className="min-h-0 flex-1">
         <Code
@@ -87,6 +90,21 @@ export function FlowRecorder() {
           targetLine0={lines.length - 1}
         />
       </div>
+    </div>
+  );
+}
+
+function DiscardQuestion() {
+  if (!useFlow((flow) => flow.askingToDiscard)) return null;
+  return (
+    <div role="alert" className="flex flex-wrap items-center gap-1.5 border-b py-1.5 pr-1.5 pl-3">
+      <p className="flex-1 text-warn">This flow is not saved. A new recording would discard it.</p>
+      <Button variant="outline" onClick={keepDraft}>
+        Keep it
+      </Button>
+      <Button once variant="outline" onClick={() => record({ overwrite: true })}>
+        Discard and record
+      </Button>
     </div>
   );
 }

@@ -24,9 +24,11 @@ interface Flow {
   replay: Replay | null;
   /** A path that already holds a file, which saving again will replace. */
   taken: string | null;
+  /** Record was pressed, and would drop a draft that is not saved. */
+  askingToDiscard: boolean;
 }
 
-const NOTHING = { draft: null, replay: null, taken: null };
+const NOTHING = { draft: null, replay: null, taken: null, askingToDiscard: false };
 export const useFlow = create<Flow>(() => NOTHING);
 
 async function change(action: string, input = {}): Promise<Draft> {
@@ -35,11 +37,23 @@ async function change(action: string, input = {}): Promise<Draft> {
   return draft;
 }
 
-export function record(): Promise<unknown> {
-  useFlow.setState({ replay: null });
+/** The server decides whether the draft is unsaved, as an agent may have just added to it. */
+export function record({ overwrite = false } = {}): Promise<unknown> {
+  keepDraft();
   setMode("drive");
-  return attempt(() => change("record"));
+  return attempt(async () => {
+    try {
+      await change("record", { overwrite });
+      useFlow.setState({ replay: null });
+    } catch (error) {
+      if (!(error instanceof Refusal && error.message.includes("unsaved draft"))) throw error;
+      await change("status");
+      useFlow.setState({ askingToDiscard: true });
+    }
+  });
 }
+
+export const keepDraft = () => useFlow.setState({ askingToDiscard: false });
 
 export const stopRecording = () => attempt(() => change("stop"));
 
@@ -50,7 +64,7 @@ export function addAssertion(at: Ratio): Promise<unknown> {
 
 export function save(path: string): Promise<unknown> {
   const overwrite = useFlow.getState().taken === path;
-  useFlow.setState({ taken: null });
+  useFlow.setState({ taken: null, askingToDiscard: false });
   return attempt(async () => {
     try {
       announce("Saved the flow", (await change("save", { path, overwrite })).path);

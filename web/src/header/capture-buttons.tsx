@@ -2,9 +2,9 @@
 import { Camera, Square, Video } from "lucide-react";
 import { useEffect, useState } from "react";
 import { act } from "@/link/actions";
-import { onMessage, request } from "@/link/socket";
-import { useDevice, useLack } from "@/state/device";
-import { announce, attempt } from "@/state/notice";
+import { onMessage, request, useLink } from "@/link/socket";
+import { useDevice, useLack, usePresence } from "@/state/device";
+import { announce, attempt, warn } from "@/state/notice";
 import { IconButton } from "@/ui/button";
 
 interface Recording {
@@ -35,18 +35,29 @@ export function ScreenshotButton() {
   );
 }
 
+/** Says where the video is if the server or the device goes while it is being recorded. */
+function watchForInterruption(path: string): () => void {
+  const report = () => warn("The video was interrupted", `The part that was saved is in ${path}`);
+  const subscriptions = [
+    useLink.subscribe(({ state }) => state === "down" && report()),
+    usePresence.subscribe(({ presence }) => presence.state === "lost" && report()),
+  ];
+  return () => {
+    for (const unsubscribe of subscriptions) unsubscribe();
+  };
+}
+
 export function VideoButton() {
   const deviceId = useDevice()?.status.device.id;
-  const [recording, setRecording] = useState(false);
+  const [video, setVideo] = useState<Recording>();
+  const recording = video?.recording;
+  const path = recording ? video.path : undefined;
+  useEffect(() => (path ? watchForInterruption(path) : undefined), [path]);
   useEffect(() => {
-    setRecording(false);
+    setVideo(undefined);
     if (!deviceId) return;
     // An agent, or another tab, may start and stop it too.
-    const refresh = () =>
-      act<Recording>("record", { action: "status" }).then(
-        (data) => setRecording(data.recording),
-        () => {},
-      );
+    const refresh = () => act<Recording>("record", { action: "status" }).then(setVideo, () => {});
     void refresh();
     return onMessage("timeline", ({ events, past }) => {
       if (!past && events.some(({ action, failure }) => action === "record" && !failure))
@@ -56,13 +67,14 @@ export function VideoButton() {
 
   async function toggle(): Promise<void> {
     const data = await act<Recording>("record", { action: recording ? "stop" : "start" });
-    setRecording(data.recording);
+    setVideo(data);
     if (data.recording || !data.download) return;
     download(data.download, "mp4");
     announce("Saved the video", data.path);
   }
   return (
     <IconButton
+      once
       icon={recording ? Square : Video}
       label={recording ? "Stop video" : "Record video"}
       className={recording ? "text-bad *:fill-current" : undefined}

@@ -85,7 +85,7 @@ function Choices({ problem, advice }: { problem: Failure; advice: string }) {
 function NoticeBar() {
   const { notice } = useNotice();
   useEffect(() => {
-    if (!notice) return;
+    if (!notice || notice.stays) return;
     const timer = setTimeout(dismissNotice, NOTICE_MS);
     return () => clearTimeout(timer);
   }, [notice]);

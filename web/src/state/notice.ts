@@ -6,6 +6,8 @@ interface Notice {
   tone: "good" | "bad";
   message: string;
   detail?: string;
+  /** Until it is dismissed, as nobody may be looking when it comes. */
+  stays?: boolean;
 }
 
 export const useNotice = create<{ notice: Notice | null }>(() => ({ notice: null }));
@@ -39,6 +41,10 @@ export function announce(message: string, detail?: string): void {
 
 export function complain({ message, nextStep }: { message: string; nextStep?: string }): void {
   useNotice.setState({ notice: { tone: "bad", message: sentence(message), detail: nextStep } });
+}
+
+export function warn(message: string, detail: string): void {
+  useNotice.setState({ notice: { tone: "bad", message, detail, stays: true } });
 }
 
 export function dismissNotice(): void {

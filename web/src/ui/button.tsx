@@ -25,9 +25,11 @@ export interface ButtonProps extends ComponentProps<"button">, VariantProps<type
   shortcut?: string;
   /** Why it cannot be used at the moment. */
   unavailable?: string | null;
+  /** A double click is one click, since the first may change what the button does. */
+  once?: boolean;
 }
 
-export function Button({ variant, hint, shortcut, unavailable, ...props }: ButtonProps) {
+export function Button({ variant, hint, shortcut, unavailable, once, ...props }: ButtonProps) {
   return (
     <Tooltip title={hint} shortcut={shortcut} detail={unavailable}>
       <button
@@ -36,7 +38,10 @@ export function Button({ variant, hint, shortcut, unavailable, ...props }: Butto
         aria-disabled={unavailable ? true : undefined}
         aria-description={unavailable ?? undefined}
         className={cn(styles({ variant }), props.className)}
-        onClick={unavailable ? (event) => event.preventDefault() : props.onClick}
+        onClick={(event) => {
+          if (unavailable || (once && event.detail > 1)) event.preventDefault();
+          else props.onClick?.(event);
+        }}
       />
     </Tooltip>
   );
