@@ -79,14 +79,17 @@ test("the app's errors come with the action that caused them", async ({ agent, o
   expect(logs.split("\n")).toEqual([expect.stringContaining("HTTP 500"), `cursor: ${cursor + 2}`]);
 });
 
-test("exceptions and dialogs are reported", async ({ agent, openAwkward }) => {
+test("exceptions are reported, and a confirm waits for its answer", async ({
+  agent,
+  openAwkward,
+}) => {
   await openAwkward();
   expect((await agent.call("sim_tap", { label: "Throw" })).text).toContain("Uncaught TypeError");
   const nagged = (await agent.call("sim_tap", { label: "Nag" })).text;
   expect(nagged).toMatch(/\nconsole error: cause\nconsole error: effect, 20 times$/);
   const asked = (await agent.call("sim_tap", { label: "Ask" })).text;
-  expect(asked).toContain("confirmed: true");
-  expect(asked).toMatch(/Are you sure\?.* was answered with OK/);
+  expect(asked).toContain('text "Are you sure?"');
+  expect((await agent.call("sim_tap", { label: "Cancel" })).text).toContain("confirmed: false");
 });
 
 test("input without effect says so, and at last points to doctor", async ({

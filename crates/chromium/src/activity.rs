@@ -10,6 +10,7 @@ use sim_model::{ErrorCode, Result};
 use tokio::time::{Instant, sleep};
 
 use crate::device::WebDevice;
+use crate::responsiveness::STUCK_AFTER;
 use crate::startup::{self, Start};
 use crate::tab::{Tab, unreadable};
 
@@ -30,7 +31,9 @@ impl Tab {
     pub async fn settle_document(&self, limit: Duration) -> Result<Option<Pending>> {
         let script = format!("__agentSimulatorActivity.settle({})", limit.as_millis());
         match self.evaluate(&script, limit + GRACE).await {
-            Err(error) if error.code == ErrorCode::DeviceLost => Err(error),
+            Err(error) if matches!(error.code, ErrorCode::DeviceLost | ErrorCode::Covered) => {
+                Err(error)
+            }
             _ if self.is_loading() => Ok(None),
             Ok(counts) => {
                 let Counts { requests, timers, animations, busy } =
@@ -49,13 +52,20 @@ impl Tab {
     }
 }
 
-#[async_trait]
-impl Activity for WebDevice {
-    async fn mark(&self) -> Result<()> {
-        self.tab.query("__agentSimulatorActivity.mark()").await
+impl WebDevice {
+    /// Resolves once the page has hung for `limit`, counting the time that the input itself waited.
+    /// An app that is still starting has a limit of its own.
+    async fn hung_for(&self, limit: Duration) {
+        loop {
+            self.tab.silent_for(limit.max(STUCK_AFTER)).await;
+            if self.startup.has_been_ready() {
+                return;
+            }
+            sleep(RETRY_PAUSE).await;
+        }
     }
 
-    async fn settle(&self, limit: Duration) -> Result<Pending> {
+    async fn settle_page(&self, limit: Duration) -> Result<Pending> {
         let starting = Pending { starting: true, ..Pending::default() };
         let mut deadline = Instant::now() + limit;
         // A page that reloads for ever starts for ever.
@@ -78,20 +88,43 @@ impl Activity for WebDevice {
             }
         }
     }
+}
+
+#[async_trait]
+impl Activity for WebDevice {
+    /// On a blocked page the last mark stands, so the work that an answer lets go on is tracked.
+    async fn mark(&self) -> Result<()> {
+        let marked = self.tab.query("__agentSimulatorActivity.mark()").await;
+        if self.tab.is_asking() || self.tab.is_stuck() { Ok(()) } else { marked }
+    }
+
+    /// A page that asks a question has done all that it can.
+    async fn settle(&self, limit: Duration) -> Result<Pending> {
+        tokio::select! {
+            biased;
+            pending = self.tab.until_asked(self.settle_page(limit)) => pending,
+            () = self.hung_for(limit) => Ok(Pending { busy: true, ..Pending::default() }),
+        }
+    }
 
     async fn has_redrawn(&self) -> Result<bool> {
         self.tab.query("__agentSimulatorActivity.hasRedrawn()").await
     }
 
     async fn revision(&self) -> Result<Option<u64>> {
+        if let Some(question) = self.tab.open_question() {
+            return Ok(Some(hash_of(question)));
+        }
         if self.tab.is_loading() {
             return Ok(None);
         }
         let state: Option<String> = self.tab.query("__agentSimulatorActivity.revision()").await?;
-        Ok(state.map(|state| {
-            let mut hasher = DefaultHasher::new();
-            state.hash(&mut hasher);
-            hasher.finish()
-        }))
+        Ok(state.map(hash_of))
     }
+}
+
+fn hash_of(state: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    state.hash(&mut hasher);
+    hasher.finish()
 }

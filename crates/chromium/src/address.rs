@@ -4,19 +4,33 @@ use sim_device::{DeviceInfo, DeviceState, Platform};
 use sim_model::{Error, Result};
 use url::Url;
 
-/// The device at `address` and its app's URL; `None` if the address is of another kind.
+/// The device at `address` and its app's URL; `None` if the address is of another kind. Every
+/// spelling of one URL gives the same id.
 pub(crate) fn parse(address: &str) -> Option<Result<(DeviceInfo, Url)>> {
     let (prefix, location) = address.trim().split_once(':')?;
     let number = prefix.strip_prefix("web")?;
     if !number.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    let location = with_scheme(location);
-    Some(web_url(&location).map(|url| {
+    let number = if number.is_empty() { "1" } else { number.trim_start_matches('0') };
+    let number = match number {
+        "1" => "",
+        "" => "0",
+        other => other,
+    };
+    Some(web_url(&with_scheme(location.trim())).map(|mut url| {
+        if url.fragment() == Some("") {
+            url.set_fragment(None);
+        }
+        if url.query() == Some("") {
+            url.set_query(None);
+        }
+        let is_bare = &url[url::Position::BeforePath..] == "/";
+        let location = if is_bare { &url[..url::Position::BeforePath] } else { url.as_str() };
         let title = format!("Web {number}");
         let host = &url[url::Position::BeforeHost..url::Position::AfterPort];
         let info = DeviceInfo {
-            id: format!("{prefix}:{location}"),
+            id: format!("web{number}:{location}"),
             name: format!("{} ({host})", title.trim_end()),
             platform: Platform::Web,
             os: None,
@@ -28,7 +42,10 @@ pub(crate) fn parse(address: &str) -> Option<Result<(DeviceInfo, Url)>> {
 }
 
 pub(crate) fn with_scheme(location: &str) -> String {
-    if location.contains("://") { location.to_owned() } else { format!("http://{location}") }
+    // A query may hold another URL.
+    let has_scheme =
+        location.split_once("://").is_some_and(|(start, _)| !start.contains(['/', '?', '#']));
+    if has_scheme { location.to_owned() } else { format!("http://{location}") }
 }
 
 pub(crate) fn web_url(text: &str) -> Result<Url> {

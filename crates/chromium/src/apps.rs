@@ -1,4 +1,5 @@
-//! On the web device an app is a site: its id is a URL, and its data is that origin's storage.
+//! On the web device an app is a site: its id is a URL, and its data is all that the device
+//! stores, since a site keeps its sign-in on other hosts too.
 
 use std::path::Path;
 
@@ -10,12 +11,7 @@ use url::Url;
 
 use crate::address::{web_url, with_scheme};
 use crate::device::WebDevice;
-
-/// What shows while no app runs.
-const HOME_SCREEN: &str = "data:text/html,<title>Home screen</title>\
-    <meta name=viewport content='width=device-width'>\
-    <body style='display:grid;place-items:center;height:90vh;font:17px system-ui;color:dimgray'>\
-    <p>No app is running";
+use crate::navigation::HOME_SCREEN;
 
 impl WebDevice {
     /// A bundle id names the device's own app, so that one flow serves native and web alike.
@@ -80,10 +76,13 @@ impl Apps for WebDevice {
     }
 
     async fn clear_data(&self, id: &str) -> Result<()> {
-        let origin = self.app_url(id)?.origin().ascii_serialization();
-        self.stop(id).await?;
-        let everything = json!({ "origin": origin, "storageTypes": "all" });
-        self.tab.run("Storage.clearDataForOrigin", everything).await
+        self.app_url(id)?;
+        // Whichever site is in front could write its data again.
+        self.start_afresh(HOME_SCREEN).await?;
+        // To Chrome, what is not an origin stands for all of them.
+        let everything = json!({ "origin": "*", "storageTypes": "all" });
+        self.tab.run("Storage.clearDataForOrigin", everything).await?;
+        self.tab.run("Network.clearBrowserCache", json!({})).await
     }
 
     async fn open_url(&self, url: &str) -> Result<()> {

@@ -6,9 +6,11 @@ use std::time::Duration;
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use sim_device::{Backend, Check, CheckStatus, Device, DeviceInfo, Route};
-use sim_model::{Error, Result};
+use sim_model::{Error, Result, limits};
 use sim_process::{Output, Toolbox};
+use tokio::sync::Semaphore;
 
+use crate::browser::Browser;
 use crate::device::WebDevice;
 use crate::{address, browser};
 
@@ -17,11 +19,17 @@ const VERSION_DEADLINE: Duration = Duration::from_secs(20);
 pub struct ChromiumBackend {
     toolbox: Toolbox,
     opened: Mutex<Vec<Weak<WebDevice>>>,
+    /// One for each browser that may still be started.
+    places: Arc<Semaphore>,
 }
 
 impl ChromiumBackend {
     pub fn new(toolbox: Toolbox) -> Self {
-        Self { toolbox, opened: Mutex::default() }
+        Self {
+            toolbox,
+            opened: Mutex::default(),
+            places: Arc::new(Semaphore::new(limits::WEB_DEVICES)),
+        }
     }
 
     fn running(&self) -> Vec<Arc<WebDevice>> {
@@ -57,7 +65,15 @@ impl Backend for ChromiumBackend {
         let (info, url) = address::parse(&device.id).ok_or_else(|| {
             Error::invalid(format!("{:?} is not a web device", device.id), "Give it as web:URL.")
         })??;
-        let device = Arc::new(WebDevice::open(&browser::find(&self.toolbox)?, info, url).await?);
+        let place = Arc::clone(&self.places).try_acquire_owned().map_err(|_| {
+            Error::invalid(
+                format!("{} web devices are open, which is the limit", limits::WEB_DEVICES),
+                "Shut one down with the device action, or open the address as a link on one of them.",
+            )
+            .with_evidence(self.running().iter().map(|device| device.info().id.clone()))
+        })?;
+        let browser = Browser::launch(&browser::find(&self.toolbox)?, place).await?;
+        let device = Arc::new(WebDevice::open(browser, info, url).await?);
         self.opened.lock().push(Arc::downgrade(&device));
         Ok(device)
     }

@@ -9,10 +9,10 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 use sim_model::{Error, Result};
-use sim_process::{Child, Program, Toolbox};
-use tempfile::TempDir;
+use sim_process::{Child, Program, TemporaryFolder, Toolbox};
 use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
 use tokio::net::unix::pipe;
+use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
 
 use crate::cdp::Connection;
@@ -88,7 +88,8 @@ fn in_mac_app(toolbox: &Toolbox, bundle: &Path) -> Option<Program> {
 /// Dropping it kills Chrome, and then removes the profile.
 pub(crate) struct Browser {
     child: Child,
-    _profile: TempDir,
+    _profile: TemporaryFolder,
+    _place: OwnedSemaphorePermit,
     pub connection: Arc<Connection>,
     /// Such as `156.0.8078.159`.
     pub version: String,
@@ -100,12 +101,12 @@ struct Version {
 }
 
 impl Browser {
-    pub async fn launch(program: &Program) -> Result<Self> {
+    pub async fn launch(program: &Program, place: OwnedSemaphorePermit) -> Result<Self> {
         let could_not = |cause: io::Error| {
             let next_step = "Check that the temporary folder (TMPDIR) is writable.";
             Error::failed(format!("could not prepare to start Chrome: {cause}"), next_step)
         };
-        let profile = TempDir::with_prefix("agent-simulator-chrome-").map_err(could_not)?;
+        let profile = TemporaryFolder::with_prefix("agent-simulator-chrome-").map_err(could_not)?;
         let (commands, their_commands) = pipe::pipe().map_err(could_not)?;
         let (their_messages, messages) = pipe::pipe().map_err(could_not)?;
         let descriptors = vec![
@@ -126,7 +127,7 @@ impl Browser {
         match connection.call(None, "Browser.getVersion", json!({}), START_DEADLINE).await {
             Ok(Version { product }) => {
                 let version = product.rsplit('/').next().unwrap_or_default().to_owned();
-                Ok(Self { child, _profile: profile, connection, version })
+                Ok(Self { child, _profile: profile, _place: place, connection, version })
             }
             Err(_) => {
                 drop(child);

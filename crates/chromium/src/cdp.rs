@@ -12,6 +12,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
+use sim_model::json::well_formed;
 use sim_model::{Error, Result, limits};
 use tokio::io::AsyncWriteExt;
 use tokio::net::unix::pipe;
@@ -87,7 +88,9 @@ impl Connection {
     }
 
     fn deliver(&self, message: &[u8]) {
-        let Ok(message) = serde_json::from_slice::<Incoming>(message) else {
+        let message = String::from_utf8_lossy(message);
+        let message = well_formed(&message);
+        let Ok(message) = serde_json::from_str::<Incoming>(&message) else {
             return tracing::debug!("Chrome sent a message that is not CDP");
         };
         if let Some(caller) = message.id.and_then(|id| self.waiting.lock().remove(&id)) {

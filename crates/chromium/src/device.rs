@@ -11,18 +11,18 @@ use sim_device::{
     Profile, Route, Settings,
 };
 use sim_model::{Error, Result, Screen};
-use sim_process::Program;
 use url::Url;
 
 use crate::browser::Browser;
-use crate::camera::Camera;
 use crate::logs::PageLogs;
 use crate::phone;
+use crate::question_picture::QuestionPicture;
 use crate::screencast::Screencast;
 use crate::startup::Startup;
 use crate::tab::{OWN_SCRIPT_URL, Tab};
 use crate::touch::Fingers;
-use crate::tree::Handles;
+use crate::tree::{Handles, LastReading};
+use crate::viewport::Viewport;
 
 const TREE_COST: Duration = Duration::from_millis(10);
 /// No step settles after the first load, which often ends in a redirect or a first request.
@@ -35,28 +35,32 @@ pub(crate) struct WebDevice {
     pub home: Url,
     pub tab: Tab,
     pub startup: Arc<Startup>,
-    pub camera: Arc<Camera>,
+    pub viewport: Arc<Viewport>,
     pub screencast: Arc<Screencast>,
     pub fingers: Fingers,
     pub handles: Handles,
+    pub last_reading: LastReading,
+    pub question_picture: Arc<QuestionPicture>,
     logs: Arc<PageLogs>,
 }
 
 impl WebDevice {
     /// Returns once the app can take input.
-    pub async fn open(program: &Program, mut info: DeviceInfo, home: Url) -> Result<Self> {
-        let browser = Browser::launch(program).await?;
+    pub async fn open(browser: Browser, mut info: DeviceInfo, home: Url) -> Result<Self> {
         let tab = Tab::open(Arc::clone(&browser.connection)).await?;
         let version = browser.version.clone();
         info.os = Some(format!("Chrome {}", version.split('.').next().unwrap_or_default()));
-        let camera = Camera::of(&tab);
+        let viewport = Viewport::of(&tab);
+        let screencast = Screencast::of(&tab, &viewport);
         let device = Self {
             info,
             browser: Mutex::new(Some(browser)),
             home,
             startup: Startup::of(&tab),
-            screencast: Screencast::of(&tab, &camera),
-            camera,
+            last_reading: LastReading::of(&tab),
+            question_picture: QuestionPicture::of(&tab, &viewport, &screencast),
+            screencast,
+            viewport,
             fingers: Fingers::on(&tab),
             handles: Handles::default(),
             logs: PageLogs::of(&tab),
@@ -78,7 +82,6 @@ impl WebDevice {
         // Bodies are never asked for, so Chrome need not keep them.
         let no_bodies = json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 });
         tokio::try_join!(
-            tab.run("Inspector.enable", json!({})),
             tab.run("Page.enable", json!({})),
             tab.run("Runtime.enable", json!({})),
             tab.run("Network.enable", no_bodies),
@@ -93,7 +96,7 @@ impl WebDevice {
     }
 
     pub fn current_screen(&self) -> Screen {
-        phone::screen(self.camera.orientation())
+        phone::screen(self.viewport.orientation())
     }
 
     pub fn is_running(&self) -> bool {

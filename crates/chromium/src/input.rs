@@ -49,7 +49,11 @@ impl WebDevice {
         }
         let script = "__agentSimulatorActivity.tapDelivered()
             .then(__agentSimulatorAccessibility.focusedField)";
-        match self.tab.query(script).await? {
+        let field = match self.tab.open_question() {
+            Some(question) if question.field.is_some() => FocusedField::SingleLine,
+            _ => self.tab.query(script).await?,
+        };
+        match field {
             FocusedField::None => Err(Error::invalid(
                 "no text field has the focus",
                 "Tap a field first, or use fill.",
@@ -68,13 +72,33 @@ impl WebDevice {
     /// Calls a function of the page's script with an element's number, then `arguments`.
     async fn call_on(&self, handle: u64, function: &str, arguments: Value) -> Result<Value> {
         let number = self.handles.in_page(handle).ok_or_else(gone)?;
-        self.camera.note_input();
+        self.viewport.note_input();
         let script = format!("__agentSimulatorAccessibility.{function}({number}, ...{arguments})");
-        self.tab.evaluate(&script, DEADLINE).await
+        self.tab.unless_blocked(self.tab.evaluate(&script, DEADLINE)).await
+    }
+
+    /// Stops if a key raises a question, which the keys after it were not meant to answer.
+    async fn press_in_page(&self, presses: &[KeyPress]) -> Result<()> {
+        let events = presses.iter().map(keys::events).collect::<Result<Vec<_>>>()?;
+        for (index, [down, up]) in events.into_iter().enumerate() {
+            let pressed = async {
+                self.tab.refuse_if_blocked()?;
+                self.send_key(down).await
+            };
+            pressed.await.map_err(|error| if index > 0 { error.after_input() } else { error })?;
+            self.send_key(up).await.map_err(Error::after_input)?;
+        }
+        Ok(())
+    }
+
+    async fn send_key(&self, event: Value) -> Result<()> {
+        self.viewport.note_input();
+        self.tab.done_or_queued(self.tab.input("Input.dispatchKeyEvent", event)).await
     }
 
     async fn insert(&self, text: &str) -> Result<()> {
-        self.camera.note_input();
+        self.tab.refuse_if_blocked()?;
+        self.viewport.note_input();
         self.tab.input("Input.insertText", json!({ "text": text })).await
     }
 }
@@ -104,13 +128,10 @@ impl Input for WebDevice {
     }
 
     async fn press_keys(&self, presses: &[KeyPress]) -> Result<()> {
-        let events = presses.iter().map(keys::events).collect::<Result<Vec<_>>>()?;
-        for (index, event) in events.into_iter().flatten().enumerate() {
-            self.camera.note_input();
-            let sent = self.tab.input("Input.dispatchKeyEvent", event).await;
-            sent.map_err(|error| if index > 0 { error.after_input() } else { error })?;
+        if self.tab.is_asking() {
+            return self.press_in_question(presses).await;
         }
-        Ok(())
+        self.press_in_page(presses).await
     }
 
     async fn check_text(&self, text: &str) -> Result<()> {
@@ -119,7 +140,7 @@ impl Input for WebDevice {
 
     async fn type_text(&self, text: &str) -> Result<()> {
         let text = &with_plain_breaks(text);
-        if text.len() > MOST_KEYSTROKES {
+        if text.len() > MOST_KEYSTROKES || self.tab.is_asking() {
             return self.paste_text(text).await;
         }
         self.check_field_takes(text).await?;
@@ -127,7 +148,7 @@ impl Input for WebDevice {
         let runs = characters.chunk_by(|a, b| keystroke(*a).is_some() == keystroke(*b).is_some());
         for (index, run) in runs.enumerate() {
             let sent = match run.iter().copied().map(keystroke).collect::<Option<Vec<_>>>() {
-                Some(presses) => self.press_keys(&presses).await,
+                Some(presses) => self.press_in_page(&presses).await,
                 None => self.insert(&String::from_iter(run)).await,
             };
             sent.map_err(|error| if index > 0 { error.after_input() } else { error })?;
@@ -138,7 +159,11 @@ impl Input for WebDevice {
     async fn paste_text(&self, text: &str) -> Result<()> {
         let text = &with_plain_breaks(text);
         self.check_field_takes(text).await?;
-        self.insert(text).await
+        if self.tab.is_asking() {
+            self.type_in_question(text).await
+        } else {
+            self.insert(text).await
+        }
     }
 
     async fn clear_field(&self, _characters: usize) -> Result<()> {
@@ -165,7 +190,9 @@ impl Input for WebDevice {
 
     /// There is no keyboard to put away, but on a phone that also ends editing.
     async fn hide_keyboard(&self) -> Result<()> {
-        self.tab.query("__agentSimulatorAccessibility.blurFocusedField()").await
+        self.tab
+            .until_asked(self.tab.query("__agentSimulatorAccessibility.blurFocusedField()"))
+            .await
     }
 
     fn supports_button(&self, button: Button) -> Result<()> {
@@ -177,6 +204,9 @@ impl Input for WebDevice {
 
     async fn press_button(&self, button: Button) -> Result<()> {
         self.supports_button(button)?;
+        if self.tab.is_asking() {
+            return self.tab.give_to_question(|_| Some(false)).await;
+        }
         // On the first screen, Back has nowhere to go.
         let Some(entry) = self.tab.history().await?.previous().map(|entry| entry.id) else {
             return Ok(());

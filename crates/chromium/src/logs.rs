@@ -1,5 +1,5 @@
 //! The page's console, uncaught errors and failed requests, and the windows that it asks for.
-//! Nobody can see a dialog or a second window, so each is dealt with at once, and logged.
+//! Nobody can see a second window, so it is closed at once, and logged.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -18,6 +18,7 @@ use tokio_stream::wrappers::BroadcastStream;
 
 use crate::console::{self, RemoteObject, StackTrace};
 use crate::tab::Tab;
+use crate::{crashes, dialogs};
 
 /// A follower that falls further behind than this loses the oldest entries.
 const BACKLOG: usize = 1024;
@@ -31,9 +32,14 @@ pub(crate) struct PageLogs {
 
 /// Lives in the tab's listeners, so followers' streams end when the browser does.
 #[derive(Clone)]
-struct LogWriter(broadcast::Sender<LogEntry>);
+pub(crate) struct LogWriter(broadcast::Sender<LogEntry>);
 
 impl LogWriter {
+    /// As an error, so that it reaches the caller's result.
+    pub fn error(&self, message: &str) {
+        self.write(LogLevel::Error, LogOrigin::Console, message, Vec::new());
+    }
+
     fn write(&self, level: LogLevel, origin: LogOrigin, message: &str, stack: Vec<BundleFrame>) {
         let message: String = message.chars().take(MESSAGE_CHARACTERS).collect();
         let _ = self.0.send(LogEntry { stack, ..LogEntry::now(level, origin, message) });
@@ -48,6 +54,8 @@ impl PageLogs {
         log_console(tab, &writer);
         log_requests(tab, &writer);
         dismiss_windows(tab, &writer);
+        dialogs::watch(tab, writer.clone());
+        crashes::watch(tab, writer);
         Arc::new(logs)
     }
 }
@@ -186,25 +194,13 @@ fn log_requests(tab: &Tab, writer: &LogWriter) {
 }
 
 fn dismiss_windows(tab: &Tab, writer: &LogWriter) {
-    let note = |writer: &LogWriter, text: String| {
-        writer.write(LogLevel::Error, LogOrigin::Console, &text, Vec::new())
-    };
-    let dialogs = writer.clone();
-    tab.on("Page.javascriptDialogOpening", move |tab, dialog: Value| {
-        let answer = dialog["defaultPrompt"].as_str().unwrap_or_default();
-        tab.send("Page.handleJavaScriptDialog", json!({ "accept": true, "promptText": answer }));
-        let kind = dialog["type"].as_str().unwrap_or_default();
-        if kind != "beforeunload" {
-            note(&dialogs, format!("the page's {kind} {} was answered with OK", dialog["message"]));
-        }
-    });
     let windows = writer.clone();
     tab.on("Page.windowOpen", move |_, window: Value| {
-        note(&windows, format!("the page's new window on {} was closed", window["url"]));
+        windows.error(&format!("the page's new window on {} was closed", window["url"]));
     });
     let choosers = writer.clone();
     tab.on("Page.fileChooserOpened", move |_, _: Value| {
-        note(&choosers, "the page asked for a file, and the web device has none".to_owned());
+        choosers.error("the page asked for a file, and the web device has none");
     });
     tab.on("Target.targetCreated", |tab, created: Value| {
         let target = &created["targetInfo"];

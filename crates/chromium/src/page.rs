@@ -25,7 +25,7 @@ pub(crate) struct BindingCall {
 #[async_trait]
 impl Page for Tab {
     async fn evaluate(&self, expression: &str) -> Result<Value> {
-        Tab::evaluate(self, expression, DEADLINE).await
+        self.as_own_script(Tab::evaluate(self, expression, DEADLINE)).await
     }
 
     async fn preload(&self, script: &str) -> Result<()> {
@@ -39,7 +39,7 @@ impl Page for Tab {
             call.name != wanted
                 || !matches!(sender.try_send(call.payload), Err(TrySendError::Closed(_)))
         });
-        self.run("Runtime.addBinding", json!({ "name": name })).await?;
+        self.done_or_queued(self.run("Runtime.addBinding", json!({ "name": name }))).await?;
         Ok(ReceiverStream::new(receiver).boxed())
     }
 }

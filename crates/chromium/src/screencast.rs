@@ -13,13 +13,13 @@ use futures::Stream;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
-use sim_device::{Frame, FrameData, StreamRequest};
+use sim_device::{Codec, Frame, FrameData, StreamRequest};
 use sim_model::Result;
 use tokio::sync::watch;
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
-use crate::camera::Camera;
 use crate::tab::Tab;
+use crate::viewport::Viewport;
 
 /// How long the picture and the input must both be still before a sharp frame is taken. A touch
 /// during the capture has to wait for it, so this is longer than the gap between repeated taps.
@@ -32,7 +32,7 @@ const CAST_FPS: u32 = 60;
 
 pub(crate) struct Screencast {
     tab: Tab,
-    camera: Arc<Camera>,
+    viewport: Arc<Viewport>,
     /// Only the newest frame is kept: a stale one is worthless.
     latest: watch::Sender<Option<Cast>>,
     streams: Mutex<usize>,
@@ -68,9 +68,9 @@ struct Subscription {
 }
 
 impl Screencast {
-    pub fn of(tab: &Tab, camera: &Arc<Camera>) -> Arc<Self> {
+    pub fn of(tab: &Tab, viewport: &Arc<Viewport>) -> Arc<Self> {
         let latest = watch::Sender::new(None);
-        let (frames, capturer) = (latest.clone(), Arc::clone(camera));
+        let (frames, capturer) = (latest.clone(), Arc::clone(viewport));
         tab.on("Page.screencastFrame", move |tab, frame: CastEvent| {
             tab.send("Page.screencastFrameAck", json!({ "sessionId": frame.session_id }));
             let is_echo = frame.metadata.timestamp.is_some_and(|at| capturer.was_capturing_at(at));
@@ -78,8 +78,20 @@ impl Screencast {
                 frames.send_replace(Some(Cast { jpeg: jpeg.into(), is_echo }));
             }
         });
-        let (tab, camera) = (tab.clone(), Arc::clone(camera));
-        Arc::new(Self { tab, camera, latest, streams: Mutex::new(0) })
+        let (tab, viewport) = (tab.clone(), Arc::clone(viewport));
+        Arc::new(Self { tab, viewport, latest, streams: Mutex::new(0) })
+    }
+
+    /// What the page last drew, which Chrome can give even while the page is blocked.
+    pub async fn last_frame(self: &Arc<Self>) -> Option<Bytes> {
+        const PATIENCE: Duration = Duration::from_secs(1);
+        const REQUEST: StreamRequest =
+            StreamRequest { codec: Codec::Stills, fps: CAST_FPS, quality: 80, scale: 1.0 };
+        let is_casting = *self.streams.lock() > 0;
+        let _stream = if is_casting { None } else { Some(self.watch(REQUEST, 0).await.ok()?) };
+        let mut latest = self.latest.subscribe();
+        let cast = timeout(PATIENCE, latest.wait_for(Option::is_some)).await.ok()?.ok()?;
+        cast.as_ref().map(|cast| cast.jpeg.clone())
     }
 
     /// The newest request decides the cast's quality and size for every stream.
@@ -104,7 +116,7 @@ impl Screencast {
         }
         // Starting afresh is what makes Chrome send a first frame of a still page.
         self.tab.send("Page.stopScreencast", json!({}));
-        self.tab.run("Page.startScreencast", params).await?;
+        self.tab.done_or_queued(self.tab.run("Page.startScreencast", params)).await?;
         let connection = Arc::clone(&self.tab.connection);
         Ok(async_stream::try_stream! {
             loop {
@@ -121,10 +133,10 @@ impl Screencast {
 
 impl Subscription {
     async fn next(&mut self) -> Bytes {
-        let (camera, quality) = (Arc::clone(&self.cast.camera), self.request.quality);
+        let (viewport, quality) = (Arc::clone(&self.cast.viewport), self.request.quality);
         let sharp = async {
-            camera.rest(REST).await;
-            camera.capture(json!({ "format": "jpeg", "quality": quality })).await
+            viewport.rest(REST).await;
+            viewport.capture(json!({ "format": "jpeg", "quality": quality })).await
         };
         let wants_sharp = std::mem::take(&mut self.wants_sharp);
         tokio::select! {

@@ -19,13 +19,13 @@ const PERMISSIONS: [(&str, &str); 4] = [
 
 impl WebDevice {
     async fn rotate(&self, orientation: Orientation) -> Result<()> {
-        self.camera.turn(orientation).await?;
+        self.viewport.turn(orientation).await?;
         self.draw_a_frame().await
     }
 
     /// The page learns of a new size or colour scheme when it next draws.
     async fn draw_a_frame(&self) -> Result<()> {
-        self.tab.settle_document(std::time::Duration::ZERO).await.map(drop)
+        self.tab.until_asked(self.tab.settle_document(std::time::Duration::ZERO)).await.map(drop)
     }
 
     async fn permit(&self, app: &str, name: &str, change: PermissionChange) -> Result<()> {
@@ -82,6 +82,7 @@ impl Settings for WebDevice {
     }
 
     async fn apply(&self, setting: &Setting) -> Result<()> {
+        self.tab.refuse_if_blocked()?;
         match setting {
             Setting::Orientation(orientation) => self.rotate(*orientation).await,
             Setting::Appearance(appearance) => {

@@ -52,6 +52,7 @@ struct Document {
     parsed: Instant,
     /// The last sure sign that it was starting.
     last_starting: Instant,
+    has_been_ready: bool,
     origin: Option<Origin>,
     /// Requests in flight, which the page cannot see if they come from `import()`.
     scripts: HashSet<String>,
@@ -93,6 +94,7 @@ impl Startup {
                 *startup.document.lock() = Some(Document {
                     parsed: Instant::now(),
                     last_starting: Instant::now(),
+                    has_been_ready: false,
                     origin: event["frame"]["url"].as_str().and_then(origin_of),
                     scripts: HashSet::new(),
                 });
@@ -139,9 +141,14 @@ impl Startup {
         });
     }
 
+    pub fn has_been_ready(&self) -> bool {
+        self.with_document(|it| it.has_been_ready).unwrap_or(true)
+    }
+
     /// After a load. An app that is not ready in time is still open, and settling says so.
     pub async fn finish(&self) -> Result<()> {
-        self.wait(Instant::now()..Instant::now() + LIMIT).await.map(drop)
+        let waiting = async { self.wait(Instant::now()..Instant::now() + LIMIT).await.map(drop) };
+        self.tab.until_asked(waiting).await
     }
 
     /// Gives up within `giving_up`. A load gets [`LIMIT`] only once, so an app that never starts
@@ -185,7 +192,9 @@ impl Startup {
         let patience = deadline.saturating_duration_since(Instant::now()).max(GRACE);
         let answer = self.tab.evaluate("__agentSimulatorActivity.startupStage()", patience).await;
         let stage = match answer {
-            Err(error) if error.code == ErrorCode::DeviceLost => return Err(error),
+            Err(error) if matches!(error.code, ErrorCode::DeviceLost | ErrorCode::Covered) => {
+                return Err(error);
+            }
             Err(error) if error.code == ErrorCode::Timeout => return Ok(false),
             _ if self.tab.is_loading() => return Ok(false),
             _ if awaited_scripts || awaits_scripts() => Stage::Starting,
@@ -202,7 +211,10 @@ impl Startup {
                 false
             }
             Stage::Working => document.last_starting.elapsed() >= WORKING_LIMIT,
-            Stage::Ready => true,
+            Stage::Ready => {
+                document.has_been_ready = true;
+                true
+            }
         });
         Ok(is_ready.unwrap_or(true))
     }

@@ -1,16 +1,20 @@
-//! The browser's one tab: commands for it, scripts in it, and whether it is loading.
+//! A tab: commands for it, scripts in it, and whether it is loading.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 use sim_model::{Error, ErrorCode, Result};
 use tokio::sync::{Notify, watch};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep};
 
-use crate::cdp::{Connection, DEADLINE};
+use crate::cdp::{Connection, DEADLINE, unanswered};
+use crate::question::Question;
+use crate::responsiveness::Responsiveness;
 
 /// Metro can take this long over its first bundle.
 pub(crate) const LOAD_DEADLINE: Duration = Duration::from_secs(180);
@@ -25,8 +29,19 @@ pub(crate) struct Tab {
     /// Also the id of its top frame.
     pub target: Arc<str>,
     session: Arc<str>,
-    loading: watch::Sender<bool>,
+    load: watch::Sender<Load>,
     new_document: Arc<Notify>,
+    pub question: watch::Sender<Option<Question>>,
+    pub responsiveness: Arc<Mutex<Responsiveness>>,
+    pub leaving: Arc<AtomicBool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Load {
+    /// The old document is still there, while the server is asked for the next.
+    Requested,
+    Parsing,
+    Done,
 }
 
 #[derive(Deserialize)]
@@ -50,49 +65,64 @@ struct Returned {
 }
 
 impl Tab {
+    /// The app's tab.
     pub async fn open(connection: Arc<Connection>) -> Result<Self> {
-        let browser =
-            async |method, params| connection.call::<Value>(None, method, params, DEADLINE).await;
-        let text = |value: &Value| Arc::from(value.as_str().unwrap_or_default());
-        let created = browser("Target.createTarget", json!({ "url": "about:blank" })).await?;
-        let attach = json!({ "targetId": created["targetId"], "flatten": true });
-        let attached = browser("Target.attachToTarget", attach).await?;
-        let tab = Self {
-            target: text(&created["targetId"]),
-            session: text(&attached["sessionId"]),
-            loading: watch::Sender::new(false),
-            new_document: Arc::default(),
-            connection,
-        };
+        let tab = Self::create(connection, json!({ "url": "about:blank" })).await?;
         tab.watch_life();
         Ok(tab)
     }
 
+    /// A tab in a window of its own, which leaves the app's in front. It reports no events.
+    pub async fn blank(connection: Arc<Connection>) -> Result<Self> {
+        Self::create(connection, json!({ "url": "about:blank", "newWindow": true })).await
+    }
+
+    async fn create(connection: Arc<Connection>, target: Value) -> Result<Self> {
+        let browser =
+            async |method, params| connection.call::<Value>(None, method, params, DEADLINE).await;
+        let text = |value: &Value| Arc::from(value.as_str().unwrap_or_default());
+        let created = browser("Target.createTarget", target).await?;
+        let attach = json!({ "targetId": created["targetId"], "flatten": true });
+        let attached = browser("Target.attachToTarget", attach).await?;
+        Ok(Self {
+            target: text(&created["targetId"]),
+            session: text(&attached["sessionId"]),
+            load: watch::Sender::new(Load::Done),
+            new_document: Arc::default(),
+            question: watch::Sender::new(None),
+            responsiveness: Arc::default(),
+            leaving: Arc::default(),
+            connection,
+        })
+    }
+
     fn watch_life(&self) {
-        for (event, cause) in [
-            ("Inspector.targetCrashed", "the page crashed"),
-            ("Target.detachedFromTarget", "the page was closed"),
-        ] {
-            self.on(event, move |tab, _: IgnoredAny| tab.connection.lose(cause));
-        }
+        self.on("Target.detachedFromTarget", |tab, event: Value| {
+            if event["sessionId"] == *tab.session {
+                tab.connection.lose("the page was closed");
+            }
+        });
         for (event, is_loading) in
             [("Page.frameStartedLoading", true), ("Page.frameStoppedLoading", false)]
         {
             self.on(event, move |tab, FrameEvent { frame_id }| {
                 if *frame_id == *tab.target {
-                    tab.loading.send_replace(is_loading);
+                    tab.expect_load(is_loading);
                 }
             });
         }
         self.on("Page.frameNavigated", |tab, event: Value| {
             if event["frame"]["id"] == *tab.target {
+                if tab.is_loading() {
+                    tab.load.send_replace(Load::Parsing);
+                }
+                tab.leaving.store(false, Ordering::Relaxed);
+                tab.responsiveness.lock().excuse();
                 tab.new_document.notify_waiters();
             }
         });
         // The app's scripts have run by now, and one slow image should not hold everything up.
-        self.on("Page.domContentEventFired", |tab, _: IgnoredAny| {
-            tab.loading.send_replace(false);
-        });
+        self.on("Page.domContentEventFired", |tab, _: IgnoredAny| tab.expect_load(false));
     }
 
     /// Calls `handler` for each such event for as long as the browser runs.
@@ -112,6 +142,16 @@ impl Tab {
         self.connection.send(Some(&self.session), method, params);
     }
 
+    /// Sent at once, however it is awaited.
+    pub fn call<T: DeserializeOwned>(
+        &self,
+        method: &'static str,
+        params: Value,
+        deadline: Duration,
+    ) -> impl Future<Output = Result<T>> + use<T> {
+        self.connection.call(Some(&self.session), method, params, deadline)
+    }
+
     /// A command that Chrome turns away between two documents was not begun, so it is sent again.
     pub async fn ask<T: DeserializeOwned>(&self, method: &'static str, params: Value) -> Result<T> {
         const PAUSE: Duration = Duration::from_millis(20);
@@ -119,8 +159,7 @@ impl Tab {
         let is_early =
             |error: &Error| error.message.ends_with(BETWEEN_DOCUMENTS) && Instant::now() < deadline;
         loop {
-            match self.connection.call(Some(&self.session), method, params.clone(), DEADLINE).await
-            {
+            match self.call(method, params.clone(), DEADLINE).await {
                 Err(error) if is_early(&error) => {}
                 outcome => return outcome,
             }
@@ -133,6 +172,7 @@ impl Tab {
     }
 
     /// Sends input at once. Unless Chrome refuses it, input that fails may have reached the page.
+    /// Input that raises a question has arrived, though Chrome confirms it only after the answer.
     pub fn input(
         &self,
         method: &'static str,
@@ -148,9 +188,10 @@ impl Tab {
         params: Value,
     ) -> impl Future<Output = Result<()>> + use<> {
         let was_lost = self.connection.is_lost();
-        let answer = self.connection.call(Some(&self.session), method, params, deadline);
+        let (answer, tab) = (self.call(method, params, deadline), self.clone());
         async move {
-            answer.await.map(|IgnoredAny| ()).map_err(|error| match error.code {
+            let answer = async { answer.await.map(|IgnoredAny| ()) };
+            tab.until_asked(answer).await.map_err(|error| match error.code {
                 ErrorCode::Timeout | ErrorCode::DeviceLost if !was_lost => error.after_input(),
                 _ => error,
             })
@@ -164,9 +205,13 @@ impl Tab {
     pub async fn evaluate(&self, expression: &str, deadline: Duration) -> Result<Value> {
         let params =
             json!({ "expression": expression, "returnByValue": true, "awaitPromise": true });
-        let session = Some(&*self.session);
-        let Evaluation { result, exception_details } =
-            self.connection.call(session, "Runtime.evaluate", params, deadline).await?;
+        let Evaluation { result, exception_details } = tokio::select! {
+            biased;
+            question = self.asked() => Err(question.refusal()),
+            answer = async { self.call("Runtime.evaluate", params, deadline).await } => answer,
+            // This waits to its deadline, but later calls can then know how long the page has hung.
+            () = self.silent_for(Duration::MAX) => Err(unanswered("a script", deadline)),
+        }?;
         if exception_details.is_none() {
             return Ok(result.value);
         }
@@ -181,7 +226,7 @@ impl Tab {
         const PAUSE: Duration = Duration::from_millis(50);
         let mut attempt = 1;
         let value = loop {
-            match self.evaluate(expression, DEADLINE).await {
+            match self.unless_blocked(self.evaluate(expression, DEADLINE)).await {
                 Err(error) if error.code == ErrorCode::Failed && attempt < ATTEMPTS => attempt += 1,
                 outcome => break outcome?,
             }
@@ -192,7 +237,7 @@ impl Tab {
 
     pub async fn preload(&self, script: &str) -> Result<()> {
         let params = json!({ "source": script, "runImmediately": true });
-        self.run("Page.addScriptToEvaluateOnNewDocument", params).await
+        self.done_or_queued(self.run("Page.addScriptToEvaluateOnNewDocument", params)).await
     }
 
     /// Counts from this call, not from the first poll.
@@ -201,89 +246,25 @@ impl Tab {
     }
 
     pub fn is_loading(&self) -> bool {
-        *self.loading.borrow()
+        *self.load.borrow() != Load::Done
+    }
+
+    pub fn is_between_documents(&self) -> bool {
+        *self.load.borrow() == Load::Requested
+    }
+
+    pub fn expect_load(&self, is_loading: bool) {
+        self.load.send_replace(if is_loading { Load::Requested } else { Load::Done });
     }
 
     /// Whether the document's scripts had run by `deadline`.
     pub async fn loaded_by(&self, deadline: Instant) -> Result<bool> {
-        let mut loading = self.loading.subscribe();
+        let mut load = self.load.subscribe();
         tokio::select! {
-            _ = loading.wait_for(|is_loading| !is_loading) => Ok(true),
+            _ = load.wait_for(|load| *load == Load::Done) => Ok(true),
             () = tokio::time::sleep_until(deadline) => Ok(false),
             loss = self.connection.lost() => Err(loss),
         }
-    }
-
-    pub async fn navigate(&self, url: &str) -> Result<()> {
-        self.interrupt_if_stuck().await;
-        let (session, params) = (Some(&*self.session), json!({ "url": url }));
-        let outcome: Value =
-            self.connection.call(session, "Page.navigate", params, LOAD_DEADLINE).await?;
-        if let Some(cause) = outcome["errorText"].as_str() {
-            return Err(Error::failed(
-                format!("{url} could not be opened: {cause}"),
-                "Check the address, and start the app's server (`npx expo start`).",
-            ));
-        }
-        self.finish_loading().await
-    }
-
-    pub async fn finish_loading(&self) -> Result<()> {
-        if self.loaded_by(Instant::now() + LOAD_DEADLINE).await? {
-            return Ok(());
-        }
-        Err(Error::timeout(
-            format!("the page was still loading after {LOAD_DEADLINE:?}"),
-            "Look at the output of the app's server, then reload the app.",
-        ))
-    }
-
-    /// A script in an endless loop would block the navigation that is meant to get rid of it.
-    async fn interrupt_if_stuck(&self) {
-        const PATIENCE: Duration = Duration::from_secs(2);
-        if !self.is_loading() && timeout(PATIENCE, self.evaluate("0", DEADLINE)).await.is_err() {
-            let _ = timeout(PATIENCE, self.run("Runtime.terminateExecution", json!({}))).await;
-        }
-    }
-
-    pub async fn reload(&self) -> Result<()> {
-        self.interrupt_if_stuck().await;
-        // Chrome may answer before it reports that loading has begun.
-        self.loading.send_replace(true);
-        if let Err(error) = self.run("Page.reload", json!({})).await {
-            self.loading.send_replace(false);
-            return Err(error);
-        }
-        self.finish_loading().await
-    }
-
-    /// The tab's history, and its place in it.
-    pub async fn history(&self) -> Result<History> {
-        self.ask("Page.getNavigationHistory", json!({})).await
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct History {
-    current_index: usize,
-    entries: Vec<HistoryEntry>,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct HistoryEntry {
-    pub id: u64,
-    pub url: String,
-    pub title: String,
-}
-
-impl History {
-    pub fn current(&self) -> Option<&HistoryEntry> {
-        self.entries.get(self.current_index)
-    }
-
-    pub fn previous(&self) -> Option<&HistoryEntry> {
-        self.entries.get(self.current_index.checked_sub(1)?)
     }
 }
 

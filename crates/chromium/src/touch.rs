@@ -12,11 +12,11 @@ use sim_model::{Error, Ratio, Result};
 use tokio::sync::Semaphore;
 use tokio::time::sleep;
 
-use crate::camera::since_epoch;
 use crate::device::WebDevice;
 use crate::first_frame::FirstFrame;
 use crate::page::BindingCall;
 use crate::tab::Tab;
+use crate::viewport::since_epoch;
 
 const ZOOM_BINDING: &str = "__agentSimulatorZoom";
 /// Chrome takes two frames to confirm a move, so waiting for each would halve a drag's rate.
@@ -62,12 +62,16 @@ impl WebDevice {
     /// Sends each event on time. Waiting for Chrome to confirm the one before can take a frame, or
     /// on a busy page so long that a tap becomes a long press, and a double tap two.
     pub async fn tap(&self, at: Ratio, times: u32) -> Result<()> {
+        if self.tab.is_asking() {
+            return self.tap_question(at).await;
+        }
+        self.tab.refuse_if_blocked()?;
         self.fingers.first_frame.wait().await?;
         let now = since_epoch();
         if self.fingers.stroke.lock().take().is_some() {
             self.dispatch("touchCancel", &[], now).await?;
         }
-        let _view = self.camera.hold_off().await;
+        let _view = self.viewport.hold_off().await;
         let pressed = self.send_touch("touchStart", &[Some(at)], now);
         let mut rest = vec![self.send_touch("touchEnd", &[], now)];
         for earlier in 1..times {
@@ -93,12 +97,12 @@ impl WebDevice {
         });
         let points: Value = points.collect();
         let event = json!({ "type": kind, "touchPoints": points, "timestamp": time.as_secs_f64() });
-        self.camera.send_touch(event)
+        self.viewport.send_touch(event)
     }
 
     async fn dispatch(&self, kind: &str, fingers: &[Option<Ratio>], time: Duration) -> Result<()> {
         let turn = Arc::clone(&self.fingers.moves).acquire_owned().await;
-        let _view = self.camera.hold_off().await;
+        let _view = self.viewport.hold_off().await;
         let confirmed = self.send_touch(kind, fingers, time);
         if kind != "touchMove" || !self.is_running() {
             return confirmed.await;
@@ -123,6 +127,13 @@ impl LiveTouch for WebDevice {
     }
 
     async fn touch(&self, touch: Touch) -> Result<()> {
+        // A stroke that raised the question stays on record, so that the next one cancels it.
+        if self.tab.is_asking() {
+            return self.touch_question(touch).await;
+        }
+        if touch.phase == TouchPhase::Down {
+            self.tab.refuse_if_blocked()?;
+        }
         let at = (touch.at, touch.second_finger);
         let fingers = [Some(touch.at), touch.second_finger];
         let previous = self.fingers.stroke.lock().take();

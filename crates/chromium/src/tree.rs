@@ -1,5 +1,6 @@
 //! Builds the tree from the rows that the script in the page gives.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use async_trait::async_trait;
@@ -12,7 +13,8 @@ use sim_model::{
 };
 
 use crate::device::WebDevice;
-use crate::tab::unreadable;
+use crate::question::Question;
+use crate::tab::{Tab, unreadable};
 
 const KNOWLEDGE: Knowledge = Knowledge {
     identity: true,
@@ -24,7 +26,7 @@ const KNOWLEDGE: Knowledge = Knowledge {
     clips_frames: false,
 };
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Reading {
     /// When the document was created, which tells it from the others.
     document: f64,
@@ -88,12 +90,45 @@ impl Handles {
     }
 }
 
+/// The document's latest reading. While a question is open, it stands in for the page behind.
+#[derive(Clone, Default)]
+pub(crate) struct LastReading(Arc<Mutex<Option<String>>>);
+
+impl LastReading {
+    pub fn of(tab: &Tab) -> Self {
+        let last = Self::default();
+        let forgotten = last.clone();
+        tab.on("Page.frameNavigated", move |tab, event: serde_json::Value| {
+            if event["frame"]["id"] == *tab.target {
+                forgotten.0.lock().take();
+            }
+        });
+        last
+    }
+}
+
 #[async_trait]
 impl Accessibility for WebDevice {
     async fn tree(&self) -> Result<Tree> {
+        let reading = self.read_page().await;
+        let Some(question) = self.tab.open_question() else { return self.build(reading?, None) };
+        let behind = self.last_reading.0.lock().as_deref().map(serde_json::from_str);
+        self.build(behind.and_then(Result::ok).unwrap_or_default(), Some(&question))
+    }
+
+    async fn element_at(&self, at: Ratio) -> Result<Option<Element>> {
+        let script = format!("__agentSimulatorAccessibility.controlAt({}, {})", at.x(), at.y());
+        let row: Option<Row> = self.tab.until_asked(self.tab.query(&script)).await?;
+        Ok(row.map(|row| row.into_element(self.handles.first())))
+    }
+}
+
+impl WebDevice {
+    async fn read_page(&self) -> Result<Reading> {
+        self.tab.refuse_if_blocked()?;
         // With the root, this many rows are one too many, which the builder refuses.
         let script = format!("__agentSimulatorAccessibility.readTree({})", limits::TREE_ELEMENTS);
-        let text: String = self.tab.query(&script).await?;
+        let text: String = self.tab.as_own_script(self.tab.query(&script)).await?;
         if text.len() > limits::TREE_BYTES {
             return Err(Error::invalid(
                 format!("the accessibility tree is larger than {} bytes", limits::TREE_BYTES),
@@ -113,6 +148,11 @@ impl Accessibility for WebDevice {
                 "The app may be starting, or may have crashed. Wait, read its logs, or reload it.",
             ));
         }
+        *self.last_reading.0.lock() = Some(text);
+        Ok(reading)
+    }
+
+    fn build(&self, reading: Reading, question: Option<&Question>) -> Result<Tree> {
         let first_handle = self.handles.first_in(reading.document);
         let mut builder = TreeBuilder::default();
         builder.open(Element {
@@ -131,15 +171,13 @@ impl Accessibility for WebDevice {
             builder.open(row.into_element(first_handle))?;
             open += 1;
         }
+        if let Some(question) = question {
+            (0..open).for_each(|_| builder.close());
+            question.add_to(&mut builder, self.current_screen().size)?;
+        }
         let mut tree = builder.finish();
         tree.knows = KNOWLEDGE;
         Ok(tree)
-    }
-
-    async fn element_at(&self, at: Ratio) -> Result<Option<Element>> {
-        let script = format!("__agentSimulatorAccessibility.controlAt({}, {})", at.x(), at.y());
-        let row: Option<Row> = self.tab.query(&script).await?;
-        Ok(row.map(|row| row.into_element(self.handles.first())))
     }
 }
 

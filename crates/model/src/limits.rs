@@ -14,3 +14,5 @@ pub const FLOW_FILE_BYTES: usize = MIB;
 pub const SUBFLOW_DEPTH: usize = 32;
 /// Per device.
 pub const QUEUED_ACTIONS: usize = 256;
+/// Open at once. Each is a browser of its own.
+pub const WEB_DEVICES: usize = 32;

@@ -3,9 +3,11 @@
 
 mod child;
 mod command;
+mod temporary_folder;
 mod toolbox;
 mod watchdog;
 
 pub use child::Child;
 pub use command::{Command, Output};
+pub use temporary_folder::TemporaryFolder;
 pub use toolbox::{Program, Toolbox};

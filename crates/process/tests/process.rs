@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use sim_model::ErrorCode;
-use sim_process::{Command, Toolbox};
+use sim_process::{Command, TemporaryFolder, Toolbox};
 use tokio::io::{AsyncBufReadExt, BufReader};
 
 const AMPLE: Duration = Duration::from_secs(60);
@@ -82,6 +82,33 @@ async fn children_do_not_outlive_a_killed_server() {
     assert!(child.parse::<u32>().is_ok(), "{child}");
     drop(server);
     assert!(has_ended(&child).await);
+}
+
+#[tokio::test]
+async fn a_temporary_folder_does_not_outlive_a_killed_server() {
+    if std::env::var_os(AS_SERVER).is_some() {
+        let folder = TemporaryFolder::with_prefix("a b:* é").unwrap();
+        std::fs::write(folder.path().join("cookies"), "secret").unwrap();
+        eprintln!("{}", folder.path().display());
+        return std::future::pending().await;
+    }
+    let parent = tempfile::tempdir().unwrap();
+    let neighbour = parent.path().join("a");
+    std::fs::create_dir(&neighbour).unwrap();
+    let this = Toolbox::from_environment().at(&std::env::current_exe().unwrap()).unwrap();
+    let rerun = this.command(["a_temporary_folder_does_not_outlive", "--nocapture"]);
+    let mut server = rerun.env(AS_SERVER, "1").env("TMPDIR", parent.path()).spawn().unwrap();
+    let line = BufReader::new(server.stderr().unwrap()).lines().next_line().await.unwrap();
+    let folder = std::path::PathBuf::from(line.unwrap());
+    assert!(folder.join("cookies").exists());
+    drop(server);
+    let removal = async {
+        while folder.exists() {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
+    tokio::time::timeout(AMPLE, removal).await.unwrap();
+    assert!(neighbour.exists());
 }
 
 #[test]

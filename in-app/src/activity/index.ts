@@ -1,9 +1,10 @@
 // Watches the work that input sets off in a web page, so that the server waits for exactly that.
-// It runs before the page's own scripts, in the top frame only.
+// It runs before the page's own scripts, and watches the top frame only.
 
 import { steadyCaret } from "./caret";
 import { forgetCauses, watchInput } from "./cause";
 import { motion, revision, roots, takeScrolled, watchChanges } from "./changes";
+import { makeDialogLoopsEndable } from "./dialog-loops";
 import { firstFrames, isDrawing } from "./first-frames";
 import { hasRedrawn, markDrawing } from "./redraws";
 import { forgetSlices, takePosted, watchSlices } from "./slices";
@@ -86,6 +87,9 @@ function reportZoom(drawn: Promise<void>) {
   // A sandboxed page calls no listener.
   void drawn.then(report);
 }
+
+// A frame of the same site shares the thread, so its loop would block the page too.
+makeDialogLoopsEndable();
 
 if (window === window.top && !("__agentSimulatorActivity" in window)) {
   const activity = {

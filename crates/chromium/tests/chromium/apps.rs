@@ -28,6 +28,24 @@ async fn apps_stop_launch_and_forget() {
 }
 
 #[tokio::test]
+async fn clearing_removes_the_data_of_every_host() {
+    let rig = Rig::with_body("").await;
+    let (apps, other) = (rig.device.apps().unwrap(), rig.url.replace("127.0.0.1", "localhost"));
+    apps.open_url(&other).await.unwrap();
+    rig.evaluate(
+        "document.cookie = localStorage.a = sessionStorage.a = 'a=1';
+        new Promise((done) => indexedDB.open('a').onsuccess = () => done())",
+    )
+    .await;
+    apps.clear_data(&rig.url).await.unwrap();
+    apps.open_url(&other).await.unwrap();
+    let stored = "indexedDB.databases().then((databases) =>
+        [document.cookie, localStorage, sessionStorage, databases].map((it) => it.length))";
+    assert_eq!(rig.evaluate(stored).await, json!([0, 0, 0, 0]));
+    rig.close().await;
+}
+
+#[tokio::test]
 async fn links_arrive_unchanged_and_back_returns() {
     let rig = Rig::with_body("").await;
     let apps = rig.device.apps().unwrap();

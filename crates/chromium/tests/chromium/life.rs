@@ -2,9 +2,11 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
 use sim_chromium::ChromiumBackend;
 use sim_device::{Backend, CheckStatus, DeviceInfo, Gesture};
-use sim_model::{ErrorCode, Ratio};
+use sim_model::{ErrorCode, LogLevel, Ratio, limits};
 use sim_process::Toolbox;
 use tokio::time::timeout;
 
@@ -28,6 +30,17 @@ fn addresses_name_web_devices() {
     };
     assert_eq!(named("web:localhost:8081"), "web:http://localhost:8081 Web (localhost:8081)");
     assert_eq!(named("web2:https://a.test/b?c"), "web2:https://a.test/b?c Web 2 (a.test)");
+    for spelling in [
+        "web:http://localhost:8081/",
+        "web:HTTP://LocalHost:8081",
+        " web1: localhost:08081/a/../?# ",
+    ] {
+        assert_eq!(named(spelling), named("web:localhost:8081"));
+    }
+    assert_eq!(
+        named("web02:a.test:80?to=http://b"),
+        "web2:http://a.test/?to=http://b Web 2 (a.test)"
+    );
 
     let backend = ChromiumBackend::new(Toolbox::isolated());
     for other in ["emulator-5554", "webcam:5555", "10.0.0.2:5555"] {
@@ -84,7 +97,26 @@ async fn devices_share_nothing_and_one_that_shuts_down_is_lost() {
 }
 
 #[tokio::test]
-async fn a_page_that_runs_out_of_memory_is_lost() {
+async fn one_device_too_many_is_refused_until_another_has_gone() {
+    let folder = tempfile::tempdir().unwrap();
+    let slow = folder.path().join("chrome");
+    install(&slow, "exec sleep 600");
+    let backend =
+        ChromiumBackend::new(Toolbox::from_environment().with_variable("CHROME_PATH", &slow));
+    let device = device_at("web:127.0.0.1");
+    let mut starting: FuturesUnordered<_> =
+        (0..=limits::WEB_DEVICES).map(|_| backend.connect(&device, None)).collect();
+    let refusal = starting.next().await.unwrap().err().unwrap();
+    assert_eq!(refusal.message, "32 web devices are open, which is the limit");
+
+    drop(starting);
+    install(&slow, "exit 1");
+    let failure = backend.connect(&device, None).await.err().unwrap();
+    assert!(failure.message.ends_with("did not start"), "{failure}");
+}
+
+#[tokio::test]
+async fn a_page_that_runs_out_of_memory_says_so_and_comes_back_with_its_storage() {
     let folder = tempfile::tempdir().unwrap();
     let real = ChromiumBackend::new(Toolbox::from_environment()).checks().await.remove(0).detail;
     let (_, real) = real.split_once(" at ").unwrap();
@@ -92,22 +124,50 @@ async fn a_page_that_runs_out_of_memory_is_lost() {
     install(&small, &format!(r#"exec '{real}' --js-flags=--max-old-space-size=32 "$@""#));
     let backend =
         ChromiumBackend::new(Toolbox::from_environment().with_variable("CHROME_PATH", small));
-    let url = serve("<p>Hello".into()).await;
+    let page = "<meta name=viewport content='width=device-width'>
+        <button data-testid=out onclick='this.innerText = localStorage.user'>ready</button>";
+    let url = serve(page.into()).await;
     let device = backend.connect(&device_at(&format!("web:{url}")), None).await.unwrap();
+    let mut logs = device.logs().unwrap().follow().await.unwrap();
+    let rig = Rig { backend, device, url };
+    rig.evaluate("localStorage.user = 'kim'").await;
 
     let exhaust = "for (const kept = []; ; ) kept.push(new Array(9999).fill(0.5))";
-    assert!(device.page().unwrap().evaluate(exhaust).await.is_err());
-    assert_eq!(timeout(PATIENCE, device.lost()).await.unwrap().message, "the page crashed");
-    device.close().await;
+    for outcome in ["loaded again", "loaded again", "stays closed"] {
+        rig.tap("out").await;
+        assert_eq!(rig.out().await, "kim");
+        assert_eq!(rig.evaluate("[innerWidth, navigator.maxTouchPoints] + ''").await, "402,5");
+        assert!(rig.device.page().unwrap().evaluate(exhaust).await.is_err());
+        let entry = timeout(PATIENCE, logs.next()).await.unwrap().unwrap();
+        assert!(entry.level == LogLevel::Error && entry.message.contains(outcome), "{entry:?}");
+        rig.settle().await;
+    }
+    rig.element("No app is running").await;
+    rig.close().await;
 }
 
 #[tokio::test]
-async fn reloading_rescues_a_page_in_an_endless_loop() {
-    let rig = Rig::with_body("").await;
-    rig.evaluate("say('stuck'); void setTimeout(() => { for (;;); })").await;
-    let pending = rig.device.activity().unwrap().settle(std::time::Duration::ZERO).await.unwrap();
-    assert!(!pending.is_empty());
-    rig.device.apps().unwrap().reload().await.unwrap();
-    assert_eq!(rig.out().await, "ready");
+async fn a_page_that_never_yields_is_reported_and_reloading_rescues_it() {
+    let rig =
+        Rig::with_body("<button onclick='localStorage.kept = kind; eval(kind)'>go</button>").await;
+    for kind in [
+        "for (;;);",
+        "for (;;) alert(1)",
+        "setInterval(() => { for (;;); })",
+        "for (;;) try { confirm(1) } catch {}",
+    ] {
+        rig.evaluate(&format!("say('old'); kind = {kind:?}")).await;
+        let tap = Gesture::Tap { at: rig.centre_of("go").await };
+        let pending = rig.settle_after(tap, std::time::Duration::from_secs(1)).await;
+        if !kind.contains("confirm") {
+            assert!(pending.busy, "{kind}: {pending:?}");
+            let error = rig.device.accessibility().unwrap().tree().await.unwrap_err();
+            assert!(error.message.contains("without a pause"), "{kind}: {error}");
+            assert_eq!(rig.device.display().screenshot(1.0).await, Err(error));
+        }
+        rig.device.apps().unwrap().reload().await.unwrap();
+        assert_eq!(rig.out().await, "ready");
+        assert_eq!(rig.evaluate("localStorage.kept").await, kind);
+    }
     rig.close().await;
 }

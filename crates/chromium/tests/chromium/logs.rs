@@ -39,20 +39,38 @@ function request() { fetch('/broken', { method: 'GET' }) }
 }
 
 #[tokio::test]
-async fn dialogs_and_windows_are_logged_and_hold_nothing_up() {
+async fn alerts_and_windows_are_logged_and_hold_nothing_up() {
     let rig = Rig::with_body(
-        r#"<button onclick="say(confirm('Sure?'))">ask</button>
+        r#"<button onclick="alert('Done'); say(true)">ask</button>
         <a target=_blank href=/after/0>away</a> <button onclick="say('alive')">again</button>"#,
     )
     .await;
     let mut logs = rig.device.logs().unwrap().follow().await.unwrap();
     rig.tap("ask").await;
     assert_eq!(rig.out().await, "true");
-    assert_eq!(next(&mut logs).await.message, r#"the page's confirm "Sure?" was answered with OK"#);
+    assert_eq!(next(&mut logs).await.message, r#"the page's alert "Done" was answered with OK"#);
 
     rig.tap("away").await;
     assert!(next(&mut logs).await.message.contains("/after/0"));
     rig.tap("again").await;
     assert_eq!(rig.out().await, "alive");
+    rig.close().await;
+}
+
+#[tokio::test]
+async fn half_an_emoji_drops_no_event_and_no_answer() {
+    let rig = Rig::with_body("<script>half = 'Hi \\u{1F600}'.slice(0, 4)</script>").await;
+    let mut logs = rig.device.logs().unwrap().follow().await.unwrap();
+    for script in [
+        "console.error(half)",
+        "console.log({ [half]: half })",
+        "setTimeout(() => { throw new Error(half) })",
+        "void Promise.reject(half)",
+        "alert(half)",
+    ] {
+        rig.evaluate(script).await;
+        assert!(next(&mut logs).await.message.contains("Hi \u{FFFD}"), "{script}");
+    }
+    assert_eq!(rig.evaluate("document.title = half").await, "Hi \u{FFFD}");
     rig.close().await;
 }

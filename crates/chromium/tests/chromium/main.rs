@@ -7,6 +7,7 @@ mod contract;
 mod input;
 mod life;
 mod logs;
+mod questions;
 mod rig;
 mod startup;
 mod stream;

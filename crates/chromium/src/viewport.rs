@@ -1,6 +1,7 @@
-//! Screenshots at native size. To take one, Chrome enlarges the view for a moment: a touch sent
-//! meanwhile would land in the wrong place, and a frame cast meanwhile is resampled. So captures
-//! and touches take turns, and the cast can ask whether a frame is such an echo.
+//! The page's orientation, and screenshots of it at native size. To take one, Chrome enlarges the
+//! view for a moment: a touch sent meanwhile would land in the wrong place, and a frame cast
+//! meanwhile is resampled. So captures and touches take turns, and the cast can ask whether a frame
+//! is such an echo.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -26,7 +27,7 @@ use crate::tab::{LOAD_DEADLINE, Tab, unreadable};
 /// Each may be cut short by a new document.
 const ATTEMPTS: usize = 4;
 
-pub(crate) struct Camera {
+pub(crate) struct Viewport {
     tab: Tab,
     view: RwLock<()>,
     unconfirmed_touches: TaskTracker,
@@ -37,15 +38,21 @@ pub(crate) struct Camera {
 }
 
 #[derive(Deserialize)]
-struct Screenshot {
+pub(crate) struct Screenshot {
     data: String,
+}
+
+impl Screenshot {
+    pub fn decode(self) -> Result<Bytes> {
+        BASE64_STANDARD.decode(self.data).map(Bytes::from).map_err(unreadable)
+    }
 }
 
 pub(crate) fn since_epoch() -> Duration {
     SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()
 }
 
-impl Camera {
+impl Viewport {
     pub fn of(tab: &Tab) -> Arc<Self> {
         let unconfirmed_touches = TaskTracker::new();
         // Closed, it still takes tasks, and can be waited on whenever it is empty.
@@ -67,7 +74,7 @@ impl Camera {
     pub async fn turn(&self, orientation: Orientation) -> Result<()> {
         self.note_input();
         let _view = self.take_view().await?;
-        phone::turn(&self.tab, orientation).await?;
+        self.tab.done_or_queued(phone::turn(&self.tab, orientation)).await?;
         *self.orientation.lock() = orientation;
         Ok(())
     }
@@ -85,15 +92,22 @@ impl Camera {
         let sent = self.tab.input_within(LOAD_DEADLINE, "Input.dispatchTouchEvent", event);
         let confirmed = sent.boxed().shared();
         self.unconfirmed_touches.spawn(select(confirmed.clone(), left).map(drop));
-        timeout(DEADLINE, confirmed)
-            .map(|answer| answer.map_err(|_| unanswered("a touch", DEADLINE).after_input())?)
+        let tab = self.tab.clone();
+        async move {
+            // A handler that never returns has been touched, and settling says that it still runs.
+            let answer = timeout(DEADLINE, tab.done_or_queued(confirmed)).await;
+            answer.map_err(|_| unanswered("a touch", DEADLINE).after_input())?
+        }
     }
 
     /// Holds off new touches, and waits for those already sent to land.
     async fn take_view(&self) -> Result<RwLockWriteGuard<'_, ()>> {
         let view = self.view.write().await;
-        let landed = timeout(DEADLINE, self.unconfirmed_touches.wait()).await;
-        landed.map(|()| view).map_err(|_| unanswered("an earlier touch", DEADLINE))
+        let landing = async {
+            let landed = timeout(DEADLINE, self.unconfirmed_touches.wait()).await;
+            landed.map_err(|_| unanswered("an earlier touch", DEADLINE))
+        };
+        self.tab.unless_blocked(landing).await.map(|()| view)
     }
 
     pub fn note_input(&self) {
@@ -115,11 +129,11 @@ impl Camera {
 
     pub async fn capture(self: &Arc<Self>, params: Value) -> Result<Bytes> {
         for _ in 0..ATTEMPTS {
-            let (camera, params) = (Arc::clone(self), params.clone());
+            let (viewport, params) = (Arc::clone(self), params.clone());
             // On a task of its own, so that the view is put back even if the caller gives up.
-            let attempt = tokio::spawn(async move { camera.attempt(params).await });
-            if let Some(Screenshot { data }) = attempt.await.map_err(unreadable)?? {
-                return BASE64_STANDARD.decode(data).map(Bytes::from).map_err(unreadable);
+            let attempt = tokio::spawn(async move { viewport.attempt(params).await });
+            if let Some(screenshot) = attempt.await.map_err(unreadable)?? {
+                return screenshot.decode();
             }
         }
         Err(Error::failed(
@@ -133,14 +147,15 @@ impl Camera {
         let _view = self.take_view().await?;
         self.tab.query::<()>("__agentSimulatorActivity.tapDelivered()").await?;
         *self.last_capture.lock() = since_epoch().as_secs_f64()..f64::INFINITY;
+        let capture = self.tab.ask("Page.captureScreenshot", params);
         let taken = tokio::select! {
             biased;
             () = self.tab.next_document() => Ok(None),
-            taken = self.tab.ask("Page.captureScreenshot", params) => taken.map(Some),
+            taken = self.tab.unless_blocked(capture) => taken.map(Some),
         };
         let restored = match taken {
             Ok(Some(_)) => Ok(()),
-            _ => phone::turn(&self.tab, self.orientation()).await,
+            _ => self.tab.done_or_queued(phone::turn(&self.tab, self.orientation())).await,
         };
         self.last_capture.lock().end = since_epoch().as_secs_f64();
         taken.and_then(|taken| restored.map(|()| taken))

@@ -1,0 +1,128 @@
+//! Loads that the device starts itself. They succeed whatever the old page is doing.
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use sim_model::{Error, Result};
+use tokio::time::Instant;
+
+use crate::tab::{LOAD_DEADLINE, Tab};
+
+/// What shows while no app runs.
+pub(crate) const HOME_SCREEN: &str = "data:text/html,<title>Home screen</title>\
+    <meta name=viewport content='width=device-width'>\
+    <body style='display:grid;place-items:center;height:90vh;font:17px system-ui;color:dimgray'>\
+    <p>No app is running";
+
+/// How long a busy page gets to finish before its scripts are ended.
+const PATIENCE: Duration = Duration::from_secs(2);
+const SCRIPTS_OFF: &str = "Emulation.setScriptExecutionDisabled";
+
+/// Runs when it is dropped, so also when the caller gives up.
+struct Undo<F: FnMut()>(F);
+
+impl<F: FnMut()> Drop for Undo<F> {
+    fn drop(&mut self) {
+        self.0();
+    }
+}
+
+impl Tab {
+    pub async fn navigate(&self, url: &str) -> Result<()> {
+        self.leave_by(async {
+            let outcome: Value =
+                self.call("Page.navigate", json!({ "url": url }), LOAD_DEADLINE).await?;
+            if let Some(cause) = outcome["errorText"].as_str() {
+                return Err(Error::failed(
+                    format!("{url} could not be opened: {cause}"),
+                    "Check the address, and start the app's server (`npx expo start`).",
+                ));
+            }
+            self.finish_loading().await
+        })
+        .await
+    }
+
+    pub async fn reload(&self) -> Result<()> {
+        self.leave_by(self.load_again()).await
+    }
+
+    /// Whether the document is being replaced on purpose, so that nobody will see its questions.
+    pub fn is_leaving(&self) -> bool {
+        self.leaving.load(Ordering::Relaxed)
+    }
+
+    async fn leave_by(&self, load: impl Future<Output = Result<()>>) -> Result<()> {
+        let _stay = Undo(|| self.leaving.store(false, Ordering::Relaxed));
+        self.leaving.store(true, Ordering::Relaxed);
+        self.cancel_question();
+        self.end_if_stuck().await?;
+        self.leaving.store(true, Ordering::Relaxed);
+        self.until_asked(load).await
+    }
+
+    /// A script that never yields would block the navigation that is meant to get rid of it. Ending
+    /// it is not enough, as a timer may start it again, so an inert copy takes the page's place.
+    async fn end_if_stuck(&self) -> Result<()> {
+        if self.is_between_documents() {
+            self.run("Page.stopLoading", json!({})).await?;
+        }
+        tokio::select! {
+            biased;
+            _ = self.ping() => return Ok(()),
+            () = self.silent_for(PATIENCE) => {}
+        }
+        let _scripts_on = Undo(|| self.send(SCRIPTS_OFF, json!({ "value": false })));
+        self.send(SCRIPTS_OFF, json!({ "value": true }));
+        self.send("Runtime.terminateExecution", json!({}));
+        self.load_again().await
+    }
+
+    async fn load_again(&self) -> Result<()> {
+        // Chrome may answer before it reports that loading has begun.
+        self.expect_load(true);
+        self.run("Page.reload", json!({})).await.inspect_err(|_| self.expect_load(false))?;
+        self.finish_loading().await
+    }
+
+    async fn finish_loading(&self) -> Result<()> {
+        if self.loaded_by(Instant::now() + LOAD_DEADLINE).await? {
+            return Ok(());
+        }
+        Err(Error::timeout(
+            format!("the page was still loading after {LOAD_DEADLINE:?}"),
+            "Look at the output of the app's server, then reload the app.",
+        ))
+    }
+
+    /// The tab's history, and its place in it.
+    pub async fn history(&self) -> Result<History> {
+        self.ask("Page.getNavigationHistory", json!({})).await
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct History {
+    current_index: usize,
+    entries: Vec<HistoryEntry>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct HistoryEntry {
+    pub id: u64,
+    pub url: String,
+    pub title: String,
+}
+
+impl History {
+    pub fn current(&self) -> Option<&HistoryEntry> {
+        self.entries.get(self.current_index)
+    }
+
+    pub fn previous(&self) -> Option<&HistoryEntry> {
+        self.entries.get(self.current_index.checked_sub(1)?)
+    }
+}

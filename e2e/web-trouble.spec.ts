@@ -1,0 +1,109 @@
+// Pages that ask questions, never yield, crash, or are opened twice, for agents, flows and the studio.
+
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "./studio/test.ts";
+import { chromePath } from "./support/browser.ts";
+import { refOf, refusal } from "./support/driving.ts";
+import { servePage } from "./support/page.ts";
+import { temporaryFolder } from "./support/paths.ts";
+
+const PAGE = `<!doctype html><meta name="viewport" content="width=device-width">
+<p id="out"></p>
+<button onclick="say('erased: ' + confirm('Erase all?'))">Erase</button>
+<button onclick="say('name: ' + prompt('Your name?', 'Kim'))">Rename</button>
+<button onclick="say('the wrong OK')">OK</button>
+<button onclick="localStorage.last = 'spin'; for (;;);">Spin</button>
+<button onclick="localStorage.last = 'nag'; for (;;) alert('Again')">Nag</button>
+<button onclick="localStorage.last = 'leak'; setTimeout(leak, 3000)">Leak</button>
+<script>leak = () => { for (const kept = []; ; ) kept.push(new Array(9999).fill(0.5)) }</script>
+<script>say = (text) => out.textContent = text; say("last: " + localStorage.last)</script>`;
+
+let app: Awaited<ReturnType<typeof servePage>>;
+test.beforeAll(async () => {
+  app = await servePage(PAGE);
+});
+test.afterAll(() => app.close());
+
+test("an agent and a flow answer the page's questions", async ({ serve, connect }) => {
+  const agent = await connect({ server: await serve({ device: app.device }) });
+  const rename = refOf((await agent.call("sim_snapshot")).text, "Rename");
+  const asked = (await agent.call("sim_tap", { label: "Erase" })).text;
+  expect(asked).toMatch(/; settled.*"Erase all\?".*button "Cancel".*button "OK"/s);
+  await refusal(agent, "covered", "sim_tap", { ref: rename });
+  expect((await agent.call("sim_tap", { label: "OK" })).text).toContain("erased: true");
+
+  const prompted = (await agent.call("sim_tap", { ref: rename })).text;
+  await agent.call("sim_fill", { ref: refOf(prompted, "textfield"), text: "Zoë" });
+  expect((await agent.call("sim_tap", { label: "OK" })).text).toContain("name: Zoë");
+
+  const yaml = `
+- tapOn: Erase
+- assertVisible: Erase all.
+- tapOn: Cancel
+- assertVisible: "erased: false"
+- tapOn: Rename
+- inputText: Ada
+- tapOn: OK
+- assertVisible: "name: Ada"`;
+  expect((await agent.call("sim_flow", { action: "run", yaml })).text).toContain("passed");
+});
+
+test("a person sees a question in the studio, and answers it there", async ({
+  studio,
+  page,
+  serve,
+}) => {
+  await studio.open((await serve({ device: app.device })).url);
+  await studio.click("Rename");
+  await expect(studio.row("Your name?").first()).toBeVisible();
+  await page.keyboard.type("Ada");
+  await expect
+    .poll(async () => (await studio.picture(0.5, 0.9)).colour[0], "the page is dimmed")
+    .toBeLessThan(200);
+  await studio.click("Cancel");
+  await expect(studio.row("name: null")).toBeVisible();
+});
+
+test("a page that never yields fails a flow with the cause, and a reload rescues it", async ({
+  serve,
+  connect,
+}) => {
+  const agent = await connect({ server: await serve({ device: app.device }) });
+  for (const label of ["Spin", "Nag"]) {
+    const yaml = `- tapOn: ${label}\n- extendedWaitUntil: { visible: Done, timeout: 5000 }`;
+    const failure = await agent.attempt("sim_flow", { action: "run", yaml });
+    expect(failure.text).toContain("without a pause");
+    const reloaded = await agent.call("sim_app", { action: "reload" });
+    expect(reloaded.text).toContain(`last: ${label.toLowerCase()}`);
+  }
+});
+
+test("a crash between calls is in the next result, and storage survives it", async ({
+  serve,
+  connect,
+}) => {
+  const small = join(temporaryFolder(), "chrome");
+  const script = `#!/bin/sh\nexec '${chromePath()}' --js-flags=--max-old-space-size=32 "$@"\n`;
+  writeFileSync(small, script, { mode: 0o755 });
+  const server = await serve({ device: app.device, env: { CHROME_PATH: small } });
+  const agent = await connect({ server });
+  await agent.call("sim_tap", { label: "Leak" });
+  await expect.poll(async () => (await server.act("logs")).text).toContain("the page crashed");
+  const { text } = await agent.call("sim_tap", { label: "last: leak" });
+  expect(text).toContain("the page crashed");
+});
+
+test("two spellings share one profile, which a killed server does not leave behind", async ({
+  serve,
+}) => {
+  const temporary = temporaryFolder();
+  const profiles = () => readdirSync(temporary).filter((name) => name.includes("-chrome-"));
+  const server = await serve({ device: app.device, env: { TMPDIR: temporary } });
+  for (const device of [app.device, `${app.device}/`, app.device.replace("http://", "")]) {
+    await server.act("device", { action: "select", device });
+  }
+  expect(profiles()).toHaveLength(1);
+  server.child.kill("SIGKILL");
+  await expect.poll(profiles).toEqual([]);
+});
