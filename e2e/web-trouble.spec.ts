@@ -79,7 +79,7 @@ test("a page that never yields fails a flow with the cause, and a reload rescues
   }
 });
 
-test("a crash between calls is in the next result, and storage survives it", async ({
+test("a crash between calls leads the next result, and storage survives it", async ({
   serve,
   connect,
 }) => {
@@ -91,7 +91,8 @@ test("a crash between calls is in the next result, and storage survives it", asy
   await agent.call("sim_tap", { label: "Leak" });
   await expect.poll(async () => (await server.act("logs")).text).toContain("the page crashed");
   const { text } = await agent.call("sim_tap", { label: "last: leak" });
-  expect(text).toContain("the page crashed");
+  expect(text).toMatch(/^the page crashed/);
+  expect((await agent.call("sim_snapshot")).text).not.toContain("crashed");
 });
 
 test("two spellings share one profile, which a killed server does not leave behind", async ({

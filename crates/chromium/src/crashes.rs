@@ -33,7 +33,7 @@ pub(crate) fn watch(tab: &Tab, log: LogWriter) {
             tab.send("Page.navigate", json!({ "url": HOME_SCREEN }));
             "keeps doing so, so the app stays closed until it is launched"
         };
-        log.error(&format!(
+        log.crash(&format!(
             "the page crashed, perhaps out of memory, and {outcome}. \
              Its storage and cookies are kept; what it held in memory is lost"
         ));

@@ -40,6 +40,11 @@ impl LogWriter {
         self.write(LogLevel::Error, LogOrigin::Console, message, Vec::new());
     }
 
+    pub fn crash(&self, message: &str) {
+        let entry = LogEntry::now(LogLevel::Error, LogOrigin::Console, message);
+        let _ = self.0.send(LogEntry { is_crash: true, ..entry });
+    }
+
     fn write(&self, level: LogLevel, origin: LogOrigin, message: &str, stack: Vec<BundleFrame>) {
         let message: String = message.chars().take(MESSAGE_CHARACTERS).collect();
         let _ = self.0.send(LogEntry { stack, ..LogEntry::now(level, origin, message) });

@@ -103,6 +103,11 @@ impl Call {
         self.client.engine().shared.record.publish(event);
     }
 
+    /// A crash of its device that its caller has not heard of.
+    pub(crate) fn take_crash(&self) -> Option<String> {
+        self.client.take_crash(self.trace.lock().device_id.as_ref()?)
+    }
+
     pub(crate) fn note_session(&self, session: &Session) {
         self.trace.lock().device_id = Some(session.info().id.clone());
     }

@@ -30,6 +30,8 @@ pub(crate) struct Shown {
     pub observation: Option<Arc<Observation>>,
     /// App errors up to this log cursor have been reported.
     pub errors_until: Option<u64>,
+    /// The log number of the last crash that it was told of.
+    pub crash: u64,
 }
 
 impl Client {
@@ -122,6 +124,14 @@ impl Client {
 
     pub(crate) fn shown(&self, session: &Session) -> Shown {
         self.0.shown.lock().get(&session.info().id).cloned().unwrap_or_default()
+    }
+
+    /// Gives each crash once.
+    pub(crate) fn take_crash(&self, device_id: &str) -> Option<String> {
+        let crash = self.engine().shared.record.logs_of(device_id).last_crash()?;
+        let mut all = self.0.shown.lock();
+        let told = &mut all.entry(device_id.to_owned()).or_default().crash;
+        (std::mem::replace(told, crash.number) < crash.number).then_some(crash.entry.message)
     }
 
     pub(crate) fn note_shown(&self, session: &Session, update: impl FnOnce(&mut Shown)) {

@@ -27,6 +27,16 @@ impl Reply {
         Self { blocks: vec![Block::Text(data.to_string())], data }
     }
 
+    /// Puts a line before the words for a reader. Programs parse what comes before those.
+    pub(crate) fn lead_with(&mut self, line: String) {
+        match self.blocks.last_mut() {
+            Some(Block::Text(text)) if !text.starts_with(['{', '[']) => {
+                text.insert_str(0, &format!("{line}\n"));
+            }
+            _ => self.blocks.push(Block::Text(line)),
+        }
+    }
+
     /// Every text block, one after another.
     pub fn all_text(&self) -> String {
         let texts = self.blocks.iter().filter_map(|block| match block {

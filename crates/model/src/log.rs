@@ -38,6 +38,9 @@ pub struct LogEntry {
     pub level: LogLevel,
     pub origin: LogOrigin,
     pub message: String,
+    /// The app died and was started again, which every client must hear of.
+    #[serde(skip)]
+    pub is_crash: bool,
     /// Where in the bundle it was logged, innermost first.
     #[serde(skip)]
     pub stack: Vec<BundleFrame>,
@@ -49,7 +52,15 @@ impl LogEntry {
     pub fn now(level: LogLevel, origin: LogOrigin, message: impl Into<String>) -> Self {
         let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let time_ms = since_epoch.as_millis() as u64;
-        Self { time_ms, level, origin, message: message.into(), stack: Vec::new(), source: None }
+        Self {
+            time_ms,
+            level,
+            origin,
+            message: message.into(),
+            is_crash: false,
+            stack: Vec::new(),
+            source: None,
+        }
     }
 
     /// `console error: Request failed (api.ts:19)`, on one line whatever the message holds.

@@ -1,4 +1,4 @@
-//! The scripts that run inside the app. Each is one self-contained statement with no imports,
+//! The scripts that run inside the app, or beside it. Each is one self-contained statement with no imports,
 //! built from `in-app/src/NAME/index.ts`.
 
 macro_rules! script {
@@ -15,3 +15,6 @@ pub const ACTIVITY: &str = script!("activity");
 
 /// Reads a web page's accessibility tree.
 pub const ACCESSIBILITY: &str = script!("accessibility");
+
+/// Asks the app's Expo CLI, in Node, whether it would replace an Android device's Expo Go.
+pub const EXPO_GO: &str = script!("expo-go");

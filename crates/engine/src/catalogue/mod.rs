@@ -86,7 +86,7 @@ impl ActionSpec {
 
     pub(crate) async fn run(&self, client: &Client, arguments: Value) -> Result<Reply> {
         let mut call = client.begin(self.name);
-        let outcome = match self.read_arguments(&mut call, arguments) {
+        let mut outcome = match self.read_arguments(&mut call, arguments) {
             Ok((arguments, ignored)) => match (self.start)(arguments, &call) {
                 Ok(running) => running.await.map(|reply| self.warn_of(&ignored, reply)),
                 Err(cause) => Err(self.misuse(cause)),
@@ -94,6 +94,14 @@ impl ActionSpec {
             .map_err(|error| self.explain(&ignored, error)),
             Err(error) => Err(error),
         };
+        if client.actor().kind == ActorKind::Agent
+            && let Some(crash) = call.take_crash()
+        {
+            match &mut outcome {
+                Ok(reply) => reply.lead_with(crash),
+                Err(error) => error.evidence.insert(0, crash),
+            }
+        }
         // A viewer reads all the time, which is nobody's doing.
         if self.hints.read_only && client.actor().kind == ActorKind::Person {
             call.leave_out_of_timeline();

@@ -28,11 +28,13 @@ pub struct LogBuffer {
     redactor: Arc<Redactor>,
     queues: Mutex<[VecDeque<NumberedLog>; 2]>,
     cursor: watch::Sender<u64>,
+    last_crash: Mutex<Option<NumberedLog>>,
 }
 
 impl LogBuffer {
     pub(super) fn new(redactor: Arc<Redactor>) -> Self {
-        Self { redactor, queues: Mutex::default(), cursor: watch::Sender::default() }
+        let (queues, cursor, last_crash) = Default::default();
+        Self { redactor, queues, cursor, last_crash }
     }
 
     pub fn push(&self, mut entry: LogEntry) {
@@ -46,8 +48,15 @@ impl LogBuffer {
             queue.pop_front();
         }
         let number = self.cursor() + 1;
+        if entry.is_crash {
+            *self.last_crash.lock() = Some(NumberedLog { number, entry: entry.clone() });
+        }
         queue.push_back(NumberedLog { number, entry });
         self.cursor.send_replace(number);
+    }
+
+    pub(crate) fn last_crash(&self) -> Option<NumberedLog> {
+        self.last_crash.lock().clone()
     }
 
     /// The number of the latest entry.

@@ -203,6 +203,7 @@ impl Step<'_> {
             .read_logs(since, LISTED_ERRORS, |log| {
                 log.number <= until
                     && log.entry.level == LogLevel::Error
+                    && !log.entry.is_crash
                     && log.entry.origin != LogOrigin::Device
                     && is_first(&log.entry.message)
             })

@@ -14,7 +14,6 @@ use super::example::node_tool;
 use crate::{assembly, print};
 
 const EXPO_GO: &str = "host.exp.exponent";
-const SCRIPT: &str = include_str!("expo_go.js");
 const SCRIPT_DEADLINE: Duration = Duration::from_secs(60);
 
 /// What Expo's CLI would do.
@@ -60,7 +59,7 @@ async fn lacks_expo_go(engine: &Engine, device: &DeviceInfo) -> bool {
 /// `None` where it cannot be told, as with no network or a CLI that is laid out otherwise.
 async fn plan(device: &DeviceInfo, cli: &Path, app: &Path) -> Option<Plan> {
     let node = node_tool(&assembly::toolbox(), "node").ok()?;
-    let script = node.command(["-e", SCRIPT]).args([cli]).args([&device.id, EXPO_GO]);
+    let script = node.command(["-e", sim_scripts::EXPO_GO]).args([cli]).args([&device.id, EXPO_GO]);
     let ran = script.current_dir(app).env("EXPO_NO_TELEMETRY", "1").run(SCRIPT_DEADLINE).await;
     let output = ran.and_then(|output| output.success());
     let output = output.inspect_err(|problem| tracing::debug!(%problem, "no plan")).ok()?;
