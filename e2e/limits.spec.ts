@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { WebSocket } from "ws";
+import { PROTOCOL_VERSION } from "../in-app/src/inspector/protocol.ts";
 import { stdioAgent } from "./support/agent.ts";
 import { describeUi, type Shape, uiautomatorDump } from "./support/dumps.ts";
 import { type Server, startServer } from "./support/product.ts";
@@ -154,7 +155,7 @@ test("a bridge's message: 32 MiB and 50,000 components, however deep", async ({ 
     message.write('"}', message.length - 2);
     socket.send(message, { binary: false });
   });
-  socket.send(JSON.stringify({ type: "hello", version: 1, platform: "ios" }));
+  socket.send(JSON.stringify({ type: "hello", version: PROTOCOL_VERSION, platform: "ios" }));
   const search = () =>
     server.act("select_by_source", { fileName: "App.tsx", line: 1 }).catch(String);
   const searchedWhole = "nothing on screen was made in App.tsx";

@@ -108,3 +108,25 @@ test("two spellings share one profile, which a killed server does not leave behi
   server.child.kill("SIGKILL");
   await expect.poll(profiles).toEqual([]);
 });
+
+test("a question that opened between calls is named by the call that answers it", async ({
+  serve,
+}) => {
+  const page = await servePage(`<!doctype html><p>One<p>Two<p>Three<p>Four<p>Five
+    <button onclick="setTimeout(() => confirm('Late?'), 1500)">Ask</button>`);
+  const server = await serve({ device: page.device });
+  await server.act("snapshot");
+  await server.act("tap", { label: "Ask", settle: false });
+  expect((await server.act("tap", { label: "OK" })).text).toMatch(/Late\?.*\ntapped /s);
+  page.close();
+});
+
+test("a reload gets past a loop in pagehide, and keeps storage", async ({ serve }) => {
+  const page = await servePage(`<!doctype html><p id="out"></p><script>
+    out.textContent = "visit " + (localStorage.visits = Number(localStorage.visits ?? 0) + 1);
+    if (localStorage.visits === "1") onpagehide = () => { for (;;); };</script>`);
+  const server = await serve({ device: page.device });
+  await server.act("wait", { label: "visit 1", timeoutMs: 60_000 });
+  expect((await server.act("app", { action: "reload" })).text).toContain("visit 2");
+  page.close();
+});

@@ -6,8 +6,9 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sim_model::{Error, Result};
-use tokio::time::Instant;
+use tokio::time::{Instant, sleep};
 
+use crate::responsiveness::STUCK_AFTER;
 use crate::tab::{LOAD_DEADLINE, Tab};
 
 /// What shows while no app runs.
@@ -18,6 +19,9 @@ pub(crate) const HOME_SCREEN: &str = "data:text/html,<title>Home screen</title>\
 
 /// How long a busy page gets to finish before its scripts are ended.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// A large development bundle runs for seconds on a busy machine, so a load gets far longer.
+const STUCK_WHILE_LOADING: Duration = Duration::from_secs(30);
+const TERMINATE: &str = "Runtime.terminateExecution";
 const SCRIPTS_OFF: &str = "Emulation.setScriptExecutionDisabled";
 
 /// Runs when it is dropped, so also when the caller gives up.
@@ -60,14 +64,36 @@ impl Tab {
         self.cancel_question();
         self.end_if_stuck().await?;
         self.leaving.store(true, Ordering::Relaxed);
-        self.until_asked(load).await
+        tokio::select! {
+            outcome = self.until_asked(load) => outcome,
+            never = self.end_stuck_unloads() => never,
+        }
+    }
+
+    /// A loop in `pagehide` holds up the next document, which has arrived but is not yet active.
+    /// Only then does Chrome refuse to give the history; a slow server must end no script.
+    async fn end_stuck_unloads<T>(&self) -> T {
+        let mut last_active = Instant::now();
+        loop {
+            sleep(PATIENCE / 8).await;
+            if !self.is_between_documents() || self.history().await.is_ok() {
+                last_active = Instant::now();
+            } else if last_active.elapsed() >= STUCK_AFTER {
+                self.send(TERMINATE, json!({}));
+                last_active = Instant::now();
+            }
+        }
     }
 
     /// A script that never yields would block the navigation that is meant to get rid of it. Ending
     /// it is not enough, as a timer may start it again, so an inert copy takes the page's place.
     async fn end_if_stuck(&self) -> Result<()> {
-        if self.is_between_documents() {
-            self.run("Page.stopLoading", json!({})).await?;
+        if self.is_between_documents() && self.run("Page.stopLoading", json!({})).await.is_err() {
+            // The next document has arrived already.
+            tokio::select! {
+                _ = self.loaded_by(Instant::now() + STUCK_AFTER * 2) => {}
+                () = self.end_stuck_unloads() => {}
+            }
         }
         tokio::select! {
             biased;
@@ -76,7 +102,7 @@ impl Tab {
         }
         let _scripts_on = Undo(|| self.send(SCRIPTS_OFF, json!({ "value": false })));
         self.send(SCRIPTS_OFF, json!({ "value": true }));
-        self.send("Runtime.terminateExecution", json!({}));
+        self.send(TERMINATE, json!({}));
         self.load_again().await
     }
 
@@ -88,13 +114,19 @@ impl Tab {
     }
 
     async fn finish_loading(&self) -> Result<()> {
-        if self.loaded_by(Instant::now() + LOAD_DEADLINE).await? {
-            return Ok(());
+        tokio::select! {
+            has_loaded = self.loaded_by(Instant::now() + LOAD_DEADLINE) => match has_loaded? {
+                true => Ok(()),
+                false => Err(Error::timeout(
+                    format!("the page was still loading after {LOAD_DEADLINE:?}"),
+                    "Look at the output of the app's server, then reload the app.",
+                )),
+            },
+            () = self.silent_for(STUCK_WHILE_LOADING) => Err(Error::timeout(
+                format!("the page's script ran for {STUCK_WHILE_LOADING:?} as it loaded"),
+                "Look for an endless loop in what the app does at its start, then reload it.",
+            )),
         }
-        Err(Error::timeout(
-            format!("the page was still loading after {LOAD_DEADLINE:?}"),
-            "Look at the output of the app's server, then reload the app.",
-        ))
     }
 
     /// The tab's history, and its place in it.

@@ -30,7 +30,7 @@ enum Command {
         mut_arg("metro_port", |it| it.help("Metro's port [default: 8081, or the next free one]"))
     )]
     Demo(demo::Options),
-    /// Speak MCP on stdio, through a running server or by serving itself
+    /// Speak MCP on stdio, through this project's server, which it starts if need be
     Mcp(mcp::Options),
     /// Check and run Maestro flows
     Test(test::Options),

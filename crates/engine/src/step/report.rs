@@ -13,6 +13,7 @@ use super::{Phase, Step};
 use crate::{Block, Reply};
 
 const LISTED_ERRORS: usize = 5;
+const DIALOG_LINES: usize = 8;
 const FUTILE_STEPS_BEFORE_ADVICE: u32 = 3;
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -133,7 +134,13 @@ impl Step<'_> {
         report.changed = self.before.is_some().then_some(is_changed);
         match &earlier {
             Diff::Lines(lines) => report.earlier.clone_from(lines),
-            Diff::Most => report.earlier.push("most of the screen changed".to_owned()),
+            Diff::Most => {
+                report.earlier.push("most of the screen changed".to_owned());
+                // This step may have answered it, and then nothing else would say what it asked.
+                let asked = self.before.iter().filter(|before| before.has_modal());
+                let lines = asked.flat_map(|seen| seen.shown().into_iter().map(|it| seen.line(it)));
+                report.earlier.extend(lines.take(DIALOG_LINES).map(|line| format!("+ {line}")));
+            }
             Diff::Same => {}
         }
         if own == Diff::Same {

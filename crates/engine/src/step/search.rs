@@ -85,6 +85,7 @@ impl Step<'_> {
         let deadline = started + search.limit;
         let (mut has_passed_a_part, mut takes_a_part) = (false, false);
         let (mut last_moved, mut is_stuck, mut has_dragged) = (started, false, false);
+        let (mut is_busy, mut has_stalled) = (false, false);
         let mut seen = self.look_by(deadline).await?;
         loop {
             let is_part = !takes_a_part && locator.matches_in_part(&seen);
@@ -110,7 +111,7 @@ impl Step<'_> {
             let is_hidden = !found.is_empty() && found.iter().all(|it| seen.is_behind_modal(*it));
             let has_room = has_room && !is_hidden;
             let is_at_end = is_stuck || (towards.is_none() && !has_room);
-            let may_load = is_loading(&seen) && last_moved.elapsed() < LOADING;
+            let may_load = (is_busy || is_loading(&seen)) && last_moved.elapsed() < LOADING;
             if is_at_end && !may_load && has_passed_a_part && !takes_a_part {
                 (takes_a_part, is_stuck, search.direction) = (true, false, asked.opposite());
                 continue;
@@ -128,15 +129,19 @@ impl Step<'_> {
                 Some(scroll) => {
                     let may_jump = has_dragged || scroll.drags() > DRAGS_BEFORE_A_JUMP;
                     self.scroll_with(&seen, scroll, may_jump, search.drag).await?;
-                    self.settle_within(search.settle).await?;
+                    is_busy = self.settle_within(search.settle).await?.unfinished.is_some();
                     has_dragged = true;
                 }
                 None => self.session.pause_between_reads().await,
             }
             let before = std::mem::replace(&mut seen, self.look_by(deadline).await?);
             let moved = towards.map_or_else(|| search.list(&seen), |_| None);
-            is_stuck = !seen.has_scrolled_since(&before, moved);
-            if !is_stuck {
+            let has_moved = seen.has_scrolled_since(&before, moved);
+            // A busy app can lose a drag, so a list that says it has room gets a second one.
+            let says_room = has_room && list.is_some_and(|it| before.tree[it].scrolling.is_some());
+            is_stuck = !has_moved && (has_stalled || !says_room);
+            has_stalled = !has_moved;
+            if has_moved {
                 last_moved = Instant::now();
             }
         }

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use crate::tree::too_large;
-use crate::{Checked, Element, Error, Rect, Result, Role, Tree, TreeBuilder, limits};
+use crate::{Checked, Element, Error, NodeId, Rect, Result, Role, Tree, TreeBuilder, limits};
 
 /// Takes an array of roots, or the bare object that a read by point gives.
 pub fn parse(json: &[u8]) -> Result<Tree> {
@@ -35,6 +35,21 @@ pub fn parse(json: &[u8]) -> Result<Tree> {
 struct Sink {
     builder: TreeBuilder,
     refusal: Option<Error>,
+}
+
+// An element is large, so it is built in these frames and not in those that recurse.
+impl Sink {
+    #[inline(never)]
+    fn open(&mut self) -> Option<NodeId> {
+        let opened = self.builder.open(Element::new(Role::Group, Rect::default()));
+        opened.map_err(|refusal| self.refusal = Some(refusal)).ok()
+    }
+
+    #[inline(never)]
+    fn close(&mut self, id: NodeId, native: Map<String, Value>) {
+        self.builder[id] = element_from(native);
+        self.builder.close();
+    }
 }
 
 /// One element, or a list of them.
@@ -69,11 +84,7 @@ impl<'de> Visitor<'de> for Nodes<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
-        let unread = Element::new(Role::Group, Rect::default());
-        let id = self.sink.builder.open(unread).map_err(|refusal| {
-            self.sink.refusal = Some(refusal);
-            A::Error::custom("limit passed")
-        })?;
+        let id = self.sink.open().ok_or_else(|| A::Error::custom("limit passed"))?;
         let mut native = Map::new();
         while let Some(key) = fields.next_key::<String>()? {
             if key == "children" {
@@ -84,8 +95,7 @@ impl<'de> Visitor<'de> for Nodes<'_> {
                 native.insert(key, serde_json::from_str(raw.get()).map_err(A::Error::custom)?);
             }
         }
-        self.sink.builder[id] = element_from(native);
-        self.sink.builder.close();
+        self.sink.close(id, native);
         Ok(())
     }
 }
