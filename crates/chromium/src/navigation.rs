@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sim_model::{Error, Result};
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::responsiveness::STUCK_AFTER;
 use crate::tab::{LOAD_DEADLINE, Tab};
@@ -62,10 +62,13 @@ impl Tab {
         let _stay = Undo(|| self.leaving.store(false, Ordering::Relaxed));
         self.leaving.store(true, Ordering::Relaxed);
         self.cancel_question();
-        self.end_if_stuck().await?;
-        self.leaving.store(true, Ordering::Relaxed);
+        let leaving = async {
+            self.end_if_stuck().await?;
+            self.leaving.store(true, Ordering::Relaxed);
+            self.until_asked(load).await
+        };
         tokio::select! {
-            outcome = self.until_asked(load) => outcome,
+            outcome = leaving => outcome,
             never = self.end_stuck_unloads() => never,
         }
     }
@@ -90,10 +93,7 @@ impl Tab {
     async fn end_if_stuck(&self) -> Result<()> {
         if self.is_between_documents() && self.run("Page.stopLoading", json!({})).await.is_err() {
             // The next document has arrived already.
-            tokio::select! {
-                _ = self.loaded_by(Instant::now() + STUCK_AFTER * 2) => {}
-                () = self.end_stuck_unloads() => {}
-            }
+            self.loaded_by(Instant::now() + STUCK_AFTER * 2).await?;
         }
         tokio::select! {
             biased;
@@ -102,14 +102,21 @@ impl Tab {
         }
         let _scripts_on = Undo(|| self.send(SCRIPTS_OFF, json!({ "value": false })));
         self.send(SCRIPTS_OFF, json!({ "value": true }));
-        self.send(TERMINATE, json!({}));
-        self.load_again().await
+        // It must end before the load begins: a dialog that opens during one cannot be answered, and
+        // a command that is still out is given to the next document.
+        let _: Result<Value> = self.call(TERMINATE, json!({}), STUCK_AFTER).await;
+        self.load_again().await?;
+        // The next document inherits only what this one has confirmed.
+        self.run(SCRIPTS_OFF, json!({ "value": false })).await
     }
 
     async fn load_again(&self) -> Result<()> {
         // Chrome may answer before it reports that loading has begun.
         self.expect_load(true);
+        let replaced = self.next_document();
         self.run("Page.reload", json!({})).await.inspect_err(|_| self.expect_load(false))?;
+        // The end of the load before may be reported only now, and must not pass for this one's.
+        let _ = timeout(STUCK_AFTER, replaced).await;
         self.finish_loading().await
     }
 

@@ -26,6 +26,12 @@ async fn hand_on_slow_axe() -> (StandIns, ViewerInput) {
     (mac, session.viewer_input(Actor::new(ActorKind::Person, "viewer")))
 }
 
+/// Typing into an unknown field also brings a read of the tree, to see whether it was a secret.
+fn input_calls(mac: &StandIns) -> Vec<String> {
+    let verbs = mac.calls("axe ").into_iter().map(|call| call.words[1].clone());
+    verbs.filter(|verb| verb != "describe-ui").collect()
+}
+
 fn touch(viewer: &ViewerInput, phase: TouchPhase, y: f64) {
     let at = Ratio::clamped(0.5, y);
     viewer.submit(LiveInput::Touch { phase, at, second_finger: None }).expect("room in the queue");
@@ -48,8 +54,7 @@ async fn on_axe_the_keys_and_wheel_steps_that_queue_behind_a_call_go_as_one() {
     mac::until("the list scrolls", || mac.device().scene.scroll > 0.0).await;
     let scene = mac.device().scene;
     assert_eq!((scene.name.as_str(), scene.scroll.round()), (TEXT, 175.0));
-    let verbs: Vec<_> = mac.calls("axe ").into_iter().map(|call| call.words[1].clone()).collect();
-    assert_eq!(verbs, ["batch", "batch", "drag"]);
+    assert_eq!(input_calls(&mac), ["batch", "batch", "drag"]);
 }
 
 #[tokio::test]
@@ -63,10 +68,10 @@ async fn on_axe_a_drag_is_one_gesture_on_release() {
     // A key passes a finger that is down, and so shows that the moves have been taken.
     viewer.submit(LiveInput::Whole(Input::Text("a".into()))).unwrap();
     mac::until("the key arrives", || mac.device().scene.name == "a").await;
-    assert_eq!((mac.calls("axe ").len(), mac.device().is_pressed()), (1, false));
+    assert_eq!((input_calls(&mac).len(), mac.device().is_pressed()), (1, false));
     touch(&viewer, TouchPhase::Up, 0.5);
     mac::until("the list scrolls", || !mac.device().strokes.is_empty()).await;
-    assert_eq!((mac.calls("axe ").len(), mac.device().scene.scroll.round()), (2, 262.0));
+    assert_eq!((input_calls(&mac).len(), mac.device().scene.scroll.round()), (2, 262.0));
 }
 
 #[tokio::test]
