@@ -42,7 +42,7 @@ test("tools are listed with no server and no device, flat and within budget", as
   expect((await cli(["status"], { env })).status).toBe(1);
 
   expect(tools.length).toBeLessThanOrEqual(28);
-  expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThanOrEqual(17_000);
+  expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThanOrEqual(16_000);
   for (const { name, description, inputSchema } of tools) {
     expect(description, name).toBeTruthy();
     expect(inputSchema, name).toMatchObject({ type: "object", properties: {} });
