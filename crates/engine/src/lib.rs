@@ -26,8 +26,7 @@ pub use hit::Hit;
 pub use input::{Input, SentInput};
 pub use locator::Locator;
 pub use record::{
-    Absence, Actor, ActorKind, AppChange, Event, Intent, LogBuffer, MASK, NumberedLog, Redactor,
-    Secrecy,
+    Absence, Actor, ActorKind, AppChange, Event, Intent, LogBuffer, NumberedLog, Redactor, Secrecy,
 };
 pub use reply::{Block, Reply};
 pub use session::{LiveInput, Reading, Session, Simulator, Status, StreamConfig, ViewerInput};

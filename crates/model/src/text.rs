@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+/// What a secret shows as.
+pub const MASK: &str = "••••";
 const SHOWN_CHARACTERS: usize = 160;
 
 /// One line in double quotes, cut short with an ellipsis where it is long.

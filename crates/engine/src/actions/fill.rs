@@ -44,7 +44,7 @@ impl Action for Fill {
 fn field_of(named: &Hit, target: &Target) -> Result<Ref> {
     const CAPTION_GAP: f64 = 60.0;
     let (seen, node) = (&named.observation, named.node);
-    let is_field = |item: &&Item| item.role.is_text_input() || seen.element(item).picks_value;
+    let is_field = |item: &&Item| seen.takes_value(item);
     let is_inside = |item: &&Item| item.node == node || seen.tree.is_ancestor(node, item.node);
     let mut fields = seen.items().iter().filter(is_field).filter(is_inside);
     if let (Some(only), None) = (fields.next(), fields.next()) {

@@ -16,7 +16,7 @@ pub use intent::{Absence, AppChange, Intent};
 pub use logs::{LogBuffer, NumberedLog};
 use parking_lot::Mutex;
 pub(crate) use redactor::SecrecyState;
-pub use redactor::{MASK, Redactor, Secrecy};
+pub use redactor::{Redactor, Secrecy};
 use tokio::sync::broadcast;
 
 const REMEMBERED: usize = 200;

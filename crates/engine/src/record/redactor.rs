@@ -5,11 +5,11 @@ use std::sync::Arc;
 use parking_lot::{Mutex, RwLock};
 use serde_json::Value;
 use sim_model::Error;
+use sim_model::text::MASK;
 
 use super::pattern::{Pattern, Place};
 use crate::{Block, Reply};
 
-pub const MASK: &str = "••••";
 /// Beyond this the oldest are forgotten, doubtful ones first.
 const MOST_SECRETS: usize = 1_000;
 /// Keys whose values are our own words or names. A client could not read a message without them.

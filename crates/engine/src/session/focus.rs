@@ -46,10 +46,7 @@ impl Session {
     }
 
     pub(crate) fn focused_field<'a>(&self, seen: &'a Observation) -> Option<&'a Item> {
-        let mut fields = seen
-            .items()
-            .iter()
-            .filter(|item| item.role.is_text_input() || seen.element(item).picks_value);
+        let mut fields = seen.items().iter().filter(|item| seen.takes_value(item));
         let guess = || seen.item(self.focus_move.lock().tapped_field?);
         let reported = fields.find(|item| seen.element(item).focused == Some(true));
         reported.or_else(|| guess().filter(|_| !seen.tree.knows.focus))

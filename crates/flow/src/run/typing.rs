@@ -1,7 +1,7 @@
 //! Text in and out of fields. It is typed once and never repaired, since what the app makes of it
 //! is under test.
 
-use sim_engine::{Hit, Input, MASK};
+use sim_engine::{Hit, Input};
 use sim_model::{Error, Key, Result, limits, text};
 
 use super::Runner;
@@ -40,7 +40,8 @@ impl Runner<'_> {
             None => Input::Text(text.clone()),
         };
         step.send(input).await.map_err(as_test_failure)?;
-        let shown = if running.call.has_typed_secret() { MASK.into() } else { text::quote(&text) };
+        let shown =
+            if running.call.has_typed_secret() { text::MASK.into() } else { text::quote(&text) };
         running.outcome.notes.push(format!("typed {shown}"));
         self.settle(&mut step, None, running).await.map(drop)
     }

@@ -39,7 +39,7 @@ impl Observation {
 
     fn caption_of(&self, index: usize) -> Option<usize> {
         let (item, field) = (&self.items[index], self.element(&self.items[index]));
-        let takes_value = item.role.is_text_input() || field.picks_value;
+        let takes_value = self.takes_value(item);
         if !takes_value && !item.role.is_toggle() {
             return None;
         }

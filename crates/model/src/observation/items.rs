@@ -34,6 +34,11 @@ const SAME_FRAME: f64 = 2.0;
 const HAIRLINE: f64 = 4.0;
 
 impl Observation {
+    /// A text field, or one whose value is picked.
+    pub fn takes_value(&self, item: &Item) -> bool {
+        item.role.is_text_input() || self.element(item).picks_value
+    }
+
     pub(super) fn select_items(&mut self) {
         let mut enclosing: Vec<Option<usize>> = vec![None; self.tree.len()];
         for node in self.tree.ids() {

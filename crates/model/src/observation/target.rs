@@ -5,7 +5,7 @@ use std::fmt;
 use super::snapshot::role_word;
 use super::{Item, Observation, Part, Reach, Ref};
 use crate::matching::{Closeness, Wanted};
-use crate::text::{quote, word};
+use crate::text::{MASK, quote, word};
 use crate::{Error, ErrorCode, NodeId, Result};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -252,7 +252,7 @@ impl Observation {
         let error = Error::not_found(format!("nothing on the screen matches {target}"), next_step);
         match target {
             Target::Ref(reference) => reference.stale(),
-            Target::Label { text, .. } if text.contains("••••") => {
+            Target::Label { text, .. } if text.contains(MASK) => {
                 let next_step = "A secret is masked in that label, so name the element by its ref.";
                 Error { next_step: next_step.into(), ..error }.with_evidence(self.nearest(text))
             }

@@ -20,7 +20,6 @@ use crate::yaml_writer::{entry, map, text};
 /// Keeps a forgotten recording within the size of a flow file.
 const MOST_STEPS: usize = 5_000;
 
-#[derive(Default)]
 pub struct Draft {
     redactor: Arc<Redactor>,
     header: String,
