@@ -1,6 +1,5 @@
 //! Finds Chrome, and runs it headless on a throwaway profile with its own networking off.
 
-use std::collections::VecDeque;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
@@ -9,8 +8,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 use sim_model::{Error, Result};
-use sim_process::{Child, Program, TemporaryFolder, Toolbox};
-use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
+use sim_process::{Child, Program, StderrTail, TemporaryFolder, Toolbox};
 use tokio::net::unix::pipe;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
@@ -47,8 +45,9 @@ const FLAGS: &[&str] = &[
     "--disable-breakpad",
     "--no-pings",
     // Resampling predicts where a finger goes next, so a drag would scroll more or less than its
-    // length. The last two would start a renderer for an address bar that nobody sees.
-    "--disable-features=AimEnabled,AutofillServerCommunication,BackForwardCache,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,OverscrollHistoryNavigation,PreconnectToSearch,ResamplingScrollEvents,Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+    // length. The last two would start a renderer for an address bar that nobody sees. On a Mac, a
+    // Chrome that is killed would leave its code-signing clone behind, of a gigabyte or more.
+    "--disable-features=AimEnabled,AutofillServerCommunication,BackForwardCache,MacAppCodeSignClone,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,OverscrollHistoryNavigation,PreconnectToSearch,ResamplingScrollEvents,Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
@@ -60,7 +59,6 @@ const FLAGS: &[&str] = &[
 
 const START_DEADLINE: Duration = Duration::from_secs(60);
 const EXIT_GRACE: Duration = Duration::from_secs(2);
-const TAIL_LINES: usize = 6;
 
 pub(crate) fn find(toolbox: &Toolbox) -> Result<Program> {
     if let Some(path) = toolbox.variable("CHROME_PATH").map(Path::new) {
@@ -120,8 +118,10 @@ impl Browser {
             .args([format!("--user-data-dir={}", profile.path().display()), "about:blank".into()])
             .descriptors(descriptors)?
             .spawn()?;
-        tokio::spawn(output_tail(child.stdout()));
-        let stderr_tail = tokio::spawn(output_tail(child.stderr()));
+        if let Some(mut stdout) = child.stdout() {
+            tokio::spawn(async move { tokio::io::copy(&mut stdout, &mut tokio::io::sink()).await });
+        }
+        let stderr_tail = StderrTail::of(&mut child);
 
         let connection = Connection::open(commands, messages);
         match connection.call(None, "Browser.getVersion", json!({}), START_DEADLINE).await {
@@ -131,9 +131,8 @@ impl Browser {
             }
             Err(_) => {
                 drop(child);
-                let tail = timeout(EXIT_GRACE, stderr_tail).await.ok().and_then(Result::ok);
                 let message = format!("{} did not start", program.path().display());
-                Err(Error::failed(message, INSTALL).with_evidence(tail.unwrap_or_default()))
+                Err(Error::failed(message, INSTALL).with_evidence(stderr_tail.read().await))
             }
         }
     }
@@ -145,20 +144,4 @@ impl Browser {
             let _ = self.child.stop(Duration::ZERO).await;
         }
     }
-}
-
-/// Keeps the pipe drained, and gives its last lines once it closes.
-async fn output_tail(output: Option<impl AsyncRead + Unpin>) -> VecDeque<String> {
-    let mut tail = VecDeque::new();
-    let Some(output) = output else { return tail };
-    let mut lines = BufReader::new(output).split(b'\n');
-    while let Ok(Some(line)) = lines.next_segment().await {
-        let line = String::from_utf8_lossy(&line).into_owned();
-        tracing::trace!(line, "Chrome said");
-        if tail.len() == TAIL_LINES {
-            tail.pop_front();
-        }
-        tail.push_back(line);
-    }
-    tail
 }

@@ -10,7 +10,6 @@ mod monitor;
 mod routes;
 mod simctl;
 mod simulator;
-mod stderr_tail;
 
 pub use backend::IosBackend;
 

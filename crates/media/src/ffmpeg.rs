@@ -6,17 +6,15 @@ use std::time::Duration;
 use bytes::BufMut;
 use sim_device::{Check, CheckStatus, FrameData};
 use sim_model::{Error, Result};
-use sim_process::{Child, Program, Toolbox};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use sim_process::{Child, Program, StderrTail, Toolbox};
+use tokio::io::AsyncWriteExt;
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::time::timeout;
-use tokio_util::task::AbortOnDropHandle;
 
 const INSTALL: &str = "brew install ffmpeg (macOS), or apt install ffmpeg (Debian, Ubuntu)";
 pub(crate) const ENCODER: &str = "libx264";
 /// For taking one frame, and for finishing.
 const DEADLINE: Duration = Duration::from_secs(30);
-const COMPLAINT_BYTES: u64 = 2048;
 
 pub(crate) fn find(toolbox: &Toolbox) -> Result<Program> {
     toolbox.find("ffmpeg").ok_or_else(|| {
@@ -66,7 +64,7 @@ pub(crate) struct Ffmpeg {
     stdin: Option<ChildStdin>,
     /// Sent with the first frame.
     header: Vec<u8>,
-    complaints: AbortOnDropHandle<Vec<u8>>,
+    stderr_tail: StderrTail,
 }
 
 impl Ffmpeg {
@@ -76,16 +74,7 @@ impl Ffmpeg {
         let reading = format!("-loglevel error {at_once} -f ivf -i pipe:0");
         let command = program.command(reading.split(' ')).args(output);
         let mut child = command.titled("ffmpeg").piped_stdin().spawn()?;
-        let stderr = child.stderr();
-        let complaints = AbortOnDropHandle::new(tokio::spawn(async move {
-            let mut words = Vec::new();
-            if let Some(mut stderr) = stderr {
-                // A pipe that fails has nothing more to say.
-                let _ = (&mut stderr).take(COMPLAINT_BYTES).read_to_end(&mut words).await;
-                let _ = tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await;
-            }
-            words
-        }));
+        let stderr_tail = StderrTail::of(&mut child);
 
         const HEADER_BYTES: u16 = 32;
         let mut header = b"DKIF\0\0".to_vec();
@@ -96,7 +85,7 @@ impl Ffmpeg {
         header.put_u32_le(input.ticks_per_second);
         header.put_u32_le(1);
         header.resize(HEADER_BYTES.into(), 0);
-        Ok(Self { stdin: child.stdin(), child, header, complaints })
+        Ok(Self { stdin: child.stdin(), child, header, stderr_tail })
     }
 
     pub fn stdout(&mut self) -> Option<ChildStdout> {
@@ -123,9 +112,8 @@ impl Ffmpeg {
             Err(_) => "hung, and was stopped".to_owned(),
         };
         drop(self.child);
-        let words = self.complaints.await.unwrap_or_default();
         let next_step = "Check the free disk space, and run `agent-simulator doctor`.";
         Err(Error::failed(format!("ffmpeg {outcome}"), next_step)
-            .with_evidence(String::from_utf8_lossy(&words).lines().take(6)))
+            .with_evidence(self.stderr_tail.read().await))
     }
 }

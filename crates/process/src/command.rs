@@ -11,12 +11,11 @@ use command_fds::{CommandFdExt, FdMapping};
 use sim_model::{Error, Result, limits};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 
+use crate::stderr_tail::last_lines;
 use crate::{Child, Program};
 
 /// Twice the largest tree, so that the tree's own limit is the one that callers meet.
 const OUTPUT_LIMIT: usize = 2 * limits::TREE_BYTES;
-const EVIDENCE_LINES: usize = 6;
-const EVIDENCE_LINE_CHARACTERS: usize = 400;
 const TRY_DOCTOR: &str = "Run `agent-simulator doctor` to check the set-up.";
 
 pub struct Command {
@@ -183,11 +182,4 @@ impl Output {
         Err(Error::failed(format!("`{}` failed ({})", self.title, self.status), TRY_DOCTOR)
             .with_evidence(last_lines(words)))
     }
-}
-
-fn last_lines(output: &[u8]) -> Vec<String> {
-    let text = String::from_utf8_lossy(output);
-    let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
-    let last = &lines[lines.len().saturating_sub(EVIDENCE_LINES)..];
-    last.iter().map(|line| line.chars().take(EVIDENCE_LINE_CHARACTERS).collect()).collect()
 }

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use sim_model::ErrorCode;
-use sim_process::{Command, TemporaryFolder, Toolbox};
+use sim_process::{Command, StderrTail, TemporaryFolder, Toolbox};
 use tokio::io::{AsyncBufReadExt, BufReader};
 
 const AMPLE: Duration = Duration::from_secs(60);
@@ -32,6 +32,15 @@ async fn arguments_and_input_arrive_unchanged() {
 #[tokio::test]
 async fn a_program_that_reads_stdin_finds_it_empty() {
     assert_eq!(shell("cat; echo done").run(AMPLE).await.unwrap().stdout_text(), "done\n");
+}
+
+#[tokio::test]
+async fn a_talkative_child_never_blocks_and_its_last_lines_are_kept() {
+    let script = "head -c 1000000 /dev/zero >&2; printf '\\n%s\\n' 1 2 3 4 5 6 7 >&2";
+    let mut child = shell(script).spawn().unwrap();
+    let tail = StderrTail::of(&mut child);
+    assert!(child.wait().await.unwrap().success());
+    assert_eq!(tail.read().await, ["2", "3", "4", "5", "6", "7"]);
 }
 
 #[tokio::test]

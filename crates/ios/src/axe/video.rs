@@ -8,12 +8,12 @@ use futures::StreamExt;
 use futures::stream::BoxStream;
 use sim_device::StreamRequest;
 use sim_model::{Error, Result};
+use sim_process::StderrTail;
 use tokio::time::timeout;
 use tokio_util::codec::LengthDelimitedCodec;
 
 use super::Axe;
 use crate::TRY_DOCTOR;
-use crate::stderr_tail::StderrTail;
 
 /// When capture fails, `axe` complains and carries on.
 const STALL: Duration = Duration::from_secs(10);

@@ -6,13 +6,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use sim_model::{Error, Result};
-use sim_process::{Child, Program};
+use sim_process::{Child, Program, StderrTail};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::time::timeout;
 
 use crate::TRY_DOCTOR;
-use crate::stderr_tail::StderrTail;
 
 const START_DEADLINE: Duration = Duration::from_secs(30);
 /// Time to take down the helpers that it runs inside the simulator.

@@ -7,12 +7,12 @@ use async_stream::stream;
 use futures::stream::BoxStream;
 use serde::Deserialize;
 use sim_model::{LogEntry, LogLevel, LogOrigin, Result};
+use sim_process::StderrTail;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::Simctl;
-use crate::stderr_tail::StderrTail;
 
 const USERS_APPS: &str = r#"processImagePath CONTAINS "/Containers/Bundle/Application/""#;
 const STOP_GRACE: Duration = Duration::from_secs(3);
