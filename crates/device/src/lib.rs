@@ -13,6 +13,7 @@ mod display;
 mod gesture;
 mod input;
 mod observe;
+mod providers;
 mod settings;
 
 pub use apps::{App, Apps};
@@ -23,4 +24,5 @@ pub use display::{Codec, Display, Frame, FrameData, PixelFormat, StreamRequest, 
 pub use gesture::Gesture;
 pub use input::{Input, LiveTouch, Touch, TouchPhase};
 pub use observe::{Accessibility, Activity, Logs, Page, Pending};
+pub use providers::{Provider, Providers};
 pub use settings::{Appearance, PermissionChange, Setting, SettingKind, Settings, TextSize};
