@@ -22,6 +22,7 @@ import { standInPhone, startSharedProxy } from "./react/native.ts";
 import type { Project } from "./react/project.ts";
 import { expect, test } from "./react/test.ts";
 import { listen } from "./support/http.ts";
+import { launchMetro } from "./support/metro.ts";
 import { temporaryFolder } from "./support/paths.ts";
 import { until } from "./support/process.ts";
 import type { Server } from "./support/product.ts";
@@ -195,6 +196,24 @@ test("React Native DevTools is evicted only on request", async ({ project, launc
   await expect.poll(refusal).toContain("would disconnect React Native DevTools");
   expect(returned.readyState).toBe(WebSocket.OPEN);
   returned.close();
+});
+
+test("Expo's proxy is reached when it goes by another name", async ({ project, launch, serve }) => {
+  const metro = await launchMetro(undefined, undefined, {
+    REACT_NATIVE_PACKAGER_HOSTNAME: "shop.localhost",
+  });
+  try {
+    const bundle = await project.bundle("plain", "ios", { plugin: false });
+    await until("Metro", () => fetch(`${metro.url}/status`).catch(() => undefined));
+    const phone = standInPhone("ios");
+    await launch(phone, bundle, { metroHost: "shop.localhost", proxyPort: metro.port });
+    const server = await serve({ env: phone.env, args: ["--metro-port", `${metro.port}`] });
+    await expect.poll(() => inspect(server, CENTRE).catch(String)).toContain("attach: true");
+    const { usedAt } = await inspect(server, { id: "increment", attach: true });
+    expect(usedAt).toEqual(placeOf(project.app, COUNTER, "<Button"));
+  } finally {
+    await metro.stop();
+  }
 });
 
 test("of several apps, only the one on the screen is used", async ({ project, launch, serve }) => {

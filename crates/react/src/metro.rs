@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
+use reqwest::header::HOST;
 use reqwest::{Client, RequestBuilder, Response, redirect};
 use serde::Deserialize;
 use serde_json::json;
@@ -44,6 +45,8 @@ pub struct Target {
     pub authority: String,
     /// The path and query of its debugger socket.
     pub path: String,
+    /// What the proxy calls itself. Expo drops a debugger with any other `Origin`.
+    pub origin: String,
     pub device_name: String,
     /// A second debugger can attach without disconnecting the first.
     pub shareable: bool,
@@ -114,8 +117,17 @@ impl Metro {
     }
 
     pub async fn targets(&self) -> Outcome<Vec<Target>> {
-        let request = self.http.get(self.url("/json/list")).timeout(GREETING_LIMIT);
-        let pages = self.send(request, "/json/list").await?.json::<Vec<serde_json::Value>>().await;
+        let list = |host: &str| {
+            let request = self.http.get(self.url("/json/list")).header(HOST, host);
+            self.send(request.timeout(GREETING_LIMIT), "/json/list")
+        };
+        // The list repeats the request's host. Given none, it has the proxy's own name, which
+        // `REACT_NATIVE_PACKAGER_HOSTNAME` and `EXPO_PACKAGER_PROXY_URL` change.
+        let response = match list("").await {
+            Ok(response) => response,
+            Err(_) => list(&self.authority.replace("[::1]", "127.0.0.1")).await?,
+        };
+        let pages = response.json::<Vec<serde_json::Value>>().await;
         let pages = pages.map_err(|_| self.complaint("gave an unreadable list of apps"))?;
         Ok(pages.iter().filter_map(|page| self.target(page)).collect())
     }
@@ -127,6 +139,7 @@ impl Metro {
         can("nativePageReloads").then(|| Target {
             authority: self.authority.clone(),
             path: socket[Position::BeforePath..].to_owned(),
+            origin: socket.origin().ascii_serialization().replacen("ws", "http", 1),
             device_name: page["deviceName"].as_str().unwrap_or_default().to_owned(),
             shareable: can("supportsMultipleDebuggers"),
         })

@@ -74,11 +74,9 @@ impl Link for ProxyLink {
 }
 
 async fn open(target: &Target) -> Result<Socket, Box<dyn std::error::Error + Send + Sync>> {
-    // Expo drops any origin but its own, spelt with the address rather than `localhost`.
-    let port = target.authority.rsplit(':').next().unwrap_or_default();
     let request =
         ClientRequestBuilder::new(format!("ws://{}{}", target.authority, target.path).parse()?)
-            .with_header("Origin", format!("http://127.0.0.1:{port}"));
+            .with_header("Origin", &target.origin);
     // A reply is JSON inside JSON, which can double its size.
     let largest = Some(2 * limits::TREE_BYTES);
     let config = WebSocketConfig::default().max_message_size(largest).max_frame_size(largest);
