@@ -14,7 +14,12 @@ const PHOTO =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
 /** For each command, whether the device carried it out. */
-type Support = Map<string, boolean>;
+type Support = Map<string, "yes" | "no" | "ignored">;
+
+function supportIn({ status, notes }: Ran["steps"][number]) {
+  if (status !== "passed") return "no";
+  return notes.some((note) => note.startsWith("ignored: ")) ? "ignored" : "yes";
+}
 
 function standIn(model: string, backend: string): ServerOptions {
   const standIns = installStandIns(model);
@@ -26,7 +31,7 @@ function standIn(model: string, backend: string): ServerOptions {
 function table(columns: [string, Support][]): string {
   const rows = new Map<string, string[]>();
   for (const command of [...(columns[0]?.[1].keys() ?? [])].sort()) {
-    const cells = columns.map(([, support]) => (support.get(command) ? "yes" : "no")).join(" | ");
+    const cells = columns.map(([, support]) => support.get(command) ?? "no").join(" | ");
     rows.set(cells, [...(rows.get(cells) ?? []), `\`${command}\``]);
   }
   return [
@@ -59,10 +64,7 @@ test("every command runs or is refused as unsupported, as the manual says", asyn
       ({ status, code }) => status !== "passed" && code !== "unsupported",
     );
     expect.soft(broken, name).toEqual([]);
-    return [
-      name,
-      new Map(steps.map((it) => [`${it.title.split(" ")[0]}`, it.status === "passed"])),
-    ];
+    return [name, new Map(steps.map((it) => [`${it.title.split(" ")[0]}`, supportIn(it)]))];
   }
   const columns = await Promise.all([
     supportOf("Web", { device: metro.device }),
@@ -78,15 +80,15 @@ test("every command runs or is refused as unsupported, as the manual says", asyn
 });
 
 test("repeating --device spreads flows, and what a device lacks fails its flow", async () => {
-  const flow = "appId: dev.agentsimulator.demo\n---\n- back\n";
+  const flow = "appId: dev.agentsimulator.demo\n---\n- pressKey: Siri\n";
   const cwd = projectOf({ "a.yaml": flow, "b.yaml": flow });
   const devices = ["--device", "iPhone 17 Pro", "--device", "emulator-5554"];
   const { env } = installStandIns("iphone", "pixel");
   const run = await cli(["test", ".", ...devices, "--junit", "junit.xml"], { cwd, env });
-  expect(run.stdout).toMatch(/✗ [ab] failed in .* on iPhone 17 Pro\n.*\n.*iOS has no back button/);
-  expect(run.stdout).toMatch(/✓ [ab] passed in .* on Pixel_9/);
+  expect(run.stdout).toMatch(/✗ [ab] failed in .* on Pixel_9\n.*\n.*unsupported: .*siri/i);
+  expect(run.stdout).toMatch(/✓ [ab] passed in .* on iPhone 17 Pro/);
   expect(run.status).toBe(1);
   const junit = readFileSync(join(cwd, "junit.xml"), "utf8");
-  expect(junit).toMatch(/<testsuite name="iPhone 17 Pro" tests="1"[^>]* errors="1"/);
-  expect(junit).toMatch(/<testsuite name="Pixel_9" tests="1"[^>]* errors="0" failures="0"/);
+  expect(junit).toMatch(/<testsuite name="Pixel_9" tests="1"[^>]* errors="1"/);
+  expect(junit).toMatch(/<testsuite name="iPhone 17 Pro" tests="1"[^>]* errors="0" failures="0"/);
 });

@@ -21,6 +21,7 @@ export interface Ran {
     title: string;
     status: string;
     durationMs: number;
+    notes: string[];
     code: string | null;
     error: string | null;
   }[];

@@ -36,6 +36,8 @@ export function patchStandIns({ folder }: StandIns, patch: object): void {
 
 export interface StandInDevice {
   booted: boolean;
+  apps: Record<string, { arguments: string[] }>;
+  settings: Record<string, string>;
   buttons: string[];
   openedUrls: string[];
   /** In points. */

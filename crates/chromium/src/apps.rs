@@ -5,7 +5,7 @@ use std::path::Path;
 
 use async_trait::async_trait;
 use serde_json::json;
-use sim_device::{App, Apps};
+use sim_device::{App, Apps, LaunchArgument};
 use sim_model::{Error, Result};
 use url::Url;
 
@@ -58,10 +58,10 @@ impl Apps for WebDevice {
         ))
     }
 
-    async fn launch(&self, id: &str, arguments: &[(String, String)]) -> Result<()> {
+    async fn launch(&self, id: &str, arguments: &[LaunchArgument]) -> Result<()> {
         let mut url = self.app_url(id)?;
         if !arguments.is_empty() {
-            url.query_pairs_mut().extend_pairs(arguments);
+            url.query_pairs_mut().extend_pairs(arguments.iter().map(|it| (&it.name, &it.value)));
         } else if url == self.home && self.is_in_front(&url).await? {
             return Ok(());
         }

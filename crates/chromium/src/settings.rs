@@ -10,9 +10,10 @@ use crate::device::WebDevice;
 use crate::phone;
 
 /// The shared names that the web has, with its own names for them.
-const PERMISSIONS: [(&str, &str); 4] = [
+const PERMISSIONS: [(&str, &str); 5] = [
     ("camera", "camera"),
     ("location", "geolocation"),
+    ("location-always", "geolocation"),
     ("microphone", "microphone"),
     ("notifications", "notifications"),
 ];

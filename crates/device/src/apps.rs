@@ -15,14 +15,38 @@ pub struct App {
     pub system: bool,
 }
 
+/// A value for an app to read as it starts.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LaunchArgument {
+    pub name: String,
+    /// As the user wrote it. It reads as a value of its `kind`.
+    pub value: String,
+    pub kind: ArgumentKind,
+}
+
+/// A platform whose arguments are all text ignores this.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ArgumentKind {
+    Text,
+    Boolean,
+    Integer,
+    Decimal,
+}
+
+impl LaunchArgument {
+    pub fn text(name: &str, value: &str) -> Self {
+        Self { name: name.to_owned(), value: value.to_owned(), kind: ArgumentKind::Text }
+    }
+}
+
 #[async_trait]
 pub trait Apps: Send + Sync {
     async fn list(&self) -> Result<Vec<App>>;
 
     async fn install(&self, package: &Path) -> Result<()>;
 
-    /// Brings the app to the front, starting it if need be with `arguments` as names and values.
-    async fn launch(&self, id: &str, arguments: &[(String, String)]) -> Result<()>;
+    /// Brings the app to the front, starting it if need be with `arguments`.
+    async fn launch(&self, id: &str, arguments: &[LaunchArgument]) -> Result<()>;
 
     /// Stopping an app that is not running succeeds.
     async fn stop(&self, id: &str) -> Result<()>;

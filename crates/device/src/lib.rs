@@ -16,7 +16,7 @@ mod observe;
 mod providers;
 mod settings;
 
-pub use apps::{App, Apps};
+pub use apps::{App, Apps, ArgumentKind, LaunchArgument};
 pub use backend::{Backend, Check, CheckStatus, DeviceInfo, DeviceState, Platform, Route};
 pub use clipboard::restoring_clipboard;
 pub use device::{Device, Profile, lacking};

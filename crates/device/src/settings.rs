@@ -42,8 +42,10 @@ pub enum Setting {
         latitude: f64,
         longitude: f64,
     },
-    /// `name` is `all`, a shared name (`calendar`, `camera`, `contacts`, `location`, `microphone`,
-    /// `notifications`, `photos`), or the platform's own. `all` covers whatever can be set.
+    /// `name` is `all`, a shared name (`calendar`, `camera`, `contacts`, `location`,
+    /// `location-always`, `media-library`, `microphone`, `notifications`, `photos`), or the
+    /// platform's own. `all` covers whatever can be set. A permission that this device or this app
+    /// does not have is `unsupported`, which a flow only notes.
     Permission {
         app: String,
         name: String,

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use sim_device::{Appearance, PermissionChange, Platform};
+use sim_device::{Appearance, ArgumentKind, Platform};
 use sim_model::{Direction, Orientation};
 
-use crate::literal::{Percentage, Place, Press, Spot};
+use crate::literal::{Access, Percentage, Place, Press, Spot};
 use crate::need::Need;
 use crate::problem::Location;
 use crate::selector::Selector;
@@ -17,7 +17,7 @@ use crate::template::{Dynamic, Template};
 pub const ERASED_CHARACTERS: u32 = 50;
 
 pub type Variables = Vec<(String, Template)>;
-pub type Permissions = Vec<(String, Dynamic<PermissionChange>)>;
+pub type Permissions = Vec<(String, Dynamic<Access>)>;
 
 #[derive(Debug)]
 pub struct Flow {
@@ -178,5 +178,5 @@ pub struct Launch {
     pub stop_first: bool,
     /// `None` grants everything.
     pub permissions: Option<Permissions>,
-    pub arguments: Variables,
+    pub arguments: Vec<(String, (Template, ArgumentKind))>,
 }

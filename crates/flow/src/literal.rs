@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use sim_device::{Appearance, PermissionChange, Platform};
+use sim_device::{Appearance, Platform};
 use sim_model::{Button, Direction, Key, Orientation, Point, Rect};
 
 use crate::problem::suggestion;
@@ -154,6 +154,16 @@ pub enum Trait {
     Square,
 }
 
+/// What a flow says of one permission.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Allow,
+    Always,
+    Limited,
+    Deny,
+    Unset,
+}
+
 named!(bool {
     "true" => true, "false" => false,
     "yes" => true, "no" => false,
@@ -178,10 +188,10 @@ named!(Orientation {
     "UPSIDE_DOWN" => Self::UpsideDown,
 });
 
-named!(PermissionChange {
-    "allow" => Self::Grant, "deny" => Self::Revoke, "unset" => Self::Reset,
-    "always" => Self::Grant, "inuse" => Self::Grant, "limited" => Self::Grant,
-    "never" => Self::Revoke,
+named!(Access {
+    "allow" => Self::Allow, "deny" => Self::Deny, "unset" => Self::Unset,
+    "always" => Self::Always, "inuse" => Self::Allow, "limited" => Self::Limited,
+    "never" => Self::Deny,
 });
 
 /// The names that `pressKey` takes. A recording writes the first name of a key.

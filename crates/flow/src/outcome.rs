@@ -87,6 +87,11 @@ impl StepOutcome {
         self.notes.extend(warning.map(|warning| format!("{WARNING}{warning}")));
     }
 
+    /// For what Maestro passes over in silence.
+    pub(crate) fn note_ignored(&mut self, reason: &Error) {
+        self.notes.push(format!("ignored: {}", reason.message));
+    }
+
     /// Before it has run.
     pub(crate) fn of(step: &Step, depth: usize) -> Self {
         Self {

@@ -42,6 +42,7 @@ pub(crate) fn verdict(outcome: FlowOutcome, project: &Project) -> Result<Reply> 
             "line": step.location.at.line,
             "status": step.status,
             "durationMs": step.duration.as_millis() as u64,
+            "notes": step.notes,
             "code": step.error.as_ref().map(|error| error.code.as_str()),
             "error": step.error.as_ref().map(|error| &error.message),
         })

@@ -20,6 +20,8 @@ const EXPANDED_BYTES: usize = 2 * FLOW_FILE_BYTES;
 pub struct Node {
     pub at: Position,
     pub value: Value,
+    /// In quotes or a block, so that YAML itself would take it for text.
+    pub is_quoted: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -118,18 +120,22 @@ impl Builder {
     fn accept(&mut self, event: Event, at: Position) -> Parsed<()> {
         match event {
             Event::Scalar(text, style, anchor, _) => {
-                let null = style == ScalarStyle::Plain && matches!(&*text, "" | "~" | "null");
+                let is_quoted = style != ScalarStyle::Plain;
+                let null = !is_quoted && matches!(&*text, "" | "~" | "null");
                 let value = if null { Value::Null } else { Value::Text(text.as_ref().into()) };
                 let bytes = text.len() + 1;
                 self.grow(bytes, 0, at)?;
-                self.add(Measured { node: Node { at, value }, bytes, levels: 0 }, anchor);
+                self.add(
+                    Measured { node: Node { at, value, is_quoted }, bytes, levels: 0 },
+                    anchor,
+                );
             }
             Event::Alias(anchor) => {
                 let target = self.anchors.get(&anchor).cloned().ok_or_else(|| {
                     Mistake::new(at, "this alias is inside its own anchor", "Remove the alias.")
                 })?;
                 self.grow(target.bytes, target.levels, at)?;
-                self.add(Measured { node: Node { at, value: target.node.value }, ..target }, 0);
+                self.add(Measured { node: Node { at, ..target.node }, ..target }, 0);
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 let bytes_before = self.bytes;
@@ -142,7 +148,8 @@ impl Builder {
                     Event::SequenceEnd => Value::List(open.children.into()),
                     _ => Value::Map(entries(&open.children)?.into()),
                 };
-                let (node, bytes) = (Node { at: open.at, value }, self.bytes - open.bytes_before);
+                let node = Node { at: open.at, value, is_quoted: false };
+                let bytes = self.bytes - open.bytes_before;
                 self.add(Measured { node, bytes, levels: open.levels + 1 }, open.anchor);
             }
             _ => {}
@@ -188,7 +195,7 @@ fn entries(children: &[Node]) -> Parsed<Vec<Entry>> {
             merged.extend(node.items());
         } else if seen.insert(name.clone()) {
             let at = if matches!(node.value, Value::Null) { key.at } else { node.at };
-            let node = Node { at, value: node.value.clone() };
+            let node = Node { at, ..node.clone() };
             entries.push(Entry { key: name.clone(), at: key.at, node });
         } else {
             let message = format!("{} appears twice", quoted(name));

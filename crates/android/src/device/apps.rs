@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use sim_device::{App, Apps};
+use sim_device::{App, Apps, ArgumentKind, LaunchArgument};
 use sim_model::{Error, Result};
 
 use super::AndroidDevice;
@@ -45,21 +45,24 @@ impl Apps for AndroidDevice {
         refusal(&answer).map_or(Ok(()), Err)
     }
 
-    async fn launch(&self, id: &str, arguments: &[(String, String)]) -> Result<()> {
+    async fn launch(&self, id: &str, arguments: &[LaunchArgument]) -> Result<()> {
         let component = self.launcher_of(package_name(id)?).await?;
-        let extras = arguments.iter().flat_map(|(name, value)| ["--es", name, value]);
+        let mut extras = Vec::new();
+        for argument in arguments {
+            extras.extend([self.extra_option(argument).await?, &argument.name, &argument.value]);
+        }
         let start = ["am", "start", "-W"].into_iter().chain(LAUNCHER).chain(["-n", &component]);
         self.manage(Script::new(start.chain(extras))).await
     }
 
     async fn stop(&self, id: &str) -> Result<()> {
         // `am` is content to stop an app that does not exist.
-        self.requested_permissions(id).await?;
+        self.permissions_of(id).await?;
         self.manage(Script::new(["am", "force-stop", id])).await
     }
 
     async fn clear_data(&self, id: &str) -> Result<()> {
-        self.requested_permissions(id).await?;
+        self.permissions_of(id).await?;
         self.manage(Script::new(["pm", "clear", id])).await
     }
 
@@ -94,11 +97,9 @@ impl AndroidDevice {
     }
 
     /// `not_found` unless the app is installed.
-    pub(super) async fn requested_permissions(&self, id: &str) -> Result<Vec<String>> {
+    pub(super) async fn permissions_of(&self, id: &str) -> Result<packages::Permissions> {
         let dump = self.adb.shell(&Script::new(["dumpsys", "package", package_name(id)?])).await?;
-        let requested =
-            packages::requested_permissions(&dump, id).ok_or_else(|| self.no_such_app(id))?;
-        Ok(requested.into_iter().map(str::to_owned).collect())
+        packages::permissions(&dump, id).ok_or_else(|| self.no_such_app(id))
     }
 
     pub(super) async fn manage(&self, script: Script) -> Result<()> {
@@ -108,6 +109,21 @@ impl AndroidDevice {
             Some(error) => Err(error),
             None => output.success().map(drop),
         }
+    }
+
+    /// An app that reads an extra as another type than it was given gets its default instead.
+    async fn extra_option(&self, argument: &LaunchArgument) -> Result<&'static str> {
+        Ok(match argument.kind {
+            ArgumentKind::Text => "--es",
+            ArgumentKind::Boolean => "--ez",
+            ArgumentKind::Integer if argument.value.parse::<i32>().is_ok() => "--ei",
+            ArgumentKind::Integer => "--el",
+            // An older `am` has floats, but no doubles.
+            ArgumentKind::Decimal => {
+                let help = self.adb.shell(&Script::fixed("am help 2>&1; true")).await?;
+                if help.contains("[--ed ") { "--ed" } else { "--ef" }
+            }
+        })
     }
 
     async fn launcher_of(&self, package: &str) -> Result<String> {
@@ -120,7 +136,7 @@ impl AndroidDevice {
                 return Ok(component.to_owned());
             }
         }
-        self.requested_permissions(package).await?;
+        self.permissions_of(package).await?;
         Err(Error::not_found(format!("{package} has no launcher activity"), "Open it with a link."))
     }
 
@@ -133,8 +149,8 @@ impl AndroidDevice {
 }
 
 fn refusal(output: &str) -> Option<Error> {
-    let line = packages::failure_line(output)?;
-    let error = if line.contains("unable to resolve Intent") {
+    let lines = packages::failure(output);
+    let error = if lines.first()?.contains("unable to resolve Intent") {
         Error::not_found(
             "no installed app opens this link",
             "Install the app that owns its scheme; exp:// links need Expo Go.",
@@ -142,7 +158,7 @@ fn refusal(output: &str) -> Option<Error> {
     } else {
         Error::failed("Android refused the request", "Mend what it names, and try again.")
     };
-    Some(error.with_evidence([line]))
+    Some(error.with_evidence(lines))
 }
 
 /// Anything else could be taken for an option.

@@ -17,18 +17,36 @@ pub fn resumed(activities: &str) -> Option<&str> {
     records.flat_map(|(_, record)| record.split(' ')).find_map(|word| Some(word.split_once('/')?.0))
 }
 
-/// The line in which `am` or `pm` reports a failure.
-pub fn failure_line(output: &str) -> Option<&str> {
+/// The line in which `am` or `pm` reports a failure, with the next if that holds the cause.
+pub fn failure(output: &str) -> Vec<&str> {
     const OPENINGS: [&str; 5] = ["Error:", "Failure", "Failed", "Exception", "Security exception"];
-    output.lines().map(str::trim).find(|line| OPENINGS.iter().any(|start| line.starts_with(start)))
+    let is_opening = |line: &&str| OPENINGS.iter().any(|start| line.starts_with(start));
+    let mut lines = output.lines().map(str::trim).skip_while(|line| !is_opening(line));
+    let first = lines.next();
+    let cause = lines.next().filter(|_| first.is_some_and(|line| line.ends_with(':')));
+    first.into_iter().chain(cause).collect()
 }
 
-/// The `requested permissions:` of `dumpsys package`; `None` if the package is not installed.
-pub fn requested_permissions<'a>(dump: &'a str, package: &str) -> Option<Vec<&'a str>> {
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Permissions {
+    /// All that the manifest asks for.
+    pub requested: Vec<String>,
+    /// Those that came with installing, and that nobody can take away.
+    pub installed: Vec<String>,
+}
+
+/// From `dumpsys package`; `None` if the package is not installed.
+pub fn permissions(dump: &str, package: &str) -> Option<Permissions> {
     let (_, section) = dump.split_once(&format!("Package [{package}]"))?;
     let indent = |line: &str| line.len() - line.trim_start().len();
-    let mut lines = section.lines().skip_while(|line| line.trim() != "requested permissions:");
-    let depth = lines.next().map_or(0, indent);
-    let listed = lines.take_while(|line| indent(line) > depth);
-    Some(listed.filter_map(|line| line.trim().split([':', ',']).next()).collect())
+    let list = |heading: &str| {
+        let mut lines = section.lines().skip_while(|line| line.trim() != heading);
+        let depth = lines.next().map_or(0, indent);
+        let listed = lines.take_while(|line| indent(line) > depth);
+        listed.filter_map(|line| line.trim().split([':', ',']).next()).map(str::to_owned).collect()
+    };
+    Some(Permissions {
+        requested: list("requested permissions:"),
+        installed: list("install permissions:"),
+    })
 }

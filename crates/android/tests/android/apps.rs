@@ -1,7 +1,7 @@
 //! Apps, links, settings and logs.
 
 use futures::StreamExt;
-use sim_device::{Appearance, PermissionChange, Setting, TextSize};
+use sim_device::{Appearance, ArgumentKind, LaunchArgument, PermissionChange, Setting, TextSize};
 use sim_model::{ErrorCode, Orientation};
 use sim_stand_ins::DEMO_APP;
 use tokio::time::timeout;
@@ -19,7 +19,7 @@ async fn an_app_is_installed_launched_stopped_and_cleared() {
     apps.install(&apk).await.unwrap();
     assert!(apps.list().await.unwrap().iter().any(|app| app.id == "com.shop" && !app.system));
 
-    apps.launch("com.shop", &[("note".into(), "it's $HOME; ok".into())]).await.unwrap();
+    apps.launch("com.shop", &[LaunchArgument::text("note", "it's $HOME; ok")]).await.unwrap();
     assert_eq!(stand_ins.device().apps["com.shop"].arguments, ["--es", "note", "it's $HOME; ok"]);
     apps.stop("com.shop").await.unwrap();
     assert!(!stand_ins.device().apps["com.shop"].running);
@@ -102,14 +102,21 @@ async fn an_app_that_will_not_turn_is_not_reported_as_turned() {
 
 #[tokio::test]
 async fn permissions_cover_what_the_app_requests_and_the_device_has() {
-    let (stand_ins, device) = phone(|_| {}).await;
+    let (stand_ins, device) = phone(|faults| faults.android.api_level = Some(31)).await;
     let change = async |name: &str, change| {
         let setting = Setting::Permission { app: DEMO_APP.into(), name: name.into(), change };
         device.settings().unwrap().apply(&setting).await
     };
     let state = |name: &str| stand_ins.device().settings[&format!("{DEMO_APP} {name}")].clone();
     change("all", PermissionChange::Grant).await.unwrap();
-    assert_eq!(["CAMERA", "POST_NOTIFICATION"].map(state), ["grant", "allow"]);
+    assert_eq!(
+        ["CAMERA", "BODY_SENSORS", "MANAGE_EXTERNAL_STORAGE", "POST_NOTIFICATION"].map(state),
+        ["grant", "grant", "allow", "allow"]
+    );
+    for (name, background) in [("location", "revoke"), ("location-always", "grant")] {
+        change(name, PermissionChange::Grant).await.unwrap();
+        assert_eq!(state("ACCESS_BACKGROUND_LOCATION"), background);
+    }
     change("photos", PermissionChange::Revoke).await.unwrap();
     change("camera", PermissionChange::Reset).await.unwrap();
     assert_eq!(
@@ -117,13 +124,28 @@ async fn permissions_cover_what_the_app_requests_and_the_device_has() {
         ["revoke", "revoke", "grant"]
     );
 
-    refused(change("microphone", PermissionChange::Grant).await, ErrorCode::Invalid, "manifest");
+    refused(
+        change("microphone", PermissionChange::Grant).await,
+        ErrorCode::Unsupported,
+        "manifest",
+    );
     refused(change("siri", PermissionChange::Grant).await, ErrorCode::Unsupported, "camera");
     refused(
         change("android.permission.INTERNET", PermissionChange::Revoke).await,
-        ErrorCode::Failed,
-        "INTERNET",
+        ErrorCode::Unsupported,
+        "not a changeable",
     );
+    stand_ins.set_faults(|faults| faults.android.no_injection = true);
+    refused(change("all", PermissionChange::Grant).await, ErrorCode::Failed, "GRANT_RUNTIME");
+}
+
+#[tokio::test]
+async fn a_decimal_is_a_float_where_android_has_no_doubles() {
+    let (stand_ins, device) = phone(|faults| faults.android.api_level = Some(30)).await;
+    let rate =
+        LaunchArgument { kind: ArgumentKind::Decimal, ..LaunchArgument::text("rate", "1.5") };
+    device.apps().unwrap().launch(DEMO_APP, &[rate]).await.unwrap();
+    assert_eq!(stand_ins.device().apps[DEMO_APP].arguments, ["--ef", "rate", "1.5"]);
 }
 
 #[tokio::test]

@@ -75,9 +75,7 @@ fn device_lists_and_a_refused_link_are_understood() {
         ("emulator-5554", Some("sdk gphone64 x86 64"))
     );
     assert!(
-        packages::failure_line(&read("am-start-no-handler-api36.txt"))
-            .unwrap()
-            .contains("unable to resolve")
+        packages::failure(&read("am-start-no-handler-api36.txt"))[0].contains("unable to resolve")
     );
 }
 

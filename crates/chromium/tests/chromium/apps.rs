@@ -1,5 +1,5 @@
 use serde_json::json;
-use sim_device::{Appearance, PermissionChange, Setting};
+use sim_device::{Appearance, LaunchArgument, PermissionChange, Setting};
 use sim_model::{Button, ErrorCode};
 
 use crate::rig::{PATIENCE, Rig};
@@ -21,7 +21,7 @@ async fn apps_stop_launch_and_forget() {
     apps.clear_data(&app.id).await.unwrap();
     rig.element("No app is running").await;
     apps.stop(&app.id).await.unwrap();
-    apps.launch(&app.id, &[("mode".into(), "a b&c".into())]).await.unwrap();
+    apps.launch(&app.id, &[LaunchArgument::text("mode", "a b&c")]).await.unwrap();
     assert_eq!(rig.evaluate(stored).await, json!([false, false, false, false]));
     assert_eq!(rig.evaluate("new URL(location).searchParams.get('mode')").await, "a b&c");
     rig.close().await;

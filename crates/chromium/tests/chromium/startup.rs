@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use sim_device::{Gesture, Pending};
+use sim_device::{Gesture, LaunchArgument, Pending};
 
 use crate::rig::Rig;
 
@@ -31,7 +31,7 @@ async fn every_way_to_a_new_document_waits_until_the_app_has_taken_over() {
     assert_eq!(rig.out().await, "ready");
     apps.open_url(&format!("{}/?open", rig.url)).await.unwrap();
     assert_eq!(rig.out().await, "ready?open");
-    apps.launch(&rig.url, &[("a".into(), "b".into())]).await.unwrap();
+    apps.launch(&rig.url, &[LaunchArgument::text("a", "b")]).await.unwrap();
     assert_eq!(rig.out().await, "ready?a=b");
 
     // The limit is shorter than the start.

@@ -181,7 +181,7 @@ pub const COMMANDS: &[CommandSpec] = &[
                 clear_keychain: f.flag("clearKeychain")?,
                 stop_first: f.fixed("stopApp")?.unwrap_or(true),
                 permissions: f.node("permissions").map(|_| permissions),
-                arguments: f.pairs("arguments", fields::template)?,
+                arguments: f.pairs("arguments", fields::argument)?,
             }))
         },
     ),

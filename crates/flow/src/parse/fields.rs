@@ -1,5 +1,7 @@
 //! Typed access to the keys of one map, after every key has been found valid.
 
+use sim_device::ArgumentKind;
+
 use crate::literal::Literal;
 use crate::problem::{Mistake, Parsed, Position, quoted, suggestion};
 use crate::script::syntax_error;
@@ -105,6 +107,22 @@ pub fn template(key: &str, node: &Node) -> Parsed<Template> {
         return Err(Mistake::new(node.at, message, "Mend it, or write `\\${` for plain text."));
     }
     Ok(template)
+}
+
+/// The one place where YAML's own types count. `007` stays text, since a number would lose digits.
+pub fn argument(key: &str, node: &Node) -> Parsed<(Template, ArgumentKind)> {
+    let template = template(key, node)?;
+    let kind = match template.constant().filter(|_| !node.is_quoted) {
+        Some("true" | "True" | "TRUE" | "false" | "False" | "FALSE") => ArgumentKind::Boolean,
+        Some(text) if text.parse().is_ok_and(|whole: i64| whole.to_string() == text) => {
+            ArgumentKind::Integer
+        }
+        Some(text) if text.contains('.') && text.parse().is_ok_and(f64::is_finite) => {
+            ArgumentKind::Decimal
+        }
+        _ => ArgumentKind::Text,
+    };
+    Ok((template, kind))
 }
 
 pub fn dynamic<T: Literal>(key: &str, node: &Node) -> Parsed<Dynamic<T>> {

@@ -65,7 +65,7 @@ impl Parser<'_> {
     fn flow(&mut self, text: &str) -> Parsed<Flow> {
         const LAYOUT: &str =
             "Write the header (`appId: …`), a line of `---`, then steps such as `- launchApp`.";
-        let no_header = Node { at: Position::START, value: Value::Null };
+        let no_header = Node { at: Position::START, value: Value::Null, is_quoted: false };
         let documents = yaml::documents(text)?;
         let (header, body) = match documents.as_slice() {
             [body @ Node { value: Value::List(_), .. }] => (&no_header, body),
@@ -137,7 +137,7 @@ impl Parser<'_> {
     }
 
     fn step(&mut self, item: &Node) -> Parsed<Step> {
-        let bare = Node { at: item.at, value: Value::Null };
+        let bare = Node { at: item.at, value: Value::Null, is_quoted: false };
         let (name, at, arguments) = match &item.value {
             Value::Text(name) => (&**name, item.at, &bare),
             Value::Map(entries) => match &**entries {

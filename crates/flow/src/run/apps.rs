@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use sim_device::{PermissionChange, Setting, SettingKind};
-use sim_model::{Error, Result};
+use sim_device::{LaunchArgument, PermissionChange, Setting, SettingKind};
+use sim_model::{Error, ErrorCode, Result};
 use tokio::time::sleep;
 
 use super::commands::{Running, as_test_failure};
 use super::{Context, Runner};
-use crate::flow::{Launch, Permissions};
+use crate::flow::Launch;
 use crate::literal::Place;
 use crate::need::Need;
 use crate::template::{Dynamic, Template};
@@ -54,8 +54,9 @@ impl Runner<'_> {
             running.outcome.notes.push(format!("on {host}"));
         }
         let mut arguments = Vec::new();
-        for (name, value) in &launch.arguments {
-            arguments.push((name.clone(), running.scope.text(value).await?));
+        for (name, (value, kind)) in &launch.arguments {
+            let value = running.scope.text(value).await?;
+            arguments.push(LaunchArgument { name: name.clone(), value, kind: *kind });
         }
         if launch.permissions.is_some() {
             Need::Setting(SettingKind::Permission).check(device.as_ref())?;
@@ -85,13 +86,14 @@ impl Runner<'_> {
 
     pub(super) async fn stop(&mut self, app: &str, running: &mut Running<'_>) -> Result<()> {
         let device = self.session.device().clone();
-        self.change(device.apps()?.stop(app), running).await
+        self.change_if_installed(device.apps()?.stop(app), running).await.map(drop)
     }
 
     pub(super) async fn clear(&mut self, app: &str, running: &mut Running<'_>) -> Result<()> {
         let device = self.session.device().clone();
-        self.change(device.apps()?.clear_data(app), running).await?;
-        self.permit_all(app, PermissionChange::Reset, running).await;
+        if self.change_if_installed(device.apps()?.clear_data(app), running).await? {
+            self.permit_all(app, PermissionChange::Reset, running).await;
+        }
         Ok(())
     }
 
@@ -103,46 +105,6 @@ impl Runner<'_> {
     pub(super) async fn open_link(&mut self, link: &str, running: &mut Running<'_>) -> Result<()> {
         let device = self.session.device().clone();
         self.change(device.apps()?.open_url(link), running).await
-    }
-
-    pub(super) async fn set_permissions(
-        &mut self,
-        app: &str,
-        permissions: &Permissions,
-        running: &mut Running<'_>,
-    ) -> Result<()> {
-        let _step = running.call.step().await?;
-        self.permit(app, permissions, running).await
-    }
-
-    async fn permit(
-        &self,
-        app: &str,
-        permissions: &Permissions,
-        running: &Running<'_>,
-    ) -> Result<()> {
-        let (all, named): (Vec<_>, Vec<_>) =
-            permissions.iter().partition(|(name, _)| name == "all");
-        for (name, change) in all.into_iter().chain(named) {
-            let change = running.scope.value(change).await?;
-            let setting = Setting::Permission { app: app.into(), name: name.clone(), change };
-            self.session.device().settings()?.apply(&setting).await?;
-        }
-        Ok(())
-    }
-
-    /// Maestro's default, which the flow did not ask for: so its failure is only noted.
-    async fn permit_all(&self, app: &str, change: PermissionChange, running: &mut Running<'_>) {
-        let Ok(settings) = self.session.device().settings() else { return };
-        let setting = Setting::Permission { app: app.into(), name: "all".into(), change };
-        if settings.supports(SettingKind::Permission).is_ok()
-            && let Err(error) = settings.apply(&setting).await
-        {
-            running
-                .outcome
-                .notes
-                .push(format!("permissions were left as they are: {}", error.message));
-        }
     }
 
     pub(super) async fn apply(
@@ -189,6 +151,25 @@ impl Runner<'_> {
         }
         self.note_interaction();
         Ok(())
+    }
+
+    /// An app that is absent is already stopped and has no data, so Maestro's flows go on.
+    async fn change_if_installed(
+        &mut self,
+        work: impl Future<Output = Result<()>>,
+        running: &mut Running<'_>,
+    ) -> Result<bool> {
+        let mut step = running.call.step().await?;
+        match step.change(work).await {
+            Err(absent) if absent.code == ErrorCode::NotFound => {
+                running.outcome.note_ignored(&absent);
+                Ok(false)
+            }
+            changed => {
+                changed?;
+                self.settle(&mut step, None, running).await.map(|_| true)
+            }
+        }
     }
 
     async fn change(

@@ -8,9 +8,10 @@ use sim_model::{Button, Error, ErrorCode, Result};
 use tokio::time::{Instant, sleep};
 
 use super::conditions::{LOOKUP, OPTIONAL_LOOKUP};
-use super::{Context, Runner, random};
+use super::{Context, Runner, platforms, random};
 use crate::flow::{Command, Step};
 use crate::literal::{Place, Press};
+use crate::need::Need;
 use crate::outcome::{StepOutcome, brief_duration};
 use crate::script::Scope;
 
@@ -42,10 +43,12 @@ impl Runner<'_> {
         call: &Call,
         outcome: &mut StepOutcome,
     ) -> Result<bool> {
-        step.need.check(call.session().await?.device().as_ref())?;
         let scope = &context.scope;
         let patience = if step.optional { OPTIONAL_LOOKUP } else { LOOKUP };
         let running = &mut Running { call, scope, outcome, patience };
+        if !self.offers(step.need, running).await? {
+            return Ok(true);
+        }
         match &step.command {
             Command::Tap(tap) => self.tap(tap, running).await?,
             Command::Swipe { path, duration, settle } => {
@@ -70,6 +73,7 @@ impl Runner<'_> {
             Command::SetClipboard(text) => scope.set_copied_text(scope.text(text).await?),
             Command::PressKey(press) => match scope.value(press).await? {
                 Press::Key(key) => self.send(Input::Keys(vec![key.into()]), running).await?,
+                Press::Button(Button::Back) if !self.offers(Need::Back, running).await? => {}
                 Press::Button(button) => self.send(Input::Button(button), running).await?,
             },
             Command::Back => self.send(Input::Button(Button::Back), running).await?,
@@ -148,6 +152,17 @@ impl Runner<'_> {
             running.outcome.picture = self.picture().await;
         }
         Ok(true)
+    }
+
+    /// False, with a note, where Maestro passes over what the device lacks.
+    async fn offers(&self, need: Need, running: &mut Running<'_>) -> Result<bool> {
+        match need.check(running.call.session().await?.device().as_ref()) {
+            Err(lacking) if platforms::may_lack(self.session.info().platform, need) => {
+                running.outcome.note_ignored(&lacking);
+                Ok(false)
+            }
+            checked => checked.map(|()| true),
+        }
     }
 
     pub(super) async fn send(&mut self, input: Input, running: &mut Running<'_>) -> Result<()> {

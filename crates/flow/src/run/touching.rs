@@ -10,6 +10,7 @@ use tokio::time::sleep;
 use super::Runner;
 use super::commands::Running;
 use super::conditions::after_last_input;
+use super::platforms::swipe_start;
 use crate::flow::{SwipePath, Tap, TapKind};
 use crate::literal::Spot;
 use crate::selector::{Matcher, Selector};
@@ -76,13 +77,8 @@ impl Runner<'_> {
             SwipePath::Towards { direction, from, point } => {
                 let point = running.scope.optional_value(point).await?;
                 let direction = running.scope.value(direction).await?;
-                let edge = from.is_none().then_some(match direction {
-                    Direction::Up => Spot::Fraction(0.5, 0.9),
-                    // Nearer the top, it would pull down the system's notifications.
-                    Direction::Down => Spot::Fraction(0.5, 0.2),
-                    Direction::Left => Spot::Fraction(0.9, 0.5),
-                    Direction::Right => Spot::Fraction(0.1, 0.5),
-                });
+                let platform = self.session.info().platform;
+                let edge = from.is_none().then(|| swipe_start(platform, direction));
                 let (found, from) =
                     self.aim(from.as_ref(), point.or(edge), &mut step, running).await?;
                 let to = match direction {

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sim_device::App;
+use sim_device::{App, LaunchArgument};
 use sim_model::{Error, ErrorCode, Result};
 
 use super::{Simctl, says};
@@ -43,9 +43,9 @@ impl Simctl {
         installed.map(drop).map_err(|error| advise(error, WANTED))
     }
 
-    pub async fn launch(&self, id: &str, arguments: &[(String, String)]) -> Result<()> {
+    pub async fn launch(&self, id: &str, arguments: &[LaunchArgument]) -> Result<()> {
         // In this form, the app finds them in its user defaults.
-        let pairs = arguments.iter().flat_map(|(name, value)| {
+        let pairs = arguments.iter().flat_map(|LaunchArgument { name, value, .. }| {
             [format!("-{}", name.trim_start_matches('-')), value.clone()]
         });
         let command = self.command("launch", [bundle_id(id)?]).args(pairs);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use async_trait::async_trait;
-use sim_device::{App, Apps, Input};
+use sim_device::{App, Apps, Input, LaunchArgument};
 use sim_model::{Key, KeyPress, Result};
 
 use super::Simulator;
@@ -20,7 +20,7 @@ impl Apps for Simulator {
         self.simctl.install(package).await
     }
 
-    async fn launch(&self, id: &str, arguments: &[(String, String)]) -> Result<()> {
+    async fn launch(&self, id: &str, arguments: &[LaunchArgument]) -> Result<()> {
         self.simctl.launch(id, arguments).await
     }
 

@@ -1,6 +1,7 @@
 //! Apps, links and logs.
 
 use serde_json::json;
+use sim_device::LaunchArgument;
 use sim_model::{ErrorCode, Key, KeyPress};
 use sim_stand_ins::{App, DEMO_APP};
 
@@ -86,7 +87,7 @@ async fn clearing_empties_only_the_apps_own_container() {
     assert_eq!(names.map(exists), [false, true, true]);
     assert_eq!(apps.clear_data("com.apple.news").await.unwrap_err().code, ErrorCode::Unsupported);
 
-    apps.launch(DEMO_APP, &[("mode".into(), "a b".into())]).await.unwrap();
+    apps.launch(DEMO_APP, &[LaunchArgument::text("mode", "a b")]).await.unwrap();
     assert_eq!(mac.device().apps[DEMO_APP].arguments, ["-mode", "a b"]);
     apps.clear_keychain().await.unwrap();
     assert_eq!(mac.device().settings["keychain"], "reset");

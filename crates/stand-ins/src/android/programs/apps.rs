@@ -5,10 +5,29 @@ use crate::{App, DEMO_APP, Exit, Outcome};
 
 const LAUNCHER: [&str; 4] =
     ["-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER"];
-/// What every app's manifest asks for. This device predates the last.
-const REQUESTED: [&str; 5] =
-    ["INTERNET", "CAMERA", "ACCESS_FINE_LOCATION", "READ_EXTERNAL_STORAGE", "READ_MEDIA_IMAGES"];
+/// What every app's manifest asks for, each with how it is given.
+const REQUESTED: [(&str, Protection); 9] = [
+    ("INTERNET", Protection::Install),
+    ("ACCESS_BACKGROUND_LOCATION", Protection::RuntimeFrom(29)),
+    ("ACCESS_FINE_LOCATION", Protection::RuntimeFrom(23)),
+    ("BODY_SENSORS", Protection::RuntimeFrom(23)),
+    ("CAMERA", Protection::RuntimeFrom(23)),
+    ("MANAGE_EXTERNAL_STORAGE", Protection::Special),
+    ("READ_EXTERNAL_STORAGE", Protection::RuntimeFrom(23)),
+    ("READ_MEDIA_IMAGES", Protection::RuntimeFrom(33)),
+    ("REQUEST_INSTALL_PACKAGES", Protection::Special),
+];
+/// From here on, `am` takes a double as an extra.
+const DOUBLES_API_LEVEL: u32 = 33;
 const HANDLED_SCHEMES: [&str; 4] = ["http://", "https://", "demo://", "exp://"];
+
+#[derive(Clone, Copy)]
+enum Protection {
+    Install,
+    /// Older API levels do not know it.
+    RuntimeFrom(u32),
+    Special,
+}
 
 pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
     let (call, apps) = (run.call, &run.device.apps);
@@ -40,8 +59,17 @@ pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
         }),
         ["dumpsys", "package", id] if apps.contains_key(id) => {
             let requested =
-                REQUESTED.map(|name| format!("      android.permission.{name}\n")).concat();
-            call.print(format!("Packages:\n  Package [{id}] (1a2b):\n    requested permissions:\n{requested}    install permissions:\n"))
+                REQUESTED.map(|(name, _)| format!("      android.permission.{name}\n")).concat();
+            call.print(format!(
+                "Packages:\n  Package [{id}] (1a2b):\n    requested permissions:\n{requested}    \
+                 install permissions:\n      android.permission.INTERNET: granted=true\n    \
+                 User 0: installed=true\n"
+            ))
+        }
+        ["am", "help"] => {
+            let doubles = "    [--ed <EXTRA_KEY> <EXTRA_DOUBLE_VALUE> ...]\n";
+            let doubles = if run.api() >= DOUBLES_API_LEVEL { doubles } else { "" };
+            call.print(format!("    [--ef <EXTRA_KEY> <EXTRA_FLOAT_VALUE> ...]\n{doubles}"))
         }
         ["dumpsys", "package", id] => call.print(format!("Unable to find package: {id}\n")),
         ["am", "start", "-W", "-a", "android.intent.action.VIEW", "-d", url]
@@ -54,7 +82,7 @@ pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
         }
         ["am", "start", "-W", a, b, c, d, "-n", component, ref extras @ ..]
             if [a, b, c, d] == LAUNCHER
-                && extras.chunks(3).all(|extra| matches!(extra, ["--es", _, _])) =>
+                && extras.chunks(3).all(|extra| is_extra(extra, run.api())) =>
         {
             let id = component
                 .strip_suffix("/.Main$Activity")
@@ -90,23 +118,52 @@ pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
         }
         ["pm", verb @ ("grant" | "revoke"), id, permission] if apps.contains_key(id) => {
             let name = permission.trim_start_matches("android.permission.");
-            if !REQUESTED[1..4].contains(&name) {
-                return Err(Exit::new(
-                    255,
-                    format!("Exception occurred while executing '{verb}': {name}"),
-                ));
-            }
-            run.set(&format!("{id} {name}"), verb)
+            let cause = match REQUESTED.iter().find(|(requested, _)| *requested == name) {
+                _ if run.world.faults.android.no_injection => format!(
+                    "SecurityException: {verb}RuntimePermission: Neither user 2000 nor current \
+                     process has android.permission.GRANT_RUNTIME_PERMISSIONS."
+                ),
+                Some((_, Protection::RuntimeFrom(level))) if run.api() >= *level => {
+                    return run.set(&format!("{id} {name}"), verb);
+                }
+                Some((_, Protection::RuntimeFrom(_))) => {
+                    format!("IllegalArgumentException: Unknown permission: {permission}")
+                }
+                Some(_) => format!(
+                    "SecurityException: Permission {permission} requested by {id} is not a \
+                     changeable permission type"
+                ),
+                None => format!(
+                    "SecurityException: Package {id} has not requested permission {permission}"
+                ),
+            };
+            Err(Exit::new(
+                255,
+                format!("\nException occurred while executing '{verb}':\njava.lang.{cause}"),
+            ))
         }
         ["pm", "clear-permission-flags", _, _, "user-set", "user-fixed"] if run.api() >= 30 => {
             Ok(())
         }
-        ["appops", "set", id, operation, mode @ ("allow" | "ignore")] => {
+        ["appops", "set", id, operation, mode @ ("allow" | "ignore")]
+        | ["appops", "set", "--uid", id, operation, mode @ ("allow" | "deny" | "default")] => {
             run.set(&format!("{id} {operation}"), mode)
         }
         ["pidof", id] if apps.get(id).is_some_and(|app| app.running) => {
             call.print(format!("{APP_PROCESS}\n"))
         }
         _ => Err(unknown(words)),
+    }
+}
+
+fn is_extra(words: &[&str], api_level: u32) -> bool {
+    match *words {
+        ["--es", _, _] => true,
+        ["--ez", _, value] => value.to_lowercase().parse::<bool>().is_ok(),
+        ["--ei", _, value] => value.parse::<i32>().is_ok(),
+        ["--el", _, value] => value.parse::<i64>().is_ok(),
+        ["--ef", _, value] => value.parse::<f32>().is_ok(),
+        ["--ed", _, value] => api_level >= DOUBLES_API_LEVEL && value.parse::<f64>().is_ok(),
+        _ => false,
     }
 }
