@@ -76,8 +76,8 @@ real-apps: build packages test-tools ## Run Ignite's flows, and judge source lin
 release-check: packages test-tools ## Install the product as users will, outside the checkout.
 	@scripts/release-check
 
-reference: ## Regenerate docs/reference.md.
-	UPDATE_REFERENCE=1 cargo test --locked --workspace --bins reference
+reference: ## Regenerate docs/reference.md and the actions' TypeScript types.
+	UPDATE_REFERENCE=1 cargo test --locked --workspace --bins _is_fresh
 
 # With the tests' features, so that `cargo test` has nothing left to compile.
 build:

@@ -1,6 +1,8 @@
 //! The `agent-simulator` command. Exit status: 0 success, 1 failure, 2 wrong usage.
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[cfg(test)]
+mod action_types;
 mod allocator;
 mod assembly;
 mod command_line;

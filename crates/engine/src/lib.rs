@@ -12,6 +12,7 @@ mod engine;
 mod hit;
 mod input;
 mod locator;
+mod node_tool;
 mod record;
 mod recordings;
 mod reply;
@@ -25,9 +26,10 @@ pub use engine::{Config, Engine};
 pub use hit::Hit;
 pub use input::{Input, SentInput};
 pub use locator::Locator;
+pub use node_tool::{Simulator, StreamConfig};
 pub use record::{
     Absence, Actor, ActorKind, AppChange, Event, Intent, LogBuffer, NumberedLog, Redactor, Secrecy,
 };
 pub use reply::{Block, Reply};
-pub use session::{LiveInput, Reading, Session, Simulator, Status, StreamConfig, ViewerInput};
-pub use step::{Aim, Policy, Report, Search, Settled, Step, covered};
+pub use session::{LiveInput, Reading, Session, Status, ViewerInput};
+pub use step::{Aim, Done, Policy, Report, Search, Settled, Step, covered};

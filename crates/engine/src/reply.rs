@@ -10,23 +10,33 @@ pub enum Block {
     Image { mime_type: &'static str, bytes: Bytes },
 }
 
+/// An action gives its own `Output`. Callers, who name an action by a string, get that as JSON.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Reply {
+pub struct Reply<Data = Value> {
     pub blocks: Vec<Block>,
-    pub data: Value,
+    pub data: Data,
 }
 
-impl Reply {
-    pub fn text(text: impl Into<String>, data: impl Serialize) -> Self {
-        Self { blocks: vec![Block::Text(text.into())], data: json!(data) }
+impl<Data: Serialize> Reply<Data> {
+    pub fn text(text: impl Into<String>, data: Data) -> Self {
+        Self { blocks: vec![Block::Text(text.into())], data }
     }
 
     /// The text is the data, as compact JSON.
-    pub fn json(data: impl Serialize) -> Self {
-        let data = json!(data);
-        Self { blocks: vec![Block::Text(data.to_string())], data }
+    pub fn json(data: Data) -> Self {
+        Self::text(json!(data).to_string(), data)
     }
 
+    pub fn map<Other>(self, change: impl FnOnce(Data) -> Other) -> Reply<Other> {
+        Reply { blocks: self.blocks, data: change(self.data) }
+    }
+
+    pub(crate) fn untyped(self) -> Reply {
+        self.map(|data| json!(data))
+    }
+}
+
+impl Reply {
     /// Puts a line before the words for a reader. Programs parse what comes before those.
     pub(crate) fn lead_with(&mut self, line: String) {
         match self.blocks.last_mut() {

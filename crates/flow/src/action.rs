@@ -7,12 +7,12 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 use sim_engine::{Action, Actor, ActorKind, Call, Hints, Hit, Reply, Scope};
 use sim_media::off_thread;
 use sim_model::{Error, Ratio, Result, Target, text};
 use tokio::time::Instant;
 
+use crate::output::{FlowDraft, FlowFile, FlowList, FlowOutput, FlowSelector};
 use crate::picture_file::Replaces;
 use crate::project::Project;
 use crate::record::Recording;
@@ -74,11 +74,12 @@ struct FlowState {
 }
 
 impl Action for FlowAction {
+    type Output = FlowOutput;
     const NAME: &str = "flow";
     const SCOPE: Scope = Scope::Device;
     const HINTS: Hints = Hints::DESTROYS;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<FlowOutput>> {
         let project = Project::at(call.engine().project());
         if let Verb::List = self.action {
             call.leave_out_of_timeline();
@@ -145,7 +146,7 @@ impl FlowAction {
         project: Project,
         state: &FlowState,
         deadline: Option<Instant>,
-    ) -> Result<Reply> {
+    ) -> Result<Reply<FlowOutput>> {
         let yaml = match (&self.path, &self.yaml) {
             (Some(_), None) => None,
             _ => Some(self.yaml_or_draft(state)?),
@@ -180,7 +181,7 @@ impl FlowAction {
     }
 
     /// Asks after a run that is going on or has ended.
-    async fn follow(self, call: &Call) -> Result<Reply> {
+    async fn follow(self, call: &Call) -> Result<Reply<FlowOutput>> {
         let runs = call.engine().state::<Runs>();
         let run = match &self.run {
             Some(handle) => runs.named(handle)?,
@@ -255,7 +256,7 @@ impl FlowState {
         }
     }
 
-    fn status(&self, done: &str, path: Option<String>) -> Reply {
+    fn status(&self, done: &str, path: Option<String>) -> Reply<FlowOutput> {
         let recording = self.recording().ok();
         let is_live = recording.as_ref().is_some_and(|recording| recording.is_live());
         let unsaved = recording.as_ref().is_some_and(|recording| self.is_unsaved(recording));
@@ -268,16 +269,9 @@ impl FlowState {
             "" => "not recording",
             done => done,
         };
-        let mut data =
-            json!({"recording": is_live, "unsaved": unsaved, "steps": steps, "yaml": yaml});
-        let shown = match path {
-            Some(path) => {
-                data["path"] = path.into();
-                ""
-            }
-            None => &yaml,
-        };
-        Reply::text(format!("{headline}\n{shown}").trim_end(), data)
+        let text = format!("{headline}\n{}", if path.is_some() { "" } else { &yaml });
+        let draft = FlowDraft { recording: is_live, unsaved, steps, yaml, path };
+        Reply::text(text.trim_end(), FlowOutput::Draft(draft))
     }
 }
 
@@ -293,7 +287,7 @@ async fn state(call: &Call) -> Result<Arc<FlowState>> {
     }
 }
 
-fn selector_for(hit: &Hit) -> Result<Reply> {
+fn selector_for(hit: &Hit) -> Result<Reply<FlowOutput>> {
     let seen = &hit.observation;
     let place = || {
         let centre = seen.visible_frame(hit.node)?.centre();
@@ -304,19 +298,18 @@ fn selector_for(hit: &Hit) -> Result<Reply> {
         Error::not_found(message, "Scroll to it, or give it a testID.")
     })?;
     let selector = inline(&pairs);
-    Ok(Reply::text(&selector, json!({"selector": selector})))
+    Ok(Reply::text(selector.clone(), FlowOutput::Selector(FlowSelector { selector })))
 }
 
-async fn list(project: Project) -> Result<Reply> {
+async fn list(project: Project) -> Result<Reply<FlowOutput>> {
     let flows = off_thread(move || project.flows()).await?;
     let lines: Vec<_> = flows
         .iter()
         .map(|(path, name)| format!("{} {}", text::word(path), text::quote(name)))
         .collect();
-    let flows: Vec<_> =
-        flows.iter().map(|(path, name)| json!({"path": path, "name": name})).collect();
+    let flows = flows.into_iter().map(|(path, name)| FlowFile { path, name }).collect();
     let text = if lines.is_empty() { "the project has no flows".into() } else { lines.join("\n") };
-    Ok(Reply::text(text, json!({"flows": flows})))
+    Ok(Reply::text(text, FlowOutput::List(FlowList { flows })))
 }
 
 /// Splits `KEY=VALUE`. The error does not repeat the text, which may be a password.

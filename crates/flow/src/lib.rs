@@ -6,6 +6,7 @@ pub mod literal;
 mod loader;
 mod need;
 pub mod outcome;
+mod output;
 mod parse;
 mod picture_file;
 mod pool;

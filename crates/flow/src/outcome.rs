@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 pub use sim_media::Jpeg;
 use sim_model::{Error, ErrorCode, Ratio, RatioRect};
@@ -13,8 +14,9 @@ use crate::problem::{Location, Position, Problem};
 
 pub(crate) const NO_DEVICE: &str = "no device";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[schemars(rename = "StepStatus")]
 pub enum Status {
     Passed,
     /// It failed, but was optional or was retried.

@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use serde_json::json;
 use sim_engine::{Call, Client, Reply};
 use sim_model::{Error, Result, text};
 use tokio::sync::watch;
@@ -14,6 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::flow::Flow;
 use crate::outcome::brief_duration;
+use crate::output::{FlowOutput, RunningFlow};
 use crate::project::Project;
 use crate::run::{Progress, RunOptions, run};
 use crate::verdict::verdict;
@@ -33,7 +33,7 @@ pub(crate) struct Run {
     name: String,
     started: Instant,
     current_step: Mutex<String>,
-    result: watch::Receiver<Option<Result<Reply>>>,
+    result: watch::Receiver<Option<Result<Reply<FlowOutput>>>>,
 }
 
 impl Runs {
@@ -113,7 +113,7 @@ impl Run {
         self.result.borrow().is_none() && self.result.has_changed().is_ok()
     }
 
-    async fn finished(&self) -> Result<Reply> {
+    async fn finished(&self) -> Result<Reply<FlowOutput>> {
         let mut result = self.result.clone();
         let result = result.wait_for(Option::is_some).await.ok().and_then(|it| it.clone());
         result
@@ -121,7 +121,11 @@ impl Run {
     }
 
     /// Its verdict, or at the deadline, how to ask again.
-    pub async fn reply_by(&self, deadline: Option<Instant>, call: &Call) -> Result<Reply> {
+    pub async fn reply_by(
+        &self,
+        deadline: Option<Instant>,
+        call: &Call,
+    ) -> Result<Reply<FlowOutput>> {
         let result = match deadline {
             Some(deadline) => timeout_at(deadline, self.finished()).await.ok(),
             None => Some(self.finished().await),
@@ -140,7 +144,8 @@ impl Run {
                  action `wait` or `cancel`, with run: \"{handle}\".",
                 brief_duration(self.started.elapsed())
             );
-            Ok(Reply::text(text, json!({"running": true, "run": handle, "step": step})))
+            let running = RunningFlow { running: true, run: handle.clone(), step };
+            Ok(Reply::text(text, FlowOutput::Running(running)))
         })
     }
 }

@@ -1,13 +1,13 @@
 //! A finished flow as the `flow` action's reply, or as its error.
 
-use serde_json::json;
 use sim_engine::Reply;
 use sim_model::{Error, Result, text};
 
 use crate::outcome::{FlowOutcome, Status, WARNING, brief_duration};
+use crate::output::{FlowOutput, FlowStep, PassedFlow};
 use crate::project::Project;
 
-pub(crate) fn verdict(outcome: FlowOutcome, project: &Project) -> Result<Reply> {
+pub(crate) fn verdict(outcome: FlowOutcome, project: &Project) -> Result<Reply<FlowOutput>> {
     if let Some(mut failure) = outcome.failure {
         if let Some(folder) = project.folder()
             && let Ok(relative) = failure.location.file.strip_prefix(folder)
@@ -35,21 +35,17 @@ pub(crate) fn verdict(outcome: FlowOutcome, project: &Project) -> Result<Reply> 
         let warnings = step.notes.iter().filter_map(|note| note.strip_prefix(WARNING));
         warnings.map(|warning| format!("{WARNING}{}: {warning}", step.title))
     }));
-    let steps = outcome.steps.iter().map(|step| {
-        json!({
-            "title": step.title,
-            "depth": step.depth,
-            "line": step.location.at.line,
-            "status": step.status,
-            "durationMs": step.duration.as_millis() as u64,
-            "notes": step.notes,
-            "code": step.error.as_ref().map(|error| error.code.as_str()),
-            "error": step.error.as_ref().map(|error| &error.message),
-        })
+    let steps = outcome.steps.iter().map(|step| FlowStep {
+        title: step.title.clone(),
+        depth: step.depth,
+        line: step.location.at.line,
+        status: step.status,
+        duration_ms: step.duration.as_millis() as u64,
+        notes: step.notes.clone(),
+        code: step.error.as_ref().map(|error| error.code),
+        error: step.error.as_ref().map(|error| error.message.clone()),
     });
-    let (steps, took) = (steps.collect::<Vec<_>>(), outcome.duration.as_millis() as u64);
-    Ok(Reply::text(
-        lines.join("\n"),
-        json!({"passed": true, "name": outcome.name, "durationMs": took, "steps": steps}),
-    ))
+    let (steps, duration_ms) = (steps.collect(), outcome.duration.as_millis() as u64);
+    let passed = PassedFlow { passed: true, name: outcome.name.clone(), duration_ms, steps };
+    Ok(Reply::text(lines.join("\n"), FlowOutput::Passed(passed)))
 }

@@ -21,6 +21,6 @@ pub use actions::{
 pub use failure::ErrorBody;
 pub use guard::{Access, Token};
 pub use listener::{Listener, Port};
-pub use routes::openapi::PLAIN_ROUTES;
+pub use routes::openapi::{PLAIN_ROUTES, document as openapi_document};
 pub use server::Server;
 pub use usage::LEASE_PATH;

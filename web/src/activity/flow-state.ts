@@ -1,5 +1,6 @@
 // The flow being recorded. The draft lives on the server, shared by all who use the device.
 import { create } from "zustand";
+import type { FlowDraft, InputOf } from "@/generated/actions";
 import type { Ratio } from "@/generated/protocol";
 import { act } from "@/link/actions";
 import { onMessage } from "@/link/socket";
@@ -7,12 +8,7 @@ import { currentDevice, onDeviceChange } from "@/state/device";
 import { announce, attempt, Refusal } from "@/state/notice";
 import { setMode } from "@/state/selection";
 
-interface Draft {
-  recording: boolean;
-  steps: number;
-  yaml: string;
-  path?: string;
-}
+type DraftVerb = "record" | "stop" | "assert" | "status" | "save";
 
 type Replay =
   | { state: "running" }
@@ -20,7 +16,7 @@ type Replay =
   | { state: "failed"; reason: string };
 
 interface Flow {
-  draft: Draft | null;
+  draft: FlowDraft | null;
   replay: Replay | null;
   /** A path that already holds a file, which saving again will replace. */
   taken: string | null;
@@ -31,8 +27,11 @@ interface Flow {
 const NOTHING = { draft: null, replay: null, taken: null, askingToDiscard: false };
 export const useFlow = create<Flow>(() => NOTHING);
 
-async function change(action: string, input = {}): Promise<Draft> {
-  const draft = await act<Draft>("flow", { action, ...input });
+async function change(
+  action: DraftVerb,
+  input: Omit<InputOf<"flow">, "action"> = {},
+): Promise<FlowDraft> {
+  const draft = await act("flow", { action, ...input });
   useFlow.setState({ draft });
   return draft;
 }
@@ -67,7 +66,8 @@ export function save(path: string): Promise<unknown> {
   useFlow.setState({ taken: null, askingToDiscard: false });
   return attempt(async () => {
     try {
-      announce("Saved the flow", (await change("save", { path, overwrite })).path);
+      await change("save", { path, overwrite });
+      announce("Saved the flow", path);
     } catch (error) {
       if (!(error instanceof Refusal && error.message.includes("already exists"))) throw error;
       useFlow.setState({ taken: path });
@@ -79,11 +79,14 @@ export async function replay(): Promise<void> {
   useFlow.setState({ replay: { state: "running" } });
   try {
     if (useFlow.getState().draft?.recording) await change("stop");
-    const data = await act<{ steps: unknown[]; durationMs: number }>("flow", { action: "run" });
-    const { steps, durationMs } = data;
+    let run = await act("flow", { action: "run" });
+    while ("running" in run) run = await act("flow", { action: "wait", run: run.run });
+    const { steps, durationMs } = run;
     useFlow.setState({ replay: { state: "passed", steps: steps.length, durationMs } });
   } catch (error) {
-    useFlow.setState({ replay: { state: "failed", reason: (error as Error).message } });
+    useFlow.setState({
+      replay: { state: "failed", reason: error instanceof Error ? error.message : String(error) },
+    });
   }
 }
 

@@ -1,7 +1,7 @@
 // Talks to the page that frames the studio, and to no other: only to the parent window, and only
 // at the origin that it named in `?embed=`. Who may frame the studio is the server's decision.
 import * as v from "valibot";
-import type { ComponentNode, Source } from "@/generated/protocol";
+import type { Source } from "@/generated/protocol";
 import { request } from "@/link/socket";
 import { type Pin, pinnedEntry, useSelection } from "@/state/selection";
 import { setHostTheme } from "@/state/theme";
@@ -42,7 +42,7 @@ async function obey(message: HostMessage): Promise<void> {
   latestWish = message;
   if (message.type === "clearHighlight") return useSelection.setState({ highlights: [] });
   const { file, line } = message;
-  const highlights = await request<ComponentNode[]>({ kind: "locate", file, line }).catch(() => []);
+  const highlights = await request({ kind: "locate", file, line }).catch(() => []);
   if (latestWish === message) useSelection.setState({ highlights });
   tellHost({ type: "highlighted", file, line, count: highlights.length });
 }

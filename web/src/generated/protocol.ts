@@ -1,7 +1,5 @@
 // Generated from the server's types by `UPDATE_PROTOCOL=1 cargo test -p sim-server --lib`.
 
-export type ActionReply = { text: string, data: JsonValue, };
-
 export type Actor = { kind: ActorKind, name: string, };
 
 export type ActorKind = "person" | "agent" | "flow";
@@ -232,6 +230,11 @@ export type Rect = { x: number, y: number, width: number, height: number, };
 export type Request = { "kind": "action", action: string, input: JsonValue, } | { "kind": "devices" } | { "kind": "capture", capture: CapturePatch, } | { "kind": "screenshot" } | { "kind": "pick", at: Ratio, withComponents: boolean, } | { "kind": "select", componentId?: number, at?: Ratio, } | { "kind": "reinspect", componentId: number, } | { "kind": "locate", file: string, line: number, } | { "kind": "attachReact" };
 
 /**
+ * What each kind of `Request` gives. Only `data` is sent, as the reply's.
+ */
+export type RequestResult = { "kind": "action", "data": { text: string, data: JsonValue, } } | { "kind": "devices", "data": Array<DeviceInfo> } | { "kind": "capture", "data": null } | { "kind": "screenshot", "data": string } | { "kind": "pick", "data": Picked } | { "kind": "select", "data": Inspection | null } | { "kind": "reinspect", "data": Inspection } | { "kind": "locate", "data": Array<ComponentNode> } | { "kind": "attachReact", "data": null };
+
+/**
  * One way of reaching a device, which `--backend` can force.
  */
 export type Route = "axe" | "idb" | "adb" | "grpc" | "cdp";
@@ -284,11 +287,6 @@ library: boolean,
  * The file changed after this place was found, so the line may have moved.
  */
 stale: boolean, };
-
-/**
- * Some lines of a source file. `end_line0` is exclusive.
- */
-export type SourceWindow = { file: string, startLine0: number, endLine0: number, targetLine0: number, totalLines: number, lines: Array<string>, language: string, };
 
 /**
  * One component in a chain of owners.

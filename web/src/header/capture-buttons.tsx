@@ -1,17 +1,12 @@
 // Saves a picture or a video of the screen to the browser's downloads.
 import { Camera, Square, Video } from "lucide-react";
 import { useEffect, useState } from "react";
+import type { RecordOutput } from "@/generated/actions";
 import { act } from "@/link/actions";
 import { onMessage, request, useLink } from "@/link/socket";
 import { useDevice, useLack, usePresence } from "@/state/device";
 import { announce, attempt, warn } from "@/state/notice";
 import { IconButton } from "@/ui/button";
-
-interface Recording {
-  recording: boolean;
-  path?: string;
-  download?: string;
-}
 
 function download(href: string, extension: string): void {
   const stamp = new Date().toISOString().slice(0, 19).replaceAll(":", "-");
@@ -23,7 +18,7 @@ function download(href: string, extension: string): void {
 
 export function ScreenshotButton() {
   const save = async () => {
-    download(`data:image/png;base64,${await request<string>({ kind: "screenshot" })}`, "png");
+    download(`data:image/png;base64,${await request({ kind: "screenshot" })}`, "png");
   };
   return (
     <IconButton
@@ -49,7 +44,7 @@ function watchForInterruption(path: string): () => void {
 
 export function VideoButton() {
   const deviceId = useDevice()?.status.device.id;
-  const [video, setVideo] = useState<Recording>();
+  const [video, setVideo] = useState<RecordOutput>();
   const recording = video?.recording;
   const path = recording ? video.path : undefined;
   useEffect(() => (path ? watchForInterruption(path) : undefined), [path]);
@@ -57,7 +52,7 @@ export function VideoButton() {
     setVideo(undefined);
     if (!deviceId) return;
     // An agent, or another tab, may start and stop it too.
-    const refresh = () => act<Recording>("record", { action: "status" }).then(setVideo, () => {});
+    const refresh = () => act("record", { action: "status" }).then(setVideo, () => {});
     void refresh();
     return onMessage("timeline", ({ events, past }) => {
       if (!past && events.some(({ action, failure }) => action === "record" && !failure))
@@ -66,9 +61,9 @@ export function VideoButton() {
   }, [deviceId]);
 
   async function toggle(): Promise<void> {
-    const data = await act<Recording>("record", { action: recording ? "stop" : "start" });
+    const data = await act("record", { action: recording ? "stop" : "start" });
     setVideo(data);
-    if (data.recording || !data.download) return;
+    if (!("download" in data)) return;
     download(data.download, "mp4");
     announce("Saved the video", data.path);
   }

@@ -19,8 +19,7 @@ function useListing(): DeviceInfo[] | undefined {
     async function refresh() {
       if (!wanted) return;
       // While the server is away the stage says so, and the next round tries again.
-      if (!document.hidden)
-        await request<DeviceInfo[]>({ kind: "devices" }).then(setListing, () => {});
+      if (!document.hidden) await request({ kind: "devices" }).then(setListing, () => {});
       setTimeout(refresh, REFRESH_MS);
     }
     void refresh();

@@ -1,8 +1,7 @@
-import type { ActionReply, JsonValue } from "@/generated/protocol";
+import type { Act } from "@/generated/actions";
+import type { JsonValue } from "@/generated/protocol";
 import { request } from "./socket";
 
 /** Calls one of the actions that agents call too, on this viewer's own device. */
-export async function act<Data>(action: string, input: JsonValue): Promise<Data> {
-  const { data } = await request<ActionReply>({ kind: "action", action, input });
-  return data as Data;
-}
+export const act = (async (action: string, input: Record<string, JsonValue>) =>
+  (await request({ kind: "action", action, input })).data) as Act;

@@ -1,13 +1,14 @@
 // The one connection to the server. It reconnects by itself and never replays input: what is sent
 // while it is down is dropped, and a request that it cuts short fails.
 import { create } from "zustand";
-import type { Request, ServerMessage, ViewerMessage } from "@/generated/protocol";
+import type { Request, RequestResult, ServerMessage, ViewerMessage } from "@/generated/protocol";
 import { Refusal } from "@/state/notice";
 
 const FIRST_RETRY_MS = 500;
 const SLOWEST_RETRY_MS = 5000;
 
 type Message<Type> = Extract<ServerMessage, { type: Type }>;
+type Results = { [Result in RequestResult as Result["kind"]]: Result["data"] };
 
 interface Waiting {
   resolve: (data: unknown) => void;
@@ -44,14 +45,16 @@ export function send(message: ViewerMessage): void {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
 }
 
-export function request<Data>(body: Request): Promise<Data> {
+export function request<Kind extends Request["kind"]>(
+  body: Request & { kind: Kind },
+): Promise<Results[Kind]> {
   if (socket?.readyState !== WebSocket.OPEN) {
     return Promise.reject(new Error("The server is not reachable, so nothing was done"));
   }
   const id = ++lastRequestId;
   send({ type: "request", id, request: body });
   return new Promise((resolve, reject) => {
-    waiting.set(id, { resolve: (data) => resolve(data as Data), reject });
+    waiting.set(id, { resolve: (data) => resolve(data as Results[Kind]), reject });
   });
 }
 

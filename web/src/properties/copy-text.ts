@@ -12,7 +12,7 @@ export async function selectorFor({ ref, visible }: ElementView): Promise<string
   const centre = visible && { x: visible.x + visible.width / 2, y: visible.y + visible.height / 2 };
   const element = ref ? { ref } : centre;
   if (!element) throw new Error("This element has no id or label, and is not on the screen");
-  return (await act<{ selector: string }>("flow", { action: "selector", ...element })).selector;
+  return (await act("flow", { action: "selector", ...element })).selector;
 }
 
 export function describeForAgent(pin: Pin, element: ElementView | undefined): string {

@@ -2,7 +2,8 @@
 import { ChevronDown, ExternalLink } from "lucide-react";
 import { useEffect, useState } from "react";
 import { isEmbedded } from "@/embed/host";
-import type { Source, SourceWindow, StackEntry } from "@/generated/protocol";
+import type { SourceWindow } from "@/generated/actions";
+import type { Source, StackEntry } from "@/generated/protocol";
 import { briefSource } from "@/layers/layer";
 import { act } from "@/link/actions";
 import { EDITORS, useEditorLink } from "@/state/editor";
@@ -87,7 +88,7 @@ function Excerpt({ source }: { source: Source }) {
     const input = { file: source.fileName, line: source.line0Based + 1, context: CONTEXT_LINES };
     const keep = (now: SourceWindow | Error) =>
       setRead((before) => (JSON.stringify(before) === JSON.stringify(now) ? before : now));
-    const load = () => act<SourceWindow>("source", input).then(keep, keep);
+    const load = () => act("source", input).then(keep, keep);
     void load();
     const timer = setInterval(() => document.hidden || load(), REREAD_MS);
     return () => clearInterval(timer);

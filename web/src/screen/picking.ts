@@ -1,5 +1,5 @@
 // What is under the pointer. The server decides, with the same screen model as agents and flows.
-import type { Picked, Ratio } from "@/generated/protocol";
+import type { Ratio } from "@/generated/protocol";
 import { componentKey, type Layer } from "@/layers/layer";
 import { request } from "@/link/socket";
 import { hover, useSelection } from "@/state/selection";
@@ -14,7 +14,7 @@ export async function layerUnder(at: Ratio): Promise<Layer | null> {
   const isAsserting = useSelection.getState().mode === "assert";
   const withComponents = tree === "react" && !isAsserting;
   // While the server is away, nothing is under the pointer.
-  const picked = await request<Picked>({ kind: "pick", at, withComponents }).catch(() => null);
+  const picked = await request({ kind: "pick", at, withComponents }).catch(() => null);
   const { elements, components } = useTrees.getState();
   const element = elements?.layers.find(({ key }) => key === picked?.element) ?? null;
   const component = picked?.components

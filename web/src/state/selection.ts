@@ -106,7 +106,7 @@ export async function select(layer: Layer, at?: Ratio, pick = ++picks): Promise<
 
   let details: NonNullable<Pin["details"]>;
   try {
-    details = { inspection: await request<Inspection | null>({ kind: "select", componentId, at }) };
+    details = { inspection: await request({ kind: "select", componentId, at }) };
   } catch (error) {
     details = error instanceof Refusal ? { problem: error.failure } : {};
   }
@@ -144,9 +144,7 @@ async function refreshPin(): Promise<void> {
   if (componentId === undefined) return;
   const number = ++refreshes;
   // A component that has gone keeps what was last known of it.
-  const inspection = await request<Inspection>({ kind: "reinspect", componentId }).catch(
-    () => null,
-  );
+  const inspection = await request({ kind: "reinspect", componentId }).catch(() => null);
   const { pin } = useSelection.getState();
   if (!inspection || !pin || pin.layer !== layer || number !== refreshes) return;
   if (JSON.stringify(inspection) === JSON.stringify(pin.details?.inspection)) return;

@@ -1,12 +1,11 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
-use serde_json::json;
 use sim_model::{Result, text};
 
 use super::target::needed;
-use crate::{Action, AppChange, Call, Hints, Intent, Reply, Scope};
+use crate::{Action, AppChange, Call, Done, Hints, Intent, Reply, Scope};
 
 /// List, install, launch, stop or clear the data of apps; open a link; reload JavaScript.
 #[derive(Deserialize, JsonSchema)]
@@ -20,12 +19,28 @@ pub(super) struct App {
     path: Option<PathBuf>,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub(super) enum AppOutput {
+    #[schemars(extend("x-verbs" = ["list"]))]
+    List(AppList),
+    #[schemars(extend("x-verbs" = ["install", "launch", "stop", "clear", "open", "reload"]))]
+    Changed(Done),
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct AppList {
+    /// The system's own come last.
+    apps: Vec<sim_device::App>,
+}
+
 impl Action for App {
+    type Output = AppOutput;
     const NAME: &str = "app";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::DESTROYS;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<AppOutput>> {
         let mut step = call.step().await?;
         let session = step.session().clone();
         let apps = session.device().apps()?;
@@ -68,7 +83,7 @@ impl Action for App {
         };
         call.note_intent(Intent::App(change));
         call.summarise(&done);
-        Ok(step.report().await?.after(&done))
+        Ok(step.report().await?.after(&done).map(AppOutput::Changed))
     }
 }
 
@@ -84,7 +99,7 @@ enum Verb {
     Reload,
 }
 
-fn listing(mut apps: Vec<sim_device::App>) -> Reply {
+fn listing(mut apps: Vec<sim_device::App>) -> Reply<AppOutput> {
     apps.sort_by_key(|app| app.system);
     let lines = apps.iter().map(|app| {
         let name = app.name.as_deref().map(|name| format!(" {}", text::quote(name)));
@@ -98,6 +113,6 @@ fn listing(mut apps: Vec<sim_device::App>) -> Reply {
     let lines: Vec<_> = lines.collect();
     Reply::text(
         if lines.is_empty() { "no apps".to_owned() } else { lines.join("\n") },
-        json!({"apps": apps}),
+        AppOutput::List(AppList { apps }),
     )
 }

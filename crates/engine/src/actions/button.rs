@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use sim_model::{Button, Result};
 
-use crate::{Action, Call, Hints, Input, Reply, Scope};
+use crate::{Action, Call, Done, Hints, Input, Reply, Scope, node_tool};
 
 /// Press a hardware button.
 #[derive(Deserialize, JsonSchema)]
@@ -11,14 +11,17 @@ pub(super) struct PressButton {
 }
 
 impl Action for PressButton {
+    type Output = Done;
     const NAME: &str = "button";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::ACTS;
-    const IGNORES_UNKNOWN: bool = true;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<Done>> {
         let mut step = call.step().await?;
         step.send(Input::Button(self.button)).await?;
-        Ok(step.report().await?.behind_line(format!("pressed {}", self.button.as_str())))
+        Ok(node_tool::line_then_report(
+            format!("pressed {}", self.button.as_str()),
+            step.report().await?,
+        ))
     }
 }

@@ -1,12 +1,11 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::json;
-use sim_device::Setting;
+use serde::{Deserialize, Serialize};
+use sim_device::{DeviceInfo, Setting};
 use sim_model::{Error, Result, text};
 
 use super::target::needed;
-use crate::{Action, Call, Hints, Intent, Reply, Scope, choice::describe};
+use crate::{Action, Call, Done, Hints, Intent, Reply, Scope, choice::describe};
 
 /// List, select, boot or shut down devices (web:URL opens a web app), or change a setting.
 #[derive(Deserialize, JsonSchema)]
@@ -20,12 +19,45 @@ pub(super) struct Device {
     app: Option<String>,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub(super) enum DeviceOutput {
+    #[schemars(extend("x-verbs" = ["list"]))]
+    List(DeviceList),
+    #[schemars(extend("x-verbs" = ["select", "boot", "shutdown"]))]
+    Named(NamedDevice),
+    #[schemars(extend("x-verbs" = ["clipboard"]))]
+    Clipboard(ClipboardText),
+    #[schemars(extend("x-verbs" = ["rotate", "appearance", "text-size", "location", "permission", "push", "clipboard", "shake"]))]
+    Changed(Done),
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct DeviceList {
+    devices: Vec<DeviceInfo>,
+    /// Why a back end could not list its devices.
+    problems: Vec<Error>,
+    /// The id of the caller's device, if it has chosen one.
+    selected: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct NamedDevice {
+    device: DeviceInfo,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct ClipboardText {
+    text: String,
+}
+
 impl Action for Device {
+    type Output = DeviceOutput;
     const NAME: &str = "device";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::DESTROYS;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<DeviceOutput>> {
         let (engine, wanted) = (call.engine(), call.wanted_device());
         let named = call.device.as_deref().or(self.value.as_deref());
         let meant = named.or(wanted.as_deref());
@@ -47,13 +79,14 @@ impl Action for Device {
                 let shown = text::quote_within(&held, sim_model::limits::TYPED_CHARACTERS);
                 return Ok(Reply::text(
                     format!("the clipboard holds {shown}"),
-                    json!({"text": held}),
+                    DeviceOutput::Clipboard(ClipboardText { text: held }),
                 ));
             }
             _ => return self.apply(call).await,
         };
         call.summarise(format!("{done} {}", device.name));
-        Ok(Reply::text(format!("{done} {}", describe(&device)), json!({"device": device})))
+        let text = format!("{done} {}", describe(&device));
+        Ok(Reply::text(text, DeviceOutput::Named(NamedDevice { device })))
     }
 }
 
@@ -75,7 +108,7 @@ enum Verb {
 }
 
 impl Device {
-    async fn apply(&self, call: &Call) -> Result<Reply> {
+    async fn apply(&self, call: &Call) -> Result<Reply<DeviceOutput>> {
         let (setting, done) = self.setting()?;
         let mut step = call.step().await?;
         let session = step.session().clone();
@@ -87,7 +120,7 @@ impl Device {
         }
         call.note_intent(Intent::Setting(setting));
         call.summarise(&done);
-        Ok(step.report().await?.after(&done))
+        Ok(step.report().await?.after(&done).map(DeviceOutput::Changed))
     }
 
     fn setting(&self) -> Result<(Setting, String)> {
@@ -118,7 +151,7 @@ impl Device {
     }
 }
 
-async fn list(call: &Call) -> Reply {
+async fn list(call: &Call) -> Reply<DeviceOutput> {
     let (devices, problems) = call.engine().devices().await;
     let selected = call.client().choice();
     let rows = devices.iter().map(|device| {
@@ -130,14 +163,11 @@ async fn list(call: &Call) -> Reply {
     let notes =
         problems.iter().map(|problem| format!("note: {}. {}", problem.message, problem.next_step));
     let lines: Vec<_> = rows.chain(none).chain(notes).collect();
-    Reply::text(
-        lines.join("\n"),
-        json!({"devices": devices, "problems": problems, "selected": selected}),
-    )
+    Reply::text(lines.join("\n"), DeviceOutput::List(DeviceList { devices, problems, selected }))
 }
 
 fn choice<T: DeserializeOwned>(value: &str) -> Result<T> {
-    serde_json::from_value(json!(value.trim())).map_err(|cause| {
+    serde_json::from_value(value.trim().into()).map_err(|cause| {
         Error::invalid(format!("`value`: {cause}"), "Give one of the expected values.")
     })
 }

@@ -3,7 +3,9 @@ use serde::Deserialize;
 use sim_model::{Error, Item, Key, Ref, Result, Target};
 
 use super::target::Naming;
-use crate::{Action, Call, Hints, Hit, Input, Intent, Policy, Reply, Scope, input::check_length};
+use crate::{
+    Action, Call, Done, Hints, Hit, Input, Intent, Policy, Reply, Scope, input::check_length,
+};
 
 /// Replace a field's text or picked value (a date, an option), and read it back.
 #[derive(Deserialize, JsonSchema)]
@@ -16,18 +18,21 @@ pub(super) struct Fill {
 }
 
 impl Action for Fill {
+    type Output = Done;
     const NAME: &str = "fill";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::ACTS;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<Done>> {
         check_length(&self.text)?;
         let target = self.naming.required()?;
+        call.summarise(format!("tried to fill {target}"));
         let mut step = call.step().await?;
         step.check_ref(&target)?;
         let field = field_of(&step.find(&target, Policy::for_agent()).await?, &target)?;
         let aim = step.reach(&Target::Ref(field), Policy::at_once()).await?;
         call.note_intent(Intent::Fill);
+        call.summarise(format!("tried to fill {}", aim.hit.name()));
         let warning = step.fill(&aim, &self.text).await?;
         let done = format!("filled {}", aim.hit.name());
         call.summarise(&done);

@@ -6,7 +6,7 @@ use sim_device::Gesture;
 use sim_model::{Ratio, Result};
 
 use super::target::{Place, Placing, needed};
-use crate::{Action, Call, Hints, Input, Reply, Scope};
+use crate::{Action, Call, Done, Hints, Input, Reply, Scope};
 
 /// Long-press, double-tap, drag or pinch at an element or at x and y.
 #[derive(Deserialize, JsonSchema)]
@@ -30,11 +30,12 @@ pub(super) struct Perform {
 }
 
 impl Action for Perform {
+    type Output = Done;
     const NAME: &str = "gesture";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::ACTS;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<Done>> {
         let place = match self.kind {
             Kind::Pinch => self.placing.optional()?.unwrap_or(Place::Point(Ratio::CENTRE)),
             _ => self.placing.required()?,

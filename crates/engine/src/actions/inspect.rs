@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
-use sim_model::component::{Inspection, StackEntry};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sim_model::component::{Inspection, Source, StackEntry};
 use sim_model::{Error, RatioRect, Result, Target};
 
 use super::target::{Place, Placing};
@@ -26,13 +26,24 @@ pub(super) struct Inspect {
     all: Option<bool>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(super) struct InspectOutput {
+    /// The nearest JSX in the user's code.
+    source: Option<Source>,
+    #[serde(flatten)]
+    inspection: Inspection,
+    /// How many components were left out of `stack`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    folded: Option<usize>,
+}
+
 impl Action for Inspect {
+    type Output = InspectOutput;
     const NAME: &str = "inspect";
     const SCOPE: Scope = Scope::Device;
     const HINTS: Hints = Hints::READS;
-    const IGNORES_UNKNOWN: bool = true;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<InspectOutput>> {
         let place = self.placing.required()?;
         let session = call.session().await?;
         if self.attach == Some(true) {
@@ -71,7 +82,7 @@ async fn of_element(session: &Session, target: &Target) -> Result<Inspection> {
 }
 
 /// Only the app's own components, as far as those around the element's use. `folded` counts the rest.
-pub(super) fn for_agent(mut inspection: Inspection) -> Value {
+pub(super) fn for_agent(mut inspection: Inspection) -> InspectOutput {
     let (stack, used_at) = (&mut inspection.stack, &inspection.used_at);
     let whole = stack.len();
     if !stack.iter().all(is_library) {
@@ -86,14 +97,10 @@ pub(super) fn for_agent(mut inspection: Inspection) -> Value {
     let frames = stack.iter_mut().map(|entry| &mut entry.frame).chain([&mut inspection.frame]);
     frames.flatten().for_each(round);
     let folded = whole - inspection.stack.len();
-    let mut fields = in_full(inspection);
-    if folded > 0 {
-        fields["folded"] = json!(folded);
-    }
-    fields
+    InspectOutput { folded: (folded > 0).then_some(folded), ..in_full(inspection) }
 }
 
-fn in_full(mut inspection: Inspection) -> Value {
+fn in_full(mut inspection: Inspection) -> InspectOutput {
     let source = inspection.stack.iter().find(|it| is_own(it)).and_then(|it| it.source.clone());
     let mut with_props = 0;
     for entry in &mut inspection.stack {
@@ -101,11 +108,7 @@ fn in_full(mut inspection: Inspection) -> Value {
         with_props += usize::from(is_wanted);
         entry.props.take_if(|_| !is_wanted);
     }
-    let mut fields = json!({ "source": source });
-    if let (Value::Object(fields), Value::Object(rest)) = (&mut fields, json!(inspection)) {
-        fields.extend(rest);
-    }
-    fields
+    InspectOutput { source, inspection, folded: None }
 }
 
 fn is_own(entry: &StackEntry) -> bool {
@@ -124,15 +127,15 @@ fn shorten(props: &mut Value) {
     }
     for value in props.as_object_mut().into_iter().flat_map(|props| props.values_mut()) {
         match value {
-            Value::Array(_) => *value = json!("[array]"),
-            Value::Object(_) => *value = json!("[object]"),
+            Value::Array(_) => *value = "[array]".into(),
+            Value::Object(_) => *value = "[object]".into(),
             _ => {}
         }
     }
 }
 
 /// A ten-thousandth of the screen is well under a pixel.
-fn round(frame: &mut RatioRect) {
+pub(super) fn round(frame: &mut RatioRect) {
     for ratio in [&mut frame.x, &mut frame.y, &mut frame.width, &mut frame.height] {
         *ratio = (*ratio * 1e4).round() / 1e4;
     }

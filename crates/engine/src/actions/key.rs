@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use sim_model::{Key, KeyPress, Result};
 
-use crate::{Action, Call, Hints, Input, Reply, Scope};
+use crate::{Action, Call, Done, Hints, Input, Reply, Scope, node_tool};
 
 /// Press a key by USB HID code: 40 Return, 41 Escape, 42 Backspace, 43 Tab, 79-82 right, left, down, up.
 #[derive(Deserialize, JsonSchema)]
@@ -13,15 +13,18 @@ pub(super) struct PressKey {
 }
 
 impl Action for PressKey {
+    type Output = Done;
     const NAME: &str = "key";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::ACTS;
-    const IGNORES_UNKNOWN: bool = true;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<Done>> {
         let modifiers = self.modifiers.into_iter().flatten().map(Key).collect();
         let mut step = call.step().await?;
         step.send(Input::Keys(vec![KeyPress { key: Key(self.keycode), modifiers }])).await?;
-        Ok(step.report().await?.behind_line(format!("pressed HID {}", self.keycode)))
+        Ok(node_tool::line_then_report(
+            format!("pressed HID {}", self.keycode),
+            step.report().await?,
+        ))
     }
 }

@@ -1,9 +1,8 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 use sim_model::{LogLevel, LogOrigin, Result};
 
-use crate::{Action, Call, Hints, Reply, Scope};
+use crate::{Action, Call, Hints, NumberedLog, Reply, Scope};
 
 /// Recent JavaScript logs, failed requests and device logs, oldest first.
 #[derive(Deserialize, JsonSchema)]
@@ -20,12 +19,23 @@ pub(super) struct Logs {
     limit: usize,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct LogsOutput {
+    entries: Vec<NumberedLog>,
+    /// How many earlier lines match too.
+    left_out: usize,
+    /// The `since` of the next call.
+    cursor: u64,
+}
+
 impl Action for Logs {
+    type Output = LogsOutput;
     const NAME: &str = "logs";
     const SCOPE: Scope = Scope::Device;
     const HINTS: Hints = Hints::READS;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<LogsOutput>> {
         let session = call.session().await?;
         let cursor = session.logs().cursor();
         if cursor == 0 {
@@ -55,10 +65,7 @@ impl Action for Logs {
             lines.push("no lines".to_owned());
         }
         lines.push(format!("cursor: {cursor}"));
-        Ok(Reply::text(
-            lines.join("\n"),
-            json!({"entries": entries, "leftOut": left_out, "cursor": cursor}),
-        ))
+        Ok(Reply::text(lines.join("\n"), LogsOutput { entries, left_out, cursor }))
     }
 }
 

@@ -1,8 +1,7 @@
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 use sim_media::Recording;
 use sim_model::{Error, Result, text};
 
@@ -24,12 +23,51 @@ enum Verb {
     Status,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub(super) enum RecordOutput {
+    Running(RunningVideo),
+    Saved(SavedVideo),
+    None(NoVideo),
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct RunningVideo {
+    #[schemars(extend("const" = true))]
+    recording: bool,
+    path: String,
+    /// So far.
+    seconds: f64,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct SavedVideo {
+    #[schemars(extend("const" = false))]
+    recording: bool,
+    path: String,
+    seconds: f64,
+    width: u32,
+    height: u32,
+    /// Why it ended early.
+    cut_short: Option<String>,
+    /// The route that serves the file.
+    download: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct NoVideo {
+    #[schemars(extend("const" = false))]
+    recording: bool,
+}
+
 impl Action for Record {
+    type Output = RecordOutput;
     const NAME: &str = "record";
     const SCOPE: Scope = Scope::Device;
     const HINTS: Hints = Hints::ACTS;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<RecordOutput>> {
         let engine = call.engine();
         if self.action == Verb::Start {
             let session = call.session().await?;
@@ -43,7 +81,8 @@ impl Action for Record {
         let (device, recording) = engine.latest_recording(call.wanted_device().as_deref()).await?;
         if self.action == Verb::Status {
             call.leave_out_of_timeline();
-            let idle = || Ok(Reply::text("not recording", json!({"recording": false})));
+            let none = RecordOutput::None(NoVideo { recording: false });
+            let idle = || Ok(Reply::text("not recording", none));
             return recording.map_or_else(idle, |recording| describe(&recording, &device));
         }
         let recording = recording.ok_or_else(|| {
@@ -55,13 +94,13 @@ impl Action for Record {
     }
 }
 
-fn describe(recording: &Recording, device: &str) -> Result<Reply> {
-    let path = recording.path().to_string_lossy();
+fn describe(recording: &Recording, device: &str) -> Result<Reply<RecordOutput>> {
+    let path = recording.path().to_string_lossy().into_owned();
     let Some(recorded) = recording.outcome().transpose()? else {
         let seconds = recording.elapsed().as_secs_f64();
         return Ok(Reply::text(
             format!("recording to {}, {seconds:.1} s so far", text::word(&path)),
-            json!({"recording": true, "path": path, "seconds": seconds}),
+            RecordOutput::Running(RunningVideo { recording: true, path, seconds }),
         ));
     };
     let (seconds, size) = (recorded.duration.as_secs_f64(), recorded.size);
@@ -75,14 +114,14 @@ fn describe(recording: &Recording, device: &str) -> Result<Reply> {
             text::word(&path),
             why.unwrap_or_default()
         ),
-        json!({
-            "recording": false,
-            "path": path,
-            "seconds": seconds,
-            "width": size.width,
-            "height": size.height,
-            "cutShort": recorded.cut_short,
-            "download": format!("/api/recording.mp4?device={device}"),
+        RecordOutput::Saved(SavedVideo {
+            recording: false,
+            path,
+            seconds,
+            width: size.width,
+            height: size.height,
+            cut_short: recorded.cut_short,
+            download: format!("/api/recording.mp4?device={device}"),
         }),
     ))
 }

@@ -1,8 +1,7 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 use sim_media::{Jpeg, Picture, Png, off_thread};
-use sim_model::{Error, Observation, RatioRect, Result, Target};
+use sim_model::{Error, Observation, RatioRect, Rect, Result, Target};
 
 use crate::{Action, Block, Call, Hints, Policy, Reply, Scope};
 
@@ -27,13 +26,26 @@ enum Format {
     Png,
 }
 
+/// The picture itself is an image block of the reply.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct ScreenshotOutput {
+    device_id: String,
+    /// In pixels.
+    width: u32,
+    height: u32,
+    pixels_per_point: f64,
+    /// The part of the screen that it shows.
+    frame: Rect,
+}
+
 impl Action for Screenshot {
+    type Output = ScreenshotOutput;
     const NAME: &str = "screenshot";
     const SCOPE: Scope = Scope::Device;
     const HINTS: Hints = Hints::READS;
-    const IGNORES_UNKNOWN: bool = true;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<ScreenshotOutput>> {
         let crop_to = self.reference.as_deref().map(str::parse).transpose()?;
         let mut step = call.step().await?;
         let session = step.session().clone();
@@ -89,13 +101,13 @@ impl Action for Screenshot {
         );
         Ok(Reply {
             blocks: vec![Block::Image { mime_type, bytes }, Block::Text(caption)],
-            data: json!({
-                "deviceId": session.info().id,
-                "width": size.width,
-                "height": size.height,
-                "pixelsPerPoint": pixels_per_point,
-                "frame": area,
-            }),
+            data: ScreenshotOutput {
+                device_id: session.info().id.clone(),
+                width: size.width,
+                height: size.height,
+                pixels_per_point,
+                frame: area,
+            },
         })
     }
 }

@@ -3,7 +3,7 @@ use serde::Deserialize;
 use sim_model::{Direction, Result, Target};
 
 use super::target::Naming;
-use crate::{Action, Call, Hints, Intent, Policy, Reply, Scope, Search};
+use crate::{Action, Call, Done, Hints, Intent, Policy, Reply, Scope, Search};
 
 /// Scroll one page in a direction, or until the element named by ref, label or id shows.
 #[derive(Deserialize, JsonSchema)]
@@ -17,11 +17,12 @@ pub(super) struct Scroll {
 }
 
 impl Action for Scroll {
+    type Output = Done;
     const NAME: &str = "scroll";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::ACTS;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<Done>> {
         let until = self.until.optional()?;
         let within = self
             .within

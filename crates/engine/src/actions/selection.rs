@@ -1,12 +1,11 @@
 use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 use sim_model::Result;
 use tokio::time::timeout;
 
-use super::inspect::for_agent;
+use super::inspect::{InspectOutput, for_agent};
 use crate::{Action, Call, Hints, Reply, Scope};
 
 /// What the person has selected in the viewer, with its source. Use it when they say "this one".
@@ -20,12 +19,20 @@ pub(super) struct Selection {
     timeout_ms: Option<u64>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(super) struct SelectionOutput {
+    /// The `after` of the next call.
+    cursor: u64,
+    selection: Option<InspectOutput>,
+}
+
 impl Action for Selection {
+    type Output = SelectionOutput;
     const NAME: &str = "selection";
     const SCOPE: Scope = Scope::Device;
     const HINTS: Hints = Hints::READS;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<SelectionOutput>> {
         let session = call.session().await?;
         let (react, log) = (session.react(), session.react().selection_log());
         // A cursor from before a restart would otherwise hide everything.
@@ -42,6 +49,6 @@ impl Action for Selection {
         }
         let cursor = selection.as_ref().map_or(after, |selection| selection.number);
         let selection = selection.map(|selection| for_agent(selection.inspection));
-        Ok(Reply::json(json!({"cursor": cursor, "selection": selection})))
+        Ok(Reply::json(SelectionOutput { cursor, selection }))
     }
 }

@@ -1,6 +1,5 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 use sim_model::Result;
 
 use crate::{Action, Call, Hints, Reply, Scope};
@@ -9,18 +8,26 @@ use crate::{Action, Call, Hints, Reply, Scope};
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Snapshot {}
 
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct SnapshotOutput {
+    device_id: String,
+    snapshot: String,
+}
+
 impl Action for Snapshot {
+    type Output = SnapshotOutput;
     const NAME: &str = "snapshot";
     const SCOPE: Scope = Scope::Device;
     const HINTS: Hints = Hints::READS;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<SnapshotOutput>> {
         let mut step = call.step().await?;
         let seen = step.look().await?;
         let session = step.session();
         let text = seen.snapshot(&session.title(call.engine()));
         call.client().note_shown(session, |shown| shown.observation = Some(seen));
-        let data = json!({"deviceId": session.info().id, "snapshot": text});
+        let data = SnapshotOutput { device_id: session.info().id.clone(), snapshot: text.clone() };
         Ok(Reply::text(text, data))
     }
 }

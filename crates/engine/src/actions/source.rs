@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sim_model::Result;
+use sim_model::component::SourceWindow;
 
 use crate::{Action, Call, Hints, Reply, Scope};
 
@@ -18,12 +19,12 @@ pub(super) struct Source {
 }
 
 impl Action for Source {
+    type Output = SourceWindow;
     const NAME: &str = "source";
     const SCOPE: Scope = Scope::Server;
     const HINTS: Hints = Hints::READS;
-    const IGNORES_UNKNOWN: bool = true;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<SourceWindow>> {
         let workspace = call.engine().react().workspace();
         let sessions = call.engine().sessions();
         let on_screen = sessions.iter().flat_map(|it| it.react().files_on_screen()).collect();

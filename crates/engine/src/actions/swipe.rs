@@ -5,7 +5,7 @@ use std::time::Duration;
 use sim_device::Gesture;
 use sim_model::{Ratio, Result};
 
-use crate::{Action, Call, Hints, Input, Reply, Scope};
+use crate::{Action, Call, Done, Hints, Input, Reply, Scope, node_tool};
 
 /// Swipe between two points, given as ratios of the screen. Content may fling on.
 #[derive(Deserialize, JsonSchema)]
@@ -24,19 +24,19 @@ pub(super) struct Swipe {
 }
 
 impl Action for Swipe {
+    type Output = Done;
     const NAME: &str = "swipe";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::ACTS;
-    const IGNORES_UNKNOWN: bool = true;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<Done>> {
         let Self { x1, y1, x2, y2, duration_ms } = self;
         let (from, to) = (Ratio::new(x1, y1)?, Ratio::new(x2, y2)?);
         let mut step = call.step().await?;
         let duration = Duration::from_millis(duration_ms);
         step.send(Input::Gesture(Gesture::Swipe { from, to, duration })).await?;
         let done = format!("swiped ({x1:.3},{y1:.3}) → ({x2:.3},{y2:.3}) in {duration_ms}ms");
-        Ok(step.report().await?.behind_line(done))
+        Ok(node_tool::line_then_report(done, step.report().await?))
     }
 }
 

@@ -4,7 +4,7 @@ use sim_device::Gesture;
 use sim_model::Result;
 
 use super::target::Placing;
-use crate::{Action, Call, Hints, Input, Reply, Scope};
+use crate::{Action, Call, Done, Hints, Input, Reply, Scope, node_tool};
 
 /// Tap an element by ref, label or id, or a point by x and y (ratios from the top left).
 #[derive(Deserialize, JsonSchema)]
@@ -14,12 +14,12 @@ pub(super) struct Tap {
 }
 
 impl Action for Tap {
+    type Output = Done;
     const NAME: &str = "tap";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::ACTS;
-    const IGNORES_UNKNOWN: bool = true;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<Done>> {
         let place = self.placing.required()?;
         let mut step = call.step().await?;
         let (at, hit) = place.reach(&mut step).await?;
@@ -34,7 +34,10 @@ impl Action for Tap {
                     None => "no element is at that point".to_owned(),
                 });
             }
-            return Ok(report.behind_line(format!("tapped at ({:.3}, {:.3})", at.x(), at.y())));
+            return Ok(node_tool::line_then_report(
+                format!("tapped at ({:.3}, {:.3})", at.x(), at.y()),
+                report,
+            ));
         };
         step.send_to(&hit, tap).await?;
         Ok(step.report().await?.after(&format!("tapped {}", hit.name())))

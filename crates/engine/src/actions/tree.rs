@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use sim_model::{Result, describe_ui};
+use serde::{Deserialize, Serialize};
+use sim_model::Result;
+use sim_model::describe_ui::{self, FlatElement, NestedElement};
 
 use crate::{Action, Call, Hints, Reply, Scope};
 
@@ -12,15 +13,25 @@ pub(super) struct Tree {
     flat: bool,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub(super) enum TreeOutput {
+    Nested(Vec<NestedElement>),
+    Flat(Vec<FlatElement>),
+}
+
 impl Action for Tree {
+    type Output = TreeOutput;
     const NAME: &str = "tree";
     const SCOPE: Scope = Scope::Device;
     const HINTS: Hints = Hints::READS;
-    const IGNORES_UNKNOWN: bool = true;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<TreeOutput>> {
         let seen = call.step().await?.look().await?;
-        let render = if self.flat { describe_ui::render_flat } else { describe_ui::render };
-        Ok(Reply::json(render(&seen.tree)))
+        Ok(Reply::json(if self.flat {
+            TreeOutput::Flat(describe_ui::render_flat(&seen.tree))
+        } else {
+            TreeOutput::Nested(describe_ui::render(&seen.tree))
+        }))
     }
 }

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use sim_model::Result;
 
-use crate::{Action, Call, Hints, Reply, Scope, input::check_length};
+use crate::{Action, Call, Done, Hints, Reply, Scope, input::check_length, node_tool};
 
 /// Type any text into the focused field, and read it back.
 #[derive(Deserialize, JsonSchema)]
@@ -12,17 +12,20 @@ pub(super) struct TypeText {
 }
 
 impl Action for TypeText {
+    type Output = Done;
     const NAME: &str = "type";
     const SCOPE: Scope = Scope::Input;
     const HINTS: Hints = Hints::ACTS;
-    const IGNORES_UNKNOWN: bool = true;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<Done>> {
         check_length(&self.text)?;
         let mut step = call.step().await?;
         let warning = step.type_text(&self.text).await?;
         let mut report = step.report().await?;
         report.warnings.extend(warning);
-        Ok(report.behind_line(format!("typed {} char(s)", self.text.encode_utf16().count())))
+        Ok(node_tool::line_then_report(
+            format!("typed {} char(s)", self.text.encode_utf16().count()),
+            report,
+        ))
     }
 }

@@ -1,14 +1,13 @@
 use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 use sim_model::matching::normalise;
 use sim_model::{Checked, Error, Item, Observation, Result, Target, text};
 use tokio::time::{Instant, timeout_at};
 
 use super::target::Naming;
-use crate::{Action, Call, Hints, Hit, Intent, Reply, Scope};
+use crate::{Action, Call, Done, Hints, Hit, Intent, Reply, Scope};
 
 /// For a read that is under way when the time is up.
 const GRACE: Duration = Duration::from_millis(300);
@@ -29,13 +28,25 @@ pub(super) struct Wait {
     timeout_ms: u64,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub(super) enum WaitOutput {
+    Reported(Done),
+    /// The time was up before the changes could be read. They lead the next result.
+    Unreported {
+        message: String,
+    },
+}
+
 impl Action for Wait {
+    type Output = WaitOutput;
     const NAME: &str = "wait";
     const SCOPE: Scope = Scope::Device;
     const HINTS: Hints = Hints::READS;
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, call: &Call) -> Result<Reply<WaitOutput>> {
         let (target, started) = (self.naming.required()?, Instant::now());
+        call.summarise(format!("waited for {target} to {}", self.awaited()));
         let patience = Duration::from_millis(self.timeout_ms);
         let deadline = started + patience;
         let mut limit = (deadline + GRACE).max(started + FIRST_LOOK);
@@ -75,9 +86,8 @@ impl Action for Wait {
         let done = format!("{done} after {} ms", started.elapsed().as_millis());
         let reporting = async { call.step().await?.report().await };
         match timeout_at(limit.max(Instant::now() + GRACE), reporting).await {
-            Ok(report) => Ok(report?.after(&done)),
-            // What changed will lead the next result instead.
-            Err(_) => Ok(Reply::text(&done, json!({"message": done}))),
+            Ok(report) => Ok(report?.after(&done).map(WaitOutput::Reported)),
+            Err(_) => Ok(Reply::text(done.clone(), WaitOutput::Unreported { message: done })),
         }
     }
 }
@@ -110,13 +120,17 @@ impl Wait {
         Ok(shown.map(|item| Some(item.clone())))
     }
 
-    fn unmet(&self, seen: &Observation, target: &Target, started: Instant) -> Error {
-        const LISTED: usize = 5;
-        let state = match &self.value {
+    /// What the target is to do, such as `appear`.
+    fn awaited(&self) -> String {
+        match &self.value {
             _ if self.gone == Some(true) => "disappear".to_owned(),
             Some(value) => format!("have the value {}", text::quote(value)),
             None => "appear".to_owned(),
-        };
+        }
+    }
+
+    fn unmet(&self, seen: &Observation, target: &Target, started: Instant) -> Error {
+        const LISTED: usize = 5;
         let found = seen.matches(target).into_iter().take(LISTED).map(|item| {
             let place =
                 if seen.visible_frame(item.node).is_some() { "on screen" } else { "off screen" };
@@ -126,7 +140,7 @@ impl Wait {
         let (asked, took) = (Duration::from_millis(self.timeout_ms), started.elapsed());
         let took = if took > asked + GRACE * 2 { took } else { asked }.as_millis();
         Error::timeout(
-            format!("{target} did not {state} within {took} ms"),
+            format!("{target} did not {} within {took} ms", self.awaited()),
             "Take a snapshot to see the screen, scroll, or wait longer.",
         )
         .with_evidence(found.chain(nearest.unwrap_or_default()))

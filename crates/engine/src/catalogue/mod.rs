@@ -4,30 +4,31 @@ mod arguments;
 mod schema;
 mod unknown;
 
+use futures::TryFutureExt;
 use futures::future::BoxFuture;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use sim_model::{Error, Result, text};
 
 use self::unknown::Unknown;
-use crate::{ActorKind, Block, Call, Client, Reply};
+use crate::{ActorKind, Block, Call, Client, Reply, node_tool};
 
 /// Of the arguments that an action ignored.
 const LISTED: usize = 5;
 
 /// The type is the action's input. Its doc comment is the description, so keep that short.
 pub trait Action: DeserializeOwned + JsonSchema + Send + 'static {
+    /// The reply's data. Where its shape depends on the `action` argument, it is an untagged enum
+    /// whose variants each list their verbs: `#[schemars(extend("x-verbs" = ["list"]))]`.
+    type Output: Serialize + JsonSchema;
     /// MCP puts `sim_` in front.
     const NAME: &str;
     const SCOPE: Scope;
     const HINTS: Hints;
-    /// Its clients parse failures too, as `{"ok":false,"message":…}`.
-    const FAILS_IN_JSON: bool = false;
-    /// The Node tool ignored unknown arguments, so its actions warn of them where others refuse.
-    const IGNORES_UNKNOWN: bool = false;
 
-    fn run(self, call: &Call) -> impl Future<Output = Result<Reply>> + Send;
+    fn run(self, call: &Call) -> impl Future<Output = Result<Reply<Self::Output>>> + Send;
 }
 
 /// Decides which of the shared arguments an action takes.
@@ -60,20 +61,15 @@ pub struct ActionSpec {
     pub scope: Scope,
     /// One object of plainly typed properties: no unions, type arrays or references.
     pub input_schema: Map<String, Value>,
-    fails_in_json: bool,
-    ignores_unknown: bool,
+    /// Adds the types that it refers to to the generator's definitions.
+    pub output_schema: fn(&mut SchemaGenerator) -> Schema,
     start: for<'a> fn(Value, &'a Call) -> serde_json::Result<BoxFuture<'a, Result<Reply>>>,
 }
 
 impl ActionSpec {
     /// How this action words a failure for a reader.
     pub fn failure_text(&self, error: &Error) -> String {
-        if self.fails_in_json {
-            let mut fields = json!(error);
-            fields["ok"] = json!(false);
-            return fields.to_string();
-        }
-        self.failure_in_words(error)
+        node_tool::failure_json(self.name, error).unwrap_or_else(|| self.failure_in_words(error))
     }
 
     pub fn failure_in_words(&self, error: &Error) -> String {
@@ -123,7 +119,8 @@ impl ActionSpec {
         };
         let conformed = arguments::conform(&self.input_schema, &mut fields);
         let unknown = unknown::remove_from(&mut fields, &self.input_schema);
-        if let Some(refused) = unknown.iter().find(|it| it.is_slip || !self.ignores_unknown) {
+        let is_lenient = node_tool::ignores_unknown_arguments(self.name);
+        if let Some(refused) = unknown.iter().find(|it| it.is_slip || !is_lenient) {
             return Err(self.misuse(refused.refusal()));
         }
         conformed.map_err(|cause| self.misuse(cause))?;
@@ -178,10 +175,10 @@ impl Catalogue {
             hints: A::HINTS,
             scope: A::SCOPE,
             input_schema,
-            fails_in_json: A::FAILS_IN_JSON,
-            ignores_unknown: A::IGNORES_UNKNOWN,
+            output_schema: SchemaGenerator::subschema_for::<A::Output>,
             start: |arguments, call| {
-                Ok(Box::pin(serde_json::from_value::<A>(arguments)?.run(call)))
+                let running = serde_json::from_value::<A>(arguments)?.run(call);
+                Ok(Box::pin(running.map_ok(Reply::untyped)))
             },
         });
         self

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use schemars::JsonSchema;
 use serde::Serialize;
 use sim_model::{LogEntry, LogOrigin};
 use tokio::sync::watch;
@@ -16,7 +17,7 @@ use super::pattern::Place;
 const KEPT_OF_EACH: usize = 2_000;
 const MESSAGE_BYTES: usize = 4_000;
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema, TS)]
 pub struct NumberedLog {
     /// Counts from 1. The last one read is the cursor for the next read.
     pub number: u64,

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub use reach::{Aim, Policy};
 pub use refusals::covered;
-pub use report::Report;
+pub use report::{Done, Report};
 pub use search::Search;
 pub use settle::Settled;
 use sim_model::{Observation, Result};

@@ -5,25 +5,25 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use parking_lot::Mutex;
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::{Value, json};
 use sim_model::{Diff, LogLevel, LogOrigin, Observation, Result};
 
 use super::{Phase, Step};
-use crate::{Block, Reply};
+use crate::Reply;
 
 const LISTED_ERRORS: usize = 5;
 const DIALOG_LINES: usize = 8;
 const FUTILE_STEPS_BEFORE_ADVICE: u32 = 3;
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     pub device_id: String,
     /// Such as `settled in 140 ms on iPhone 17 Pro`.
     pub status: String,
     pub settled: bool,
-    /// `None` where nobody looked, or the tree could not be read.
+    /// Null where nobody looked, or the tree could not be read.
     pub changed: Option<bool>,
     /// What changed between the caller's last result and this step.
     pub earlier: Vec<String>,
@@ -33,41 +33,30 @@ pub struct Report {
     pub warnings: Vec<String>,
 }
 
+/// What an action did, and what came of it.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Done {
+    /// Such as `tapped e6 button "Sign in"`.
+    pub message: String,
+    #[serde(flatten)]
+    pub report: Report,
+}
+
 impl Report {
     /// One block, whose first line says what was done.
-    pub fn after(self, done: &str) -> Reply {
+    pub fn after(self, done: &str) -> Reply<Done> {
         let joint = if self.status.starts_with("on ") { "" } else { ";" };
         let text = self.text(&format!("{done}{joint} {}", self.status));
-        Reply::text(text, self.data(json!({"message": done})))
+        Reply::text(text, Done { message: done.to_owned(), report: self })
     }
 
-    /// The answer that clients of the Node tool parse, then the report as a further block.
-    pub fn behind(self, answer: Reply) -> Reply {
-        let mut blocks = answer.blocks;
-        blocks.push(Block::Text(self.text(&self.status)));
-        Reply { blocks, data: self.data(answer.data) }
-    }
-
-    /// [`Self::behind`], for an answer that is one line.
-    pub fn behind_line(self, done: String) -> Reply {
-        let data = json!({"message": done});
-        self.behind(Reply::text(done, data))
-    }
-
-    fn text(&self, headline: &str) -> String {
+    pub(crate) fn text(&self, headline: &str) -> String {
         let lead = (!self.earlier.is_empty()).then_some("since your last result:");
         let warnings: Vec<_> =
             self.warnings.iter().map(|warning| format!("warning: {warning}")).collect();
         let rest = self.changes.iter().chain(&self.errors).chain(&warnings).map(String::as_str);
         let lines = lead.into_iter().chain(self.earlier.iter().map(String::as_str));
         lines.chain([headline]).chain(rest).collect::<Vec<_>>().join("\n")
-    }
-
-    fn data(&self, mut own: Value) -> Value {
-        if let (Value::Object(own), Value::Object(report)) = (&mut own, json!(self)) {
-            own.extend(report);
-        }
-        own
     }
 }
 

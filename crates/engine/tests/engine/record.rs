@@ -148,3 +148,35 @@ async fn a_wait_keeps_its_limit_while_the_tree_hangs() {
     assert_eq!((error.code, started.elapsed().as_millis()), (ErrorCode::Timeout, 2300));
     assert!(error.message.contains("in 2300 ms: the screen could not be read"), "{error}");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_fill_that_is_cancelled_or_refused_names_its_field() {
+    let input_delay = Duration::from_secs(1);
+    let draw = Box::new(|_: &[Got]| vec![row(0, "TextField", "Field")]);
+    let (client, _) = agent_on(Script { input_delay, draw, ..Script::default() });
+    let fill = client.call("fill", json!({"label": "Field", "text": "hunter2"}));
+    assert!(timeout(input_delay / 2, fill).await.is_err());
+    sleep(A_WHILE).await;
+    refusal(&client, "fill", json!({"label": "Email", "text": "kim"})).await;
+    let told = client.engine().history().into_iter().map(|it| (it.summary, it.cancelled));
+    assert_eq!(
+        told.collect::<Vec<_>>(),
+        [
+            (r#"tried to fill e1 textfield "Field""#.to_owned(), true),
+            (r#"tried to fill "Email""#.to_owned(), false)
+        ]
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failed_wait_says_what_it_waited_for() {
+    let (client, _) = agent_on(Script::default());
+    for (input, summary) in [
+        (json!({"label": "Stop"}), r#"waited for "Stop" to appear"#),
+        (json!({"label": "Go", "gone": true}), r#"waited for "Go" to disappear"#),
+        (json!({"label": "Go", "value": "on"}), r#"waited for "Go" to have the value "on""#),
+    ] {
+        refusal(&client, "wait", input).await;
+        assert_eq!(client.engine().history().pop().unwrap().summary, summary);
+    }
+}

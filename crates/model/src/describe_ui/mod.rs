@@ -4,4 +4,4 @@ mod parse;
 mod render;
 
 pub use parse::parse;
-pub use render::{render, render_flat};
+pub use render::{FlatElement, NestedElement, render, render_flat};

@@ -1,23 +1,52 @@
 //! Writes any tree in the `describe-ui` shape. A device's own keys pass through unaltered.
 
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use crate::component::Origin;
 use crate::{Checked, Element, NodeId, Rect, Tree};
 
-/// An array of roots, each with its `children`.
-pub fn render(tree: &Tree) -> Value {
+/// An element as `axe describe-ui` gives it, with keys such as `type`, `AXLabel` and `frame`.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct NestedElement {
+    #[serde(flatten)]
+    fields: Map<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    react: Option<Box<Origin>>,
+    children: Vec<NestedElement>,
+}
+
+/// An element that has a label or a value.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct FlatElement {
+    /// Child indexes from the root, such as `0/2/1`.
+    path: String,
+    #[serde(rename = "type")]
+    kind: String,
+    label: Option<String>,
+    value: Option<String>,
+    frame: Rect,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    react: Option<Origin>,
+}
+
+/// The roots.
+pub fn render(tree: &Tree) -> Vec<NestedElement> {
     tree.roots().map(|root| render_subtree(tree, root)).collect()
 }
 
-fn render_subtree(tree: &Tree, id: NodeId) -> Value {
-    let mut fields = fields_of(&tree[id]);
-    let children = tree.children(id).map(|child| render_subtree(tree, child)).collect();
-    fields.insert("children".to_owned(), children);
-    Value::Object(fields)
+fn render_subtree(tree: &Tree, id: NodeId) -> NestedElement {
+    let mut nested = without_children(&tree[id]);
+    for child in tree.children(id) {
+        nested.children.push(render_subtree(tree, child));
+    }
+    nested
 }
 
-/// The elements that have a label or a value, each with its path of child indexes.
-pub fn render_flat(tree: &Tree) -> Value {
+pub fn render_flat(tree: &Tree) -> Vec<FlatElement> {
     let mut path: Vec<usize> = Vec::new();
     let mut rows = Vec::new();
     for (id, element) in tree.iter() {
@@ -28,31 +57,25 @@ pub fn render_flat(tree: &Tree) -> Value {
         if element.label.is_none() && element.value.is_none() {
             continue;
         }
-        let mut row = json!({
-            "path": path.iter().map(usize::to_string).collect::<Vec<_>>().join("/"),
-            "type": element.ios_type(),
-            "label": element.label,
-            "value": element.value,
-            "frame": element.frame,
+        rows.push(FlatElement {
+            path: path.iter().map(usize::to_string).collect::<Vec<_>>().join("/"),
+            kind: element.ios_type().to_owned(),
+            label: element.label.clone(),
+            value: element.value.clone(),
+            frame: element.frame,
+            id: element.id.clone(),
+            react: element.origin.clone(),
         });
-        if let Some(test_id) = &element.id {
-            row["id"] = json!(test_id);
-        }
-        if let Some(origin) = &element.origin {
-            row["react"] = json!(origin);
-        }
-        rows.push(row);
     }
-    Value::Array(rows)
+    rows
 }
 
-fn fields_of(element: &Element) -> Map<String, Value> {
-    let mut fields =
+/// Apart from the function that recurses, whose frames must stay small.
+#[inline(never)]
+fn without_children(element: &Element) -> NestedElement {
+    let fields =
         if element.native.is_empty() { standard_fields(element) } else { element.native.clone() };
-    if let Some(origin) = &element.origin {
-        fields.insert("react".to_owned(), json!(origin));
-    }
-    fields
+    NestedElement { fields, react: element.origin.clone().map(Box::new), children: Vec::new() }
 }
 
 fn standard_fields(element: &Element) -> Map<String, Value> {

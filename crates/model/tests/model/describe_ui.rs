@@ -14,12 +14,12 @@ fn sample() -> Value {
 
 #[test]
 fn a_devices_own_keys_pass_through_unaltered() {
-    assert_eq!(render(&parse(sample().to_string().as_bytes()).unwrap()), sample());
+    assert_eq!(json!(render(&parse(sample().to_string().as_bytes()).unwrap())), sample());
 }
 
 #[test]
 fn the_flat_list_gives_paths_of_child_indexes() {
-    let flat = render_flat(&parse(sample().to_string().as_bytes()).unwrap());
+    let flat = json!(render_flat(&parse(sample().to_string().as_bytes()).unwrap()));
     assert_eq!(
         (&flat[0]["path"], &flat[0]["label"], &flat[0]["value"]),
         (&json!("0/0/0"), &json!("Pay"), &Value::Null)

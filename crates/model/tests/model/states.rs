@@ -48,6 +48,8 @@ fn a_password_that_its_eye_button_reveals_is_still_hidden() {
     for _ in 0..2 {
         let seen = readings.read(field(false, "hunter2"));
         assert_eq!(read_out(&seen), [r#"securefield "Password" =(hidden)"#]);
-        assert!(!describe_ui::render(&seen.tree).to_string().contains("hunter2"));
+        assert!(
+            !serde_json::json!(describe_ui::render(&seen.tree)).to_string().contains("hunter2")
+        );
     }
 }

@@ -2,6 +2,7 @@
 
 use axum::Json;
 use axum::extract::State;
+use schemars::SchemaGenerator;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 use sim_engine::{ActionSpec, Catalogue};
@@ -30,14 +31,13 @@ pub(crate) async fn get(State(app): State<App>) -> Json<Value> {
     Json(document(app.engine.catalogue()))
 }
 
-fn document(catalogue: &Catalogue) -> Value {
+pub fn document(catalogue: &Catalogue) -> Value {
     let mut schemas = SchemaSettings::draft2020_12()
         .with(|settings| settings.definitions_path = "/components/schemas".into())
         .for_serialize()
         .into_generator();
-    let result = json_body("The device has acted.", schemas.subschema_for::<ActionResult>().into());
     let failure = json_body("Why it failed.", schemas.subschema_for::<ErrorBody>().into());
-    let actions = catalogue.iter().map(action_path);
+    let actions = catalogue.iter().map(|spec| action_path(spec, &mut schemas));
     let paths: Map<_, _> = PLAIN_ROUTES.into_iter().map(plain_path).chain(actions).collect();
     json!({
         "openapi": "3.1.0",
@@ -46,7 +46,7 @@ fn document(catalogue: &Catalogue) -> Value {
         "paths": paths,
         "components": {
             "schemas": schemas.take_definitions(true),
-            "responses": { "ActionResult": result, "Failure": failure },
+            "responses": { "Failure": failure },
             "parameters": { "Caller": {
                 "name": CALLER_HEADER,
                 "in": "header",
@@ -58,14 +58,20 @@ fn document(catalogue: &Catalogue) -> Value {
     })
 }
 
-fn action_path(spec: &ActionSpec) -> (String, Value) {
+fn action_path(spec: &ActionSpec, schemas: &mut SchemaGenerator) -> (String, Value) {
+    let own = json!({
+        "type": "object",
+        "properties": { "data": (spec.output_schema)(schemas) },
+        "required": ["data"],
+    });
+    let result = json!({ "allOf": [schemas.subschema_for::<ActionResult>(), own] });
     let operation = json!({
         "operationId": spec.name,
         "description": spec.description,
         "parameters": [{ "$ref": "#/components/parameters/Caller" }],
         "requestBody": json_body("The action's input.", spec.input_schema.clone().into()),
         "responses": {
-            "200": { "$ref": "#/components/responses/ActionResult" },
+            "200": json_body("The device has acted.", result),
             "default": { "$ref": "#/components/responses/Failure" },
         },
     });

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::http::{StatusCode, Uri};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sim_engine::Client;
 use sim_model::{Error, ErrorCode, Result};
@@ -19,18 +19,26 @@ struct Wanted {
     context: Option<i64>,
 }
 
-pub(crate) async fn get(Onlooker(client): Onlooker, uri: Uri) -> (StatusCode, Json<Value>) {
-    match window(&client, &uri).await {
-        Ok(window) => (StatusCode::OK, Json(window)),
-        Err(Error { code, message, next_step, .. }) => {
-            let status = match code {
-                ErrorCode::Invalid => StatusCode::BAD_REQUEST,
-                ErrorCode::NotFound => StatusCode::NOT_FOUND,
-                _ => StatusCode::INTERNAL_SERVER_ERROR,
-            };
-            (status, Json(json!({ "error": message, "code": code, "nextStep": next_step })))
-        }
-    }
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Refusal {
+    error: String,
+    code: ErrorCode,
+    next_step: String,
+}
+
+pub(crate) async fn get(
+    Onlooker(client): Onlooker,
+    uri: Uri,
+) -> Result<Json<Value>, (StatusCode, Json<Refusal>)> {
+    window(&client, &uri).await.map(Json).map_err(|Error { code, message, next_step, .. }| {
+        let status = match code {
+            ErrorCode::Invalid => StatusCode::BAD_REQUEST,
+            ErrorCode::NotFound => StatusCode::NOT_FOUND,
+            _ => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        (status, Json(Refusal { error: message, code, next_step }))
+    })
 }
 
 async fn window(client: &Client, uri: &Uri) -> Result<Value> {

@@ -78,7 +78,7 @@ pub(super) enum ViewerMessage {
 #[derive(Debug, PartialEq, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(super) enum Request {
-    /// Any action of the catalogue. Gives an `ActionReply`.
+    /// Any action of the catalogue.
     Action {
         action: String,
         input: Value,

@@ -4,47 +4,69 @@ use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 use serde_json::{Value, json};
+use sim_device::DeviceInfo;
 use sim_media::{Picture, off_thread};
+use sim_model::component::{ComponentNode, Inspection};
 use sim_model::{Orientation, Result};
 use ts_rs::TS;
 
+use super::elements::Picked;
 use super::incoming::Request;
 use super::{Viewer, capture, elements, react};
 
+/// What each kind of `Request` gives. Only `data` is sent, as the reply's.
 #[derive(Serialize, TS)]
-pub(super) struct ActionReply {
-    text: String,
-    data: Value,
+#[serde(tag = "kind", content = "data", rename_all = "camelCase")]
+pub(super) enum RequestResult {
+    Action { text: String, data: Value },
+    Devices(Vec<DeviceInfo>),
+    Capture(()),
+    Screenshot(String),
+    Pick(Picked),
+    Select(Option<Inspection>),
+    Reinspect(Inspection),
+    Locate(Vec<ComponentNode>),
+    AttachReact(()),
 }
 
 pub(super) async fn answer(viewer: &Viewer, request: Request) -> Result<Value> {
+    Ok(json!(carry_out(viewer, request).await?)["data"].take())
+}
+
+async fn carry_out(viewer: &Viewer, request: Request) -> Result<RequestResult> {
     let client = &viewer.client;
     Ok(match request {
         Request::Action { action, input } => {
             let reply = client.call(&action, input).await?;
-            json!(ActionReply { text: reply.all_text(), data: reply.data })
+            RequestResult::Action { text: reply.all_text(), data: reply.data }
         }
-        Request::Devices => json!(client.engine().devices().await.0),
-        Request::Capture { capture } => json!(capture::change(viewer, &capture).await?),
+        Request::Devices => RequestResult::Devices(client.engine().devices().await.0),
+        Request::Capture { capture } => {
+            RequestResult::Capture(capture::change(viewer, &capture).await?)
+        }
         Request::Screenshot => {
             let frame = client.session().await?.device().display().screenshot(1.0).await?;
             let png = off_thread(move || Picture::decode(&frame)?.to_png()).await?;
-            BASE64_STANDARD.encode(png).into()
+            RequestResult::Screenshot(BASE64_STANDARD.encode(png))
         }
-        Request::Pick { at, with_components } => {
-            json!(elements::pick(&*client.session().await?, at, with_components).await)
-        }
+        Request::Pick { at, with_components } => RequestResult::Pick(
+            elements::pick(&*client.session().await?, at, with_components).await,
+        ),
         Request::Select { component_id, at } => {
-            json!(react::select(viewer, component_id, at).await?)
+            RequestResult::Select(react::select(viewer, component_id, at).await?)
         }
         Request::Reinspect { component_id } => {
-            json!(client.session().await?.react().inspect_component(component_id).await?)
+            let session = client.session().await?;
+            RequestResult::Reinspect(session.react().inspect_component(component_id).await?)
         }
         Request::Locate { file, line } => {
             let session = client.session().await?;
-            json!(session.react().made_at(&file, line.saturating_sub(1)).await?.instances)
+            let found = session.react().made_at(&file, line.saturating_sub(1)).await?;
+            RequestResult::Locate(found.instances)
         }
-        Request::AttachReact => json!(client.session().await?.react().attach().await?),
+        Request::AttachReact => {
+            RequestResult::AttachReact(client.session().await?.react().attach().await?)
+        }
     })
 }
 

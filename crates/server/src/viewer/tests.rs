@@ -5,13 +5,11 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use sim_model::ErrorCode;
-use sim_model::component::{Inspection, SourceWindow};
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::elements::Picked;
 use super::incoming::{Envelope, ViewerMessage, parse};
 use super::outgoing::ServerMessage;
-use super::requests::ActionReply;
+use super::requests::RequestResult;
 
 struct Declarations(Config, BTreeMap<String, String>);
 
@@ -31,10 +29,7 @@ fn the_studios_types_match_the_servers() {
     let mut declarations = Declarations(Config::new().with_large_int("number"), BTreeMap::new());
     declarations.visit::<ViewerMessage>();
     declarations.visit::<ServerMessage>();
-    declarations.visit::<ActionReply>();
-    declarations.visit::<Picked>();
-    declarations.visit::<Inspection>();
-    declarations.visit::<SourceWindow>();
+    declarations.visit::<RequestResult>();
     let command = "UPDATE_PROTOCOL=1 cargo test -p sim-server --lib";
     let header = format!("// Generated from the server's types by `{command}`.\n");
     let fresh: String = [header].into_iter().chain(declarations.1.into_values()).collect();

@@ -1,12 +1,13 @@
 //! Where a device's stream is and how it is captured, in the Node tool's `Config` shape.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use sim_media::{Capture, CaptureMode};
 use ts_rs::TS;
 
-use super::Session;
+use crate::Session;
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct StreamConfig {
     pub stream_url: Option<String>,
@@ -20,7 +21,7 @@ pub struct StreamConfig {
     pub requested_mode: CaptureMode,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema, TS)]
 pub struct Simulator {
     pub udid: String,
     pub name: String,
@@ -29,7 +30,7 @@ pub struct Simulator {
 impl Session {
     /// `host` is the server's `HOST:PORT`; without one there are no URLs.
     pub fn stream_config(&self, host: Option<&str>) -> StreamConfig {
-        let (asked, mode, info) = (self.feed.capture(), self.feed.active_mode(), self.info());
+        let (asked, mode, info) = (self.feed().capture(), self.feed().active_mode(), self.info());
         // The URLs must lead to this device, whichever one their reader would get by default.
         let device: String = url::form_urlencoded::byte_serialize(info.id.as_bytes()).collect();
         let url =
