@@ -83,8 +83,8 @@ async function measureLateUpdates(agent: Agent) {
 
 async function measureToolList(agent: Agent) {
   const { tools } = await agent.client.listTools();
-  report("Tools", tools.length, "", { atMost: 28 });
-  report("tools/list", Buffer.byteLength(JSON.stringify({ tools })), "bytes", { atMost: 16_000 });
+  report("Tools", tools.length, "", { atMost: 30 });
+  report("tools/list", Buffer.byteLength(JSON.stringify({ tools })), "bytes", { atMost: 17_000 });
 }
 
 /** Serves each recorded screen through the `axe` stand-in. */

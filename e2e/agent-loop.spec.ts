@@ -72,11 +72,14 @@ test("the app's errors come with the action that caused them", async ({ agent, o
   expect(signIn, "a pressed button's style comes and goes").toContain("\nno change\n");
   expect(signIn).toMatch(/console error: Sign-in failed: .* \(Account\.tsx:\d+\)/);
   const check = (await agent.call("sim_tap", { label: "Check stock" })).text;
-  expect(check).toContain(`GET ${site.url}/broken failed: HTTP 500 (StockCheck.tsx:`);
+  expect(check).toMatch(/^r\d+ GET \/broken 500 StockCheck\.tsx:\d+$/m);
   expect(check).not.toContain("Sign-in failed");
 
   const logs = (await agent.call("sim_logs", { since: cursor, origin: "network" })).text;
-  expect(logs.split("\n")).toEqual([expect.stringContaining("HTTP 500"), `cursor: ${cursor + 2}`]);
+  expect(logs.split("\n")).toEqual([
+    expect.stringContaining(`GET ${site.url}/broken failed: HTTP 500 (StockCheck.tsx:`),
+    expect.stringMatching(/^cursor: \d+$/),
+  ]);
 });
 
 test("exceptions are reported, and a confirm waits for its answer", async ({

@@ -103,7 +103,8 @@ async function checkResults(server: Server, project: Project): Promise<void> {
     (await held).writeHead(503).end();
   };
   await failAfterSettling("check-stock");
-  expect((await server.act("wait", { label: "HTTP 503" })).text).toContain(lines[1]);
+  const stock = `GET ${api.url} 503 ${line("shop/StockCheck", "await fetch(")}`;
+  expect((await server.act("wait", { label: "HTTP 503" })).text).toContain(stock);
 
   await tap("tab-home");
   await failAfterSettling("upload");

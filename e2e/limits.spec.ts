@@ -149,7 +149,7 @@ test("a bridge's message: 32 MiB and 50,000 components, however deep", async ({ 
       rows,
     };
     // In a string, which a debug build skips far sooner than it does white space.
-    const head = JSON.stringify({ id: JSON.parse(`${request}`).id, type: "reply", reply, pad: "" });
+    const head = JSON.stringify({ id: JSON.parse(`${request}`).id, result: reply, pad: "" });
     const message = Buffer.alloc(Math.max(bytes, head.length), "x");
     message.write(head.slice(0, -2));
     message.write('"}', message.length - 2);

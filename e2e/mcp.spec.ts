@@ -41,8 +41,8 @@ test("tools are listed with no server and no device, flat and within budget", as
   const { tools } = await client.listTools();
   expect((await cli(["status"], { env })).status).toBe(1);
 
-  expect(tools.length).toBeLessThanOrEqual(28);
-  expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThanOrEqual(16_000);
+  expect(tools.length).toBeLessThanOrEqual(30);
+  expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThanOrEqual(17_000);
   for (const { name, description, inputSchema } of tools) {
     expect(description, name).toBeTruthy();
     expect(inputSchema, name).toMatchObject({ type: "object", properties: {} });

@@ -20,7 +20,8 @@ const PAGE = `<!doctype html><meta name="viewport" content="width=device-width">
     JSON.stringify(JSON.stringify({ value })), JSON.stringify(value).replace(/[^ -~]/g, ascii)];
   echo.textContent = "Echo " + forms.join(" | ");
   for (const form of forms) console.error("echo " + form);
-  fetch("/login?w=" + encodeURIComponent(value));
+  const headers = { "x-word": encodeURIComponent(value) };
+  fetch("/login?w=" + encodeURIComponent(value), { method: "POST", headers, body: forms.join("\\n") });
 };</script>`;
 
 const LETTERS = [..."QWXZJKV"];
@@ -86,8 +87,12 @@ test("a secret is in no reply, message, log or file, however it was typed", asyn
     expect(await act("tap", { label: "Send" }), route).toContain("Echo •••• | •••• | value=••••");
     await act("tap", { label: "Echo" });
     await act("wait", { label: secret, gone: true, timeoutMs: 0 });
-    for (const reader of ["snapshot", "tree", "logs"]) await act(reader);
+    for (const reader of ["snapshot", "tree", "logs", "network"]) await act(reader);
+    const id = /r\d+(?= POST)(?!.*r\d+ POST)/.exec(replies.at(-1) ?? "")?.[0];
+    expect(await act("network", { action: "get", id })).toContain("x-word: ••••");
+    expect(await act("eval", { code: "[word.value, echo.textContent]" })).toContain("••••");
   }
+  expect(await act("network", { action: "save", path: "all.har" })).toContain("saved 6");
   expect(await act("flow", { action: "save", path: "draft.yaml" })).toContain("-e WORD_5=");
 
   const { secret, runs } = randomSecret(random);

@@ -109,7 +109,7 @@ test("two spellings share one profile, which a killed server does not leave behi
   await expect.poll(profiles).toEqual([]);
 });
 
-test("a question that opened between calls is named by the call that answers it", async ({
+test("input never answers a question that opened after its sender last looked", async ({
   serve,
 }) => {
   const page = await servePage(`<!doctype html><p>One<p>Two<p>Three<p>Four<p>Five
@@ -117,7 +117,11 @@ test("a question that opened between calls is named by the call that answers it"
   const server = await serve({ device: page.device });
   await server.act("snapshot");
   await server.act("tap", { label: "Ask", settle: false });
-  expect((await server.act("tap", { label: "OK" })).text).toMatch(/Late\?.*\ntapped /s);
+  await expect(server.act("tap", { label: "OK" })).rejects.toThrow(/the page asks ..Late\?/);
+  await server.act("tap", { label: "Cancel" });
+  await expect
+    .poll(async () => (await server.act("logs")).text)
+    .toContain('question "Late?" was answered with Cancel');
   page.close();
 });
 

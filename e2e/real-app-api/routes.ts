@@ -20,6 +20,12 @@ export function route(shop: Shop, method: string, url: URL, body: Body): Reply {
       const index = shop.orders.findIndex((order) => order.id === Number(id));
       return index < 0 ? NOT_FOUND : [200, shop.orders.splice(index, 1)[0]];
     }
+    case "POST /refunds":
+      return refund(body);
+    case "GET /customers": {
+      const name = url.searchParams.get("name") ?? "";
+      return [200, shop.people.map((person) => person.name).filter((it) => it.includes(name))];
+    }
     case "GET /people":
       return [200, shop.people];
     case "PATCH /people/ID": {
@@ -54,4 +60,9 @@ function createOrder(shop: Shop, body: Body): Reply {
   const order = newOrder(++shop.lastOrderId, String(body.customer));
   shop.orders.push(order);
   return [201, order];
+}
+
+function refund({ order, amountCents = 0, ...others }: Body): Reply {
+  if (order === 1) return [422, { error: "too old to refund" }];
+  return [201, { id: order, cents: amountCents, ignored: Object.keys(others) }];
 }

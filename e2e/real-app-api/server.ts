@@ -11,6 +11,7 @@ import { newShop, type Shop } from "./shop.ts";
 export const ACCOUNT = { email: "kim@example.com", password: "open-sesame" };
 /** Long enough for a spinner to be drawn. */
 const LATENCY_MS = 60;
+const BROAD_SEARCH_MS = 600;
 const HEADERS = {
   "access-control-allow-origin": "*",
   "access-control-allow-headers": "authorization, content-type",
@@ -34,7 +35,7 @@ export async function startApi(): Promise<{ url: string; stop(): void }> {
     if (method === "OPTIONS") return [200, {}];
     const url = new URL(request.url ?? "/", "http://127.0.0.1");
     const body: Body = JSON.parse((await text(request)) || "{}");
-    await sleep(LATENCY_MS);
+    await sleep(url.search === "?name=" ? BROAD_SEARCH_MS : LATENCY_MS);
     if (method === "POST" && url.pathname === "/sessions") return signIn(body);
     const shop = shops.get(headers.authorization ?? "");
     return shop ? route(shop, method, url, body) : [401, { error: "Sign in first" }];

@@ -9,11 +9,10 @@ use serde::Deserialize;
 use serde_json::json;
 use sim_model::{Error, Result};
 use sim_process::{Child, Program, StderrTail, TemporaryFolder, Toolbox};
+use sim_runtime::Connection;
 use tokio::net::unix::pipe;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
-
-use crate::cdp::Connection;
 
 const NAMES: [&str; 5] =
     ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome"];
@@ -123,7 +122,7 @@ impl Browser {
         }
         let stderr_tail = StderrTail::of(&mut child);
 
-        let connection = Connection::open(commands, messages);
+        let connection = crate::pipe::open(commands, messages);
         match connection.call(None, "Browser.getVersion", json!({}), START_DEADLINE).await {
             Ok(Version { product }) => {
                 let version = product.rsplit('/').next().unwrap_or_default().to_owned();

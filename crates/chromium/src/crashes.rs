@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use sim_model::{AppEvent, Crash, now_ms};
 use tokio::time::Instant;
 
-use crate::logs::LogWriter;
+use crate::logs::Publisher;
 use crate::navigation::HOME_SCREEN;
 use crate::tab::Tab;
 
@@ -15,7 +16,7 @@ use crate::tab::Tab;
 const MOST_CRASHES: usize = 3;
 const PERIOD: Duration = Duration::from_secs(120);
 
-pub(crate) fn watch(tab: &Tab, log: LogWriter) {
+pub(crate) fn watch(tab: &Tab, publisher: Publisher) {
     let mut recent = VecDeque::<Instant>::new();
     tab.on("Target.targetCrashed", move |tab, crash: Value| {
         if crash["targetId"] != *tab.target {
@@ -33,9 +34,10 @@ pub(crate) fn watch(tab: &Tab, log: LogWriter) {
             tab.send("Page.navigate", json!({ "url": HOME_SCREEN }));
             "keeps doing so, so the app stays closed until it is launched"
         };
-        log.crash(&format!(
+        let message = format!(
             "the page crashed, perhaps out of memory, and {outcome}. \
              Its storage and cookies are kept; what it held in memory is lost"
-        ));
+        );
+        publisher.publish(AppEvent::Crash(Crash { time_ms: now_ms(), message }));
     });
 }

@@ -11,6 +11,7 @@ use sim_device::{
     Profile, Route, Settings,
 };
 use sim_model::{Error, Result, Screen};
+use sim_runtime::notice::NOTICE_BINDING;
 use url::Url;
 
 use crate::browser::Browser;
@@ -77,8 +78,7 @@ impl WebDevice {
 
     async fn prepare(&self, chrome_version: &str) -> Result<()> {
         let tab = &self.tab;
-        let scripts = [sim_scripts::ACTIVITY, sim_scripts::ACCESSIBILITY].join("\n");
-        let scripts = format!("{scripts}\n//# sourceURL={OWN_SCRIPT_URL}");
+        let script = format!("{}\n//# sourceURL={OWN_SCRIPT_URL}", sim_scripts::PAGE);
         // Bodies are never asked for, so Chrome need not keep them.
         let no_bodies = json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 });
         tokio::try_join!(
@@ -88,7 +88,8 @@ impl WebDevice {
             tab.run("Page.setInterceptFileChooserDialog", json!({ "enabled": true })),
             tab.run_on_browser("Browser.setDownloadBehavior", json!({ "behavior": "deny" })),
             tab.run_on_browser("Target.setDiscoverTargets", json!({ "discover": true })),
-            tab.preload(&scripts),
+            tab.run("Runtime.addBinding", json!({ "name": NOTICE_BINDING })),
+            tab.add_script(&script),
             phone::emulate(tab, chrome_version),
         )?;
         self.start_afresh(self.home.as_str()).await?;
@@ -163,7 +164,7 @@ impl Device for WebDevice {
     }
 
     async fn close(&self) {
-        self.tab.connection.lose("the web device was closed");
+        self.tab.connection.lose(crate::pipe::lost("the web device was closed"));
         let browser = self.browser.lock().take();
         if let Some(browser) = browser {
             browser.close().await;

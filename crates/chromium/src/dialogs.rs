@@ -1,14 +1,17 @@
-//! The page's dialogs. An alert offers no choice, so it is acknowledged and logged. A question
+//! The page's dialogs. An alert offers no choice, so it is acknowledged and reported. A question
 //! stays open, and takes all input until someone answers it.
 
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use sim_device::{Touch, TouchPhase};
-use sim_model::{KeyPress, Ratio, Result};
+use sim_model::{AppEvent, Dialog, DialogKind, KeyPress, Ratio, Result};
 
 use crate::device::WebDevice;
-use crate::logs::LogWriter;
+use crate::logs::Publisher;
 use crate::question::{Kind, Part, Question};
 use crate::tab::Tab;
 
@@ -24,12 +27,17 @@ struct Opening {
     default_prompt: String,
 }
 
-pub(crate) fn watch(tab: &Tab, log: LogWriter) {
-    let mut count = 0u32;
+pub(crate) fn watch(tab: &Tab, publisher: &Publisher) {
+    let publisher = publisher.clone();
+    let publish =
+        move |kind, text: &str| publisher.publish(AppEvent::Dialog(Dialog::now(kind, text)));
+    // An answer takes the question off the screen before Chrome says that it has closed.
+    let asked = Arc::new(Mutex::new(None));
+    let (mut count, opened, asking) = (0u32, publish.clone(), Arc::clone(&asked));
     tab.on("Page.javascriptDialogOpening", move |tab, dialog: Opening| match dialog.kind {
         Kind::Alert => {
             tab.send(ANSWER, json!({ "accept": true }));
-            log.error(&format!("the page's alert {} was answered with OK", json!(dialog.message)));
+            opened(DialogKind::Alert, &dialog.message);
         }
         // Whoever reloads or stops the app has chosen to leave it, and has agreed to nothing else.
         kind if tab.is_leaving() => {
@@ -38,10 +46,41 @@ pub(crate) fn watch(tab: &Tab, log: LogWriter) {
         kind => {
             count = count.wrapping_add(1);
             let question = Question::new(count, kind, dialog.message, dialog.default_prompt);
+            opened(
+                DialogKind::Question,
+                asking.lock().insert(question.text_of(Part::Message).to_owned()),
+            );
             tab.question.send_replace(Some(question));
         }
     });
-    tab.on("Page.javascriptDialogClosed", |tab, _: IgnoredAny| tab.forget_question());
+    let closed = publish.clone();
+    tab.on("Page.javascriptDialogClosed", move |tab, dialog: Value| {
+        tab.forget_question();
+        if let Some(text) = asked.lock().take() {
+            closed(DialogKind::Answer { accepted: dialog["result"] == true }, &text);
+        }
+    });
+    dismiss_windows(tab, publish);
+}
+
+/// Nobody can see a second window, so it is closed at once.
+fn dismiss_windows(tab: &Tab, publish: impl Fn(DialogKind, &str) + Clone + Send + 'static) {
+    let of_windows = publish.clone();
+    tab.on("Page.windowOpen", move |_, window: Value| {
+        of_windows(DialogKind::Window, window["url"].as_str().unwrap_or_default());
+    });
+    tab.on("Page.fileChooserOpened", move |_, IgnoredAny| publish(DialogKind::FileChooser, ""));
+    tab.on("Target.targetCreated", |tab, created: Value| {
+        let target = &created["targetInfo"];
+        if target["type"] == "page" && target["openerId"] == *tab.target {
+            tab.connection.send(
+                None,
+                "Target.closeTarget",
+                json!({ "targetId": target["targetId"] }),
+            );
+            tab.send("Page.bringToFront", json!({}));
+        }
+    });
 }
 
 impl Tab {

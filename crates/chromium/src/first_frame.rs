@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde_json::Value;
 use sim_model::{Error, ErrorCode, Result};
 
-use crate::cdp::DEADLINE;
+use crate::pipe::DEADLINE;
 use crate::tab::Tab;
 
 pub(crate) struct FirstFrame {

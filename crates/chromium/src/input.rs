@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use sim_device::{Device, Gesture, Input, lacking};
 use sim_model::{Button, Error, Key, KeyPress, Point, Result, text};
 
-use crate::cdp::DEADLINE;
 use crate::device::WebDevice;
 use crate::keys;
+use crate::pipe::DEADLINE;
 use crate::tab::unreadable;
 
 /// Shorter text is typed key by key, for apps that watch keys; longer text is inserted at once.

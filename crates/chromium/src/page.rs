@@ -3,24 +3,18 @@
 use async_trait::async_trait;
 use futures::StreamExt;
 use futures::stream::BoxStream;
-use serde::Deserialize;
 use serde_json::{Value, json};
 use sim_device::Page;
 use sim_model::Result;
+use sim_runtime::BindingCall;
 use tokio::sync::mpsc::{self, error::TrySendError};
 use tokio_stream::wrappers::ReceiverStream;
 
-use crate::cdp::DEADLINE;
+use crate::pipe::DEADLINE;
 use crate::tab::Tab;
 
 /// Past this many unheard messages, a page that floods its listener loses the newest.
 const BACKLOG: usize = 1024;
-
-#[derive(Deserialize)]
-pub(crate) struct BindingCall {
-    pub name: String,
-    pub payload: String,
-}
 
 #[async_trait]
 impl Page for Tab {
@@ -29,7 +23,19 @@ impl Page for Tab {
     }
 
     async fn preload(&self, script: &str) -> Result<()> {
-        Tab::preload(self, script).await
+        self.done_or_queued(async {
+            let added = self.add_script(script).await?;
+            let replaced = self.preloaded.lock().replace(added);
+            replaced
+                .into_iter()
+                .for_each(|id| self.send("Page.removeScriptToEvaluateOnNewDocument", id));
+            Ok(())
+        })
+        .await
+    }
+
+    async fn end_script(&self) -> Result<()> {
+        self.run("Runtime.terminateExecution", json!({})).await
     }
 
     async fn listen(&self, name: &str) -> Result<BoxStream<'static, String>> {

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use sim_device::{Appearance, Device, PermissionChange, Setting, SettingKind, Settings, lacking};
 use sim_model::{Error, Orientation, Result};
 
-use crate::cdp::DEADLINE;
 use crate::device::WebDevice;
 use crate::phone;
+use crate::pipe::DEADLINE;
 
 /// The shared names that the web has, with its own names for them.
 const PERMISSIONS: [(&str, &str); 5] = [

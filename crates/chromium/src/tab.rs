@@ -9,10 +9,11 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 use sim_model::{Error, ErrorCode, Result};
+use sim_runtime::{Connection, unanswered};
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep};
 
-use crate::cdp::{Connection, DEADLINE, unanswered};
+use crate::pipe::{DEADLINE, lost};
 use crate::question::Question;
 use crate::responsiveness::Responsiveness;
 
@@ -28,12 +29,14 @@ pub(crate) struct Tab {
     pub connection: Arc<Connection>,
     /// Also the id of its top frame.
     pub target: Arc<str>,
-    session: Arc<str>,
+    pub session: Arc<str>,
     load: watch::Sender<Load>,
     new_document: Arc<Notify>,
     pub question: watch::Sender<Option<Question>>,
     pub responsiveness: Arc<Mutex<Responsiveness>>,
     pub leaving: Arc<AtomicBool>,
+    /// The id of the script that a caller last preloaded.
+    pub preloaded: Arc<Mutex<Option<Value>>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,6 +95,7 @@ impl Tab {
             question: watch::Sender::new(None),
             responsiveness: Arc::default(),
             leaving: Arc::default(),
+            preloaded: Arc::default(),
             connection,
         })
     }
@@ -99,7 +103,7 @@ impl Tab {
     fn watch_life(&self) {
         self.on("Target.detachedFromTarget", |tab, event: Value| {
             if event["sessionId"] == *tab.session {
-                tab.connection.lose("the page was closed");
+                tab.connection.lose(lost("the page was closed"));
             }
         });
         for (event, is_loading) in
@@ -235,9 +239,10 @@ impl Tab {
         serde_json::from_value(value).map_err(unreadable)
     }
 
-    pub async fn preload(&self, script: &str) -> Result<()> {
+    /// Gives its id.
+    pub async fn add_script(&self, script: &str) -> Result<Value> {
         let params = json!({ "source": script, "runImmediately": true });
-        self.done_or_queued(self.run("Page.addScriptToEvaluateOnNewDocument", params)).await
+        self.ask("Page.addScriptToEvaluateOnNewDocument", params).await
     }
 
     /// Counts from this call, not from the first poll.

@@ -9,12 +9,12 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use sim_device::{Gesture, LiveTouch, Touch, TouchPhase};
 use sim_model::{Error, Ratio, Result};
+use sim_runtime::BindingCall;
 use tokio::sync::Semaphore;
 use tokio::time::sleep;
 
 use crate::device::WebDevice;
 use crate::first_frame::FirstFrame;
-use crate::page::BindingCall;
 use crate::tab::Tab;
 use crate::viewport::since_epoch;
 

@@ -16,12 +16,13 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::Value;
 use sim_model::{Error, Orientation, Result};
+use sim_runtime::unanswered;
 use tokio::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::task::TaskTracker;
 
-use crate::cdp::{DEADLINE, unanswered};
 use crate::phone;
+use crate::pipe::DEADLINE;
 use crate::tab::{LOAD_DEADLINE, Tab, unreadable};
 
 /// Each may be cut short by a new document.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use futures::stream::BoxStream;
-use sim_model::{Element, LogEntry, Ratio, Result, Tree};
+use sim_model::{AppEvent, Element, Ratio, Result, Tree};
 
 #[async_trait]
 pub trait Accessibility: Send + Sync {
@@ -20,8 +20,8 @@ pub trait Accessibility: Send + Sync {
 
 #[async_trait]
 pub trait Logs: Send + Sync {
-    /// New entries, from now until the stream is dropped or its source ends.
-    async fn follow(&self) -> Result<BoxStream<'static, LogEntry>>;
+    /// New events, from now until the stream is dropped or its source ends.
+    async fn follow(&self) -> Result<BoxStream<'static, AppEvent>>;
 }
 
 /// Direct access to the JavaScript of the page that a web device shows.
@@ -30,8 +30,12 @@ pub trait Page: Send + Sync {
     /// The expression's value, with a promise awaited.
     async fn evaluate(&self, expression: &str) -> Result<serde_json::Value>;
 
-    /// Runs `script` now, and in every later document before the page's own scripts.
+    /// Runs `script` now, and in every later document before the page's own scripts. It takes
+    /// the place of the script that was given before.
     async fn preload(&self, script: &str) -> Result<()>;
+
+    /// Ends the script that is running, however long it would go on.
+    async fn end_script(&self) -> Result<()>;
 
     /// Defines a global function `name` in every document, and yields each string passed to it.
     async fn listen(&self, name: &str) -> Result<BoxStream<'static, String>>;

@@ -128,10 +128,10 @@ impl Client {
 
     /// Gives each crash once.
     pub(crate) fn take_crash(&self, device_id: &str) -> Option<String> {
-        let crash = self.engine().shared.record.logs_of(device_id).last_crash()?;
+        let (number, crash) = self.engine().shared.record.logs_of(device_id).last_crash()?;
         let mut all = self.0.shown.lock();
         let told = &mut all.entry(device_id.to_owned()).or_default().crash;
-        (std::mem::replace(told, crash.number) < crash.number).then_some(crash.entry.message)
+        (std::mem::replace(told, number) < number).then_some(crash)
     }
 
     pub(crate) fn note_shown(&self, session: &Session, update: impl FnOnce(&mut Shown)) {

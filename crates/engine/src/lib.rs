@@ -12,6 +12,7 @@ mod engine;
 mod hit;
 mod input;
 mod locator;
+mod network;
 mod node_tool;
 mod record;
 mod recordings;
@@ -26,9 +27,10 @@ pub use engine::{Config, Engine};
 pub use hit::Hit;
 pub use input::{Input, SentInput};
 pub use locator::Locator;
+pub use network::{Network, Replay, Stub, UrlPattern};
 pub use node_tool::{Simulator, StreamConfig};
 pub use record::{
-    Absence, Actor, ActorKind, AppChange, Event, Intent, LogBuffer, NumberedLog, Redactor, Secrecy,
+    Absence, Actor, ActorKind, AppChange, Event, EventLog, Intent, NumberedLog, Redactor, Secrecy,
 };
 pub use reply::{Block, Reply};
 pub use session::{LiveInput, Reading, Session, Status, ViewerInput};

@@ -1,10 +1,14 @@
 //! Writes that leave a whole file or none. After a full disk or a kill, the old contents are still
 //! there. A link stays a link, and the file behind it is the one that changes.
 
+mod confinement;
+
 use std::fs::{self, Permissions};
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+
+pub use confinement::objection_within;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;

@@ -1,7 +1,7 @@
 //! The flows of a project, as remote callers may reach them: inside it, judged on real paths.
 
 use std::io::ErrorKind;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sim_files::Existing;
@@ -12,24 +12,6 @@ use crate::loader::Loader;
 use crate::workspace::{flow_files, has_flow_extension};
 
 const LISTED_FLOWS: usize = 500;
-
-/// Where `path`, which may not exist yet, really is.
-fn real_path(path: &Path) -> Option<PathBuf> {
-    let path = sim_files::destination(path).ok()?;
-    // A dangling link to a folder exists, and fails to resolve: it could lead anywhere.
-    let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok())?;
-    let rest = path.strip_prefix(existing).ok()?;
-    let is_plain = rest.components().all(|part| matches!(part, Component::Normal(_)));
-    Some(existing.canonicalize().ok().filter(|_| is_plain)?.join(rest))
-}
-
-/// Hidden files hold secrets and other tools' YAML, such as CI's: not ours to read or replace.
-fn is_hidden(relative: &Path) -> bool {
-    relative.components().any(|part| match part {
-        Component::Normal(name) => name.as_encoded_bytes().starts_with(b".") && name != ".maestro",
-        _ => false,
-    })
-}
 
 /// Without a folder, it holds nothing.
 #[derive(Debug, Clone)]
@@ -50,15 +32,8 @@ impl Project {
 
     /// Why `path` may not be read or written, as the end of a sentence.
     pub(crate) fn objection_to(&self, path: &Path) -> Option<&'static str> {
-        let within = |path: &Path| Some(path.strip_prefix(self.folder()?).ok()?.to_owned());
-        let Some(real) = real_path(path).and_then(|real| within(&real)) else {
-            return Some("is outside the project");
-        };
-        if sim_files::is_stream(path) {
-            return Some("is not a file");
-        }
-        (is_hidden(&real) || within(path).is_some_and(|path| is_hidden(&path)))
-            .then_some("is hidden")
+        self.folder()
+            .map_or(Some("is outside the project"), |it| sim_files::objection_within(it, path))
     }
 
     /// The flow at `path`; or `yaml`, as if it were saved there.

@@ -55,7 +55,7 @@ pub struct Element {
     pub origin: Option<Origin>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Checked {
     On,

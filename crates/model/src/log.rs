@@ -38,9 +38,6 @@ pub struct LogEntry {
     pub level: LogLevel,
     pub origin: LogOrigin,
     pub message: String,
-    /// The app died and was started again, which every client must hear of.
-    #[serde(skip)]
-    pub is_crash: bool,
     /// Where in the bundle it was logged, innermost first.
     #[serde(skip)]
     pub stack: Vec<BundleFrame>,
@@ -50,17 +47,8 @@ pub struct LogEntry {
 
 impl LogEntry {
     pub fn now(level: LogLevel, origin: LogOrigin, message: impl Into<String>) -> Self {
-        let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        let time_ms = since_epoch.as_millis() as u64;
-        Self {
-            time_ms,
-            level,
-            origin,
-            message: message.into(),
-            is_crash: false,
-            stack: Vec::new(),
-            source: None,
-        }
+        let (time_ms, message) = (now_ms(), message.into());
+        Self { time_ms, level, origin, message, stack: Vec::new(), source: None }
     }
 
     /// `console error: Request failed (api.ts:19)`, on one line whatever the message holds.
@@ -71,4 +59,9 @@ impl LogEntry {
         let message = crate::text::escape(self.message.trim_end(), SHOWN_CHARACTERS);
         format!("{kind}: {message}{}", source.unwrap_or_default())
     }
+}
+
+/// Milliseconds since the Unix epoch.
+pub fn now_ms() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
 }

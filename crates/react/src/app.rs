@@ -6,16 +6,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
 use sim_device::Platform;
-use sim_model::component::Via;
-use sim_model::{Error, LogEntry, Result};
+use sim_model::component::{BundleFrame, Source, Via};
+use sim_model::{Error, Result};
+use sim_runtime::parse_stack;
 use tokio::task::JoinHandle;
 
+use crate::Workspace;
 use crate::link::Link;
 use crate::located::{LocatedReply, StackSources};
-use crate::protocol::{Query, Reply, Request, Work};
+use crate::protocol::{Command, Query, Reply, Request, Work};
 use crate::source::symbolicator::{Site, Symbolicator};
-use crate::{Workspace, parse_stack};
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(6);
 const CANDIDATE_FRAMES: usize = 12;
@@ -93,39 +95,38 @@ impl App {
         })?
     }
 
-    /// Does not queue behind a look-up of lines.
-    pub async fn work_within(&self, within: Duration) -> Option<Work> {
-        let request = serde_json::json!({ "type": "work", "within": within.as_millis() as u64 });
-        serde_json::from_str(&self.link.ask(&request.to_string()).await.ok()?).ok()
+    /// Does not queue behind a look-up of lines, and has no time limit.
+    pub async fn command<T: DeserializeOwned>(&self, command: &Command) -> Result<T> {
+        serde_json::from_str(&self.link.ask(&command.to_json()).await?).map_err(|cause| {
+            Error::failed(format!("the app's answer could not be read: {cause}"), "Reload the app.")
+        })
     }
 
-    /// Gives each entry the nearest line of the user's code in its stack.
-    pub async fn locate(&self, entries: &mut [LogEntry]) {
+    pub async fn work_within(&self, within: Duration) -> Option<Work> {
+        self.command(&Command::Work { within: within.as_millis() as u64 }).await.ok()
+    }
+
+    /// See [`crate::React::sources_of`].
+    pub async fn locate(&self, calls: &[(u64, Vec<BundleFrame>)]) -> Result<Vec<Option<Source>>> {
         let mut run = self.run.lock().await;
-        if self.exchange(&mut run, Query::Status).await.is_err() {
-            return;
-        }
+        self.exchange(&mut run, Query::Status).await?;
         let symbolicator = &mut run.symbolicator;
-        let sites_of = |entry: &LogEntry| {
-            let logged = UNIX_EPOCH + Duration::from_millis(entry.time_ms + 1);
+        let sites_of = |(time_ms, stack): &(u64, Vec<BundleFrame>)| {
+            let made = UNIX_EPOCH + Duration::from_millis(time_ms + 1);
             // Hot code that ran before the last update is of an unknown version.
-            let refreshed = if logged < symbolicator.refreshed {
+            let refreshed = if made < symbolicator.refreshed {
                 symbolicator.started
             } else {
                 symbolicator.refreshed
             };
-            let frames = entry.stack.iter().filter(|_| logged >= symbolicator.started);
-            frames
-                .take(CANDIDATE_FRAMES)
-                .map(|it| symbolicator.site(it.clone(), refreshed))
-                .collect()
+            let frames = stack.iter().filter(|_| made >= symbolicator.started);
+            frames.map(|it| symbolicator.site(it.clone(), refreshed)).collect()
         };
-        let stacks: Vec<Vec<Site>> = entries.iter().map(sites_of).collect();
+        let stacks: Vec<Vec<Site>> = calls.iter().map(sites_of).collect();
         symbolicator.locate(&stacks.iter().flatten().collect::<Vec<_>>()).await;
-        for (entry, sites) in entries.iter_mut().zip(&stacks) {
-            entry.source =
-                sources_of(symbolicator, sites).call_site.filter(|source| !source.library);
-        }
+        let own =
+            |sites: &Vec<_>| sources_of(symbolicator, sites).call_site.filter(|it| !it.library);
+        Ok(stacks.iter().map(own).collect())
     }
 
     async fn exchange(&self, run: &mut Run, query: Query) -> Result<Reply> {

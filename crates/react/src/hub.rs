@@ -13,7 +13,7 @@ use tokio::sync::broadcast;
 use crate::Workspace;
 use crate::app::{App, DeviceHint};
 use crate::link::bridge::{BridgeLink, hello};
-use crate::link::{Link, Notice, Notify};
+use crate::link::{Link, LinkEvent, Notify};
 use crate::protocol::VERSION;
 
 /// Metro's own default, and the next two, to which Expo moves when it is taken.
@@ -30,7 +30,7 @@ pub struct Hub {
     /// The protocol version of the last bridge that was turned away.
     pub(crate) refused_version: Mutex<Option<u32>>,
     /// Each with the id of its app.
-    pub(crate) notices: broadcast::Sender<(u64, Notice)>,
+    pub(crate) notices: broadcast::Sender<(u64, LinkEvent)>,
     last_id: AtomicU64,
 }
 
@@ -70,14 +70,14 @@ impl Hub {
         if hello.version != VERSION || self.bridges.lock().len() >= MOST_BRIDGES {
             return;
         }
-        let (link, requests) = BridgeLink::new();
         let (id, notify) = self.enrol();
+        let (link, carrying) = BridgeLink::over(incoming, outgoing, notify.clone());
         let device_hint = DeviceHint { platform: hello.platform, named: false };
-        self.bridges.lock().push(self.app(id, Via::Bridge, device_hint, link.clone()));
-        notify(Notice::Opened);
-        link.carry(requests, incoming, outgoing, &notify).await;
+        self.bridges.lock().push(self.app(id, Via::Bridge, device_hint, link));
+        notify(LinkEvent::Opened);
+        carrying.await;
         self.bridges.lock().retain(|app| app.id != id);
-        notify(Notice::Closed);
+        notify(LinkEvent::Closed);
     }
 
     pub(crate) fn bridges(&self, platform: Platform) -> Vec<Arc<App>> {
@@ -88,7 +88,7 @@ impl Hub {
     /// The id of a new app, and where its link delivers notices.
     pub(crate) fn enrol(&self) -> (u64, Notify) {
         let (id, notices) = (self.last_id.fetch_add(1, Ordering::Relaxed), self.notices.clone());
-        (id, Box::new(move |notice| _ = notices.send((id, notice))))
+        (id, Arc::new(move |notice| _ = notices.send((id, notice))))
     }
 
     pub(crate) fn app(

@@ -5,11 +5,13 @@
 
 mod activity;
 mod app;
+mod evaluation;
 mod finder;
 mod hub;
 mod link;
 mod located;
 mod metro;
+mod network;
 mod protocol;
 mod react;
 mod selections;
@@ -18,9 +20,9 @@ mod supervisor;
 mod tree;
 
 pub use activity::Busy;
+pub use evaluation::Evaluated;
 pub use hub::{DEFAULT_METRO_PORTS, Hub};
 pub use react::React;
 pub use selections::Selections;
-pub use source::stack::parse_stack;
 pub use source::syntax::{line_of_tag, tag_at};
 pub use source::workspace::Workspace;

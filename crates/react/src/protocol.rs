@@ -1,14 +1,17 @@
-//! What the server and the inspector say to each other; mirrors `in-app/src/inspector/protocol.ts`.
+//! What the server asks the inspector, and its answers. Its TypeScript types are generated from
+//! these.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
+use sim_model::request::{Interception, Verdict};
 use sim_model::{Checked, Error, Rect, Result, limits};
+use ts_rs::TS;
 
+/// Raised whenever a message changes shape.
 pub const VERSION: u32 = 2;
-/// The global function through which the inspector sends notices to a debugger.
-pub const BINDING: &str = "__agentSimulatorNotify";
 
-#[derive(Debug, Clone, Copy, Serialize)]
+/// Is answered with a `Reply`.
+#[derive(Debug, Clone, Copy, Serialize, TS)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Query {
     Status,
@@ -17,16 +20,61 @@ pub enum Query {
     Component { id: u32 },
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Request<'a> {
     #[serde(flatten)]
     pub query: Query,
     pub run: &'a str,
+    /// This many stacks of that run have been received already, and are not sent again.
     pub known: usize,
 }
 
+/// Is answered with null, unless it says otherwise.
+#[derive(Serialize, TS)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Command {
+    /// Gives the [`Work`] that began in the last `within` milliseconds.
+    Work {
+        within: u64,
+    },
+    Intercept(Interception),
+    Release {
+        key: String,
+        verdict: Verdict,
+    },
+    /// These two give an [`Evaluation`].
+    Evaluate {
+        id: u32,
+        code: String,
+    },
+    Evaluation {
+        id: u32,
+    },
+}
+
+impl Command {
+    pub fn to_json(&self) -> String {
+        json!(self).to_string()
+    }
+}
+
+#[derive(Deserialize, TS)]
+#[serde(tag = "state", rename_all = "lowercase")]
+pub enum Evaluation {
+    Running,
+    Returned {
+        text: String,
+    },
+    Threw {
+        text: String,
+        stack: String,
+    },
+    /// It began in an earlier run.
+    Lost,
+}
+
 /// What an app has been doing since some input.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Work {
     /// Those that began since, and are still open.
@@ -42,23 +90,32 @@ pub fn expression(request: &str) -> String {
 }
 
 /// Ages are milliseconds since the app's bundle started.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Reply {
+    /// Differs after every reload.
     pub run: String,
     pub age: f64,
+    /// The age at the last Fast Refresh, or 0.
     pub refreshed: f64,
+    /// The URLs of lazy bundles, whose stack frames do not name them, with their ages.
     pub chunks: Vec<(String, f64)>,
     pub react: Renderer,
     pub first_stack: usize,
+    /// Each one's text, and the age when the code that it names was last replaced.
     pub stacks: Vec<(String, f64)>,
     #[serde(default)]
+    #[ts(optional, as = "Option<Vec<RowTuple>>")]
     pub rows: Vec<Row>,
+    /// Innermost first.
     #[serde(default)]
+    #[ts(optional, as = "Option<_>")]
     pub owners: Vec<Owner>,
     /// That of what the innermost owner draws.
     #[serde(default)]
+    #[ts(optional, as = "Option<_>")]
     pub usage: Usage,
+    #[ts(optional)]
     pub error: Option<String>,
 }
 
@@ -92,16 +149,16 @@ impl Reply {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "ReactBuild")]
 pub struct Renderer {
     pub version: Option<String>,
     pub mounted: bool,
     pub records_stacks: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(from = "u8")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RowKind {
     Component,
     Host,
@@ -111,20 +168,13 @@ pub enum RowKind {
     Decoration,
 }
 
-impl From<u8> for RowKind {
-    fn from(number: u8) -> Self {
-        match number {
-            1 => Self::Host,
-            2 => Self::Control,
-            3 => Self::Decoration,
-            _ => Self::Component,
-        }
-    }
-}
+/// By the number that each is sent as.
+const ROW_KINDS: [RowKind; 4] =
+    [RowKind::Component, RowKind::Host, RowKind::Control, RowKind::Decoration];
 
-/// One fiber. It arrives as an array, so the order of the fields matters, as it does in [`Rect`].
-/// Nulls at its end are left out.
+/// One fiber.
 #[derive(Debug, Deserialize)]
+#[serde(from = "RowTuple")]
 pub struct Row {
     pub id: u32,
     /// An earlier row.
@@ -133,23 +183,64 @@ pub struct Row {
     pub name: String,
     pub stack: Option<usize>,
     pub kind: RowKind,
-    #[serde(default)]
     pub frame: Option<Rect>,
-    #[serde(default)]
     pub text: Option<String>,
-    #[serde(default)]
     pub test_id: Option<String>,
-    #[serde(default)]
     pub label: Option<String>,
-    #[serde(default)]
     pub details: Option<Box<Details>>,
 }
 
+/// Left, top, width and height, in points from the top left of the app's root view.
+#[derive(Deserialize, TS)]
+#[ts(rename = "Box")]
+struct Edges(f64, f64, f64, f64);
+
+/// One fiber: id, parent's index, owner's id, name, stack, kind, box, text, test id, label and
+/// details. Whole trees are sent after every tap, hence the tuple without its last nulls.
+#[derive(Deserialize, TS)]
+#[ts(rename = "Row")]
+struct RowTuple(
+    u32,
+    Option<usize>,
+    Option<u32>,
+    String,
+    Option<usize>,
+    usize,
+    #[serde(default)]
+    #[ts(optional = nullable)]
+    Option<Edges>,
+    #[serde(default)]
+    #[ts(optional = nullable)]
+    Option<String>,
+    #[serde(default)]
+    #[ts(optional = nullable)]
+    Option<String>,
+    #[serde(default)]
+    #[ts(optional = nullable)]
+    Option<String>,
+    #[serde(default)]
+    #[ts(optional = nullable)]
+    Option<Box<Details>>,
+);
+
+impl From<RowTuple> for Row {
+    fn from(row: RowTuple) -> Self {
+        let RowTuple(id, parent, owner_id, name, stack, kind, edges, text, test_id, label, details) =
+            row;
+        let kind = ROW_KINDS.get(kind).copied().unwrap_or(RowKind::Component);
+        let frame = edges.map(|Edges(x, y, width, height)| Rect::new(x, y, width, height));
+        Self { id, parent, owner_id, name, stack, kind, frame, text, test_id, label, details }
+    }
+}
+
 /// What only a few fibers have.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, TS)]
 #[serde(default)]
+#[ts(optional_fields)]
 pub struct Details {
+    #[ts(optional, as = "Option<_>")]
     pub usage: Usage,
+    #[ts(optional, as = "Option<_>")]
     pub state: State,
     /// The name of the icon that this host draws.
     pub icon: Option<String>,
@@ -158,36 +249,44 @@ pub struct Details {
 }
 
 /// Where the text, icon or handler of a host was written.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, TS)]
 #[serde(default)]
+#[ts(optional_fields)]
 pub struct Usage {
     /// The outermost owner that it was passed down from.
     pub supplier: Option<u32>,
     /// Owners, each with the stack of a child that it reads without mounting, as a navigator
     /// reads a tab's `Screen`. Innermost first.
+    #[ts(optional, as = "Option<_>")]
     pub declarations: Vec<(u32, usize)>,
 }
 
 /// What a control's props say plainly.
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Deserialize, TS)]
 #[serde(default)]
+#[ts(optional_fields)]
 pub struct State {
     pub checked: Option<Checked>,
     /// Its component is named as a switch is, rather than as a check box.
+    #[ts(optional, as = "Option<_>")]
     pub switch: bool,
     pub selected: Option<bool>,
+    #[ts(optional, as = "Option<_>")]
     pub busy: bool,
+    #[ts(optional, as = "Option<_>")]
     pub disabled: bool,
+    #[ts(optional, as = "Option<_>")]
     pub secure: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct Cell {
     /// A hash of its item's identity.
     pub item: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 pub struct Owner {
     pub id: u32,
     pub name: String,
@@ -195,6 +294,39 @@ pub struct Owner {
     /// The stack of an element that this component rendered.
     pub rendered: Option<usize>,
     #[serde(rename = "box")]
+    #[ts(as = "Option<Edges>")]
     pub frame: Option<Rect>,
+    #[ts(type = "unknown")]
     pub props: Value,
+}
+
+#[cfg(test)]
+mod tests {
+    use sim_model::request::{BODY_CHARACTERS, MESSAGE_CHARACTERS};
+    use sim_runtime::notice::{COMMIT_BINDING, CONSOLE_FRAME, NOTICE_BINDING, Notice};
+    use sim_typescript::Declarations;
+
+    use super::*;
+
+    #[test]
+    fn the_in_app_types_match_the_servers() {
+        let kinds = ROW_KINDS.iter().enumerate();
+        let kinds = kinds.map(|(number, kind)| (format!("{kind:?}").to_lowercase(), number));
+        Declarations::default()
+            .with::<Request>()
+            .with::<Reply>()
+            .with::<Command>()
+            .with::<Work>()
+            .with::<Evaluation>()
+            .with::<Notice>()
+            .with_constant("RowKind", std::collections::BTreeMap::from_iter(kinds))
+            .with_constant("PROTOCOL_VERSION", VERSION)
+            .with_constant("MAX_COMPONENTS", limits::TREE_ELEMENTS)
+            .with_constant("BODY_CHARACTERS", BODY_CHARACTERS)
+            .with_constant("MESSAGE_CHARACTERS", MESSAGE_CHARACTERS)
+            .with_constant("COMMIT_BINDING", COMMIT_BINDING)
+            .with_constant("NOTICE_BINDING", NOTICE_BINDING)
+            .with_constant("CONSOLE_FRAME", CONSOLE_FRAME)
+            .assert_fresh("in-app/src/generated/protocol.ts");
+    }
 }

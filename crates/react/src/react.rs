@@ -9,8 +9,11 @@ use std::time::Duration;
 use futures::future::join_all;
 use parking_lot::Mutex;
 use sim_device::Device;
-use sim_model::component::{ComponentNode, Highlight, Inspection, ReactStatus, Selection, Via};
-use sim_model::{Error, ErrorCode, LogEntry, Point, Ratio, Result, Tree};
+use sim_model::component::{
+    BundleFrame, ComponentNode, Highlight, Inspection, ReactStatus, Selection, Source, Via,
+};
+use sim_model::request::Interception;
+use sim_model::{Error, ErrorCode, Point, Ratio, Result, Tree};
 use tokio::sync::{broadcast, watch};
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -35,6 +38,7 @@ pub struct React {
     pub(crate) finder: Finder,
     pub(crate) page_notify: Mutex<Option<Notify>>,
     pub(crate) commits: watch::Sender<u64>,
+    pub(crate) interception: watch::Sender<Interception>,
     status: watch::Sender<ReactStatus>,
     selections: Selections,
     highlights: broadcast::Sender<Highlight>,
@@ -59,7 +63,7 @@ impl React {
             problem: Some(finder.absence()),
             ..Default::default()
         });
-        let (commits, selections, last_join) = Default::default();
+        let (commits, interception, selections, last_join) = Default::default();
         let (page_notify, highlights) = (Mutex::new(notify), broadcast::Sender::new(8));
         Self {
             hub,
@@ -67,6 +71,7 @@ impl React {
             finder,
             page_notify,
             commits,
+            interception,
             status,
             selections,
             highlights,
@@ -224,17 +229,15 @@ impl React {
         self.last_join.lock().files.clone()
     }
 
-    /// Gives each entry the line of the user's code that logged it, where that can be found in time.
-    pub async fn locate_logs(&self, entries: Vec<LogEntry>) -> Vec<LogEntry> {
-        let has_stack = entries.iter().any(|entry| !entry.stack.is_empty());
+    /// For each call, with when it was made and its stack, the nearest line of the user's code,
+    /// where that can be found in time.
+    pub async fn sources_of(&self, calls: Vec<(u64, Vec<BundleFrame>)>) -> Vec<Option<Source>> {
+        let none = vec![None; calls.len()];
+        let has_stack = calls.iter().any(|(_, stack)| !stack.is_empty());
         let app = self.shown().filter(|app| has_stack && !app.unresponsive.load(Ordering::Relaxed));
-        let Some(app) = app else { return entries };
-        let mut located = entries.clone();
-        let locating = tokio::spawn(async move {
-            app.locate(&mut located).await;
-            located
-        });
-        timeout(LINES_TIMEOUT, locating).await.ok().and_then(Result::ok).unwrap_or(entries)
+        let Some(app) = app else { return none };
+        let locating = tokio::spawn(async move { app.locate(&calls).await.ok() });
+        timeout(LINES_TIMEOUT, locating).await.ok().and_then(|it| it.ok()?).unwrap_or(none)
     }
 
     /// The app that was last seen on the screen, or the only one that bears the device's name.
@@ -264,7 +267,7 @@ impl React {
         Ok(Some(inspection).filter(|it| !it.stack.is_empty()))
     }
 
-    async fn app(&self) -> Result<Arc<App>> {
+    pub(crate) async fn app(&self) -> Result<Arc<App>> {
         if self.finder.apps().is_empty() {
             self.finder.search().await;
         }

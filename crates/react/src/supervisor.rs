@@ -5,12 +5,12 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use sim_model::LogEntry;
+use sim_model::AppEvent;
 use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::React;
-use crate::link::{Notice, page};
+use crate::link::{LinkEvent, page};
 use crate::protocol::Query;
 
 const SEARCH_INTERVAL: Duration = Duration::from_secs(2);
@@ -18,14 +18,19 @@ const SEARCH_INTERVAL: Duration = Duration::from_secs(2);
 const LONGEST_PAUSE: Duration = Duration::from_secs(20);
 /// A page that is loading commits again and again.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
-/// Lines logged before it is known whether their app is this device's.
-const HELD_LOGS: usize = 200;
+/// What is heard before it is known whether their app is this device's.
+const HELD_EVENTS: usize = 200;
 
 impl React {
-    /// Never returns. `on_log` gets the console of an app whose device does not report it.
-    pub async fn follow(&self, on_log: impl Fn(LogEntry)) {
+    /// Never returns. `on_event` gets the events of an app whose device does not report them.
+    pub async fn follow(&self, on_event: impl Fn(AppEvent)) {
         let stirred = Notify::new();
-        tokio::join!(self.hear(&stirred, on_log), self.stay_connected(&stirred), self.reach());
+        tokio::join!(
+            self.hear(&stirred, on_event),
+            self.stay_connected(&stirred),
+            self.reach(),
+            self.keep_intercepting()
+        );
     }
 
     async fn reach(&self) {
@@ -52,9 +57,9 @@ impl React {
         }
     }
 
-    async fn hear(&self, stirred: &Notify, on_log: impl Fn(LogEntry)) {
+    async fn hear(&self, stirred: &Notify, on_event: impl Fn(AppEvent)) {
         let (mut notices, mut status) = (self.hub.notices.subscribe(), self.status());
-        let mut held = VecDeque::<(u64, LogEntry)>::new();
+        let mut held = VecDeque::<(u64, AppEvent)>::new();
         let (mut link, mut latest, mut heard_until) = (None, 0, 0);
         loop {
             let notice = tokio::select! {
@@ -64,18 +69,18 @@ impl React {
             let shown = self.shown();
             let is_ours = |id: u64| self.finder.apps().iter().any(|app| app.id == id);
             match notice {
-                Some((id, Notice::Log(entry))) => {
-                    held.drain(..held.len().saturating_sub(HELD_LOGS));
-                    held.push_back((id, entry));
+                Some((id, LinkEvent::App(event))) => {
+                    held.drain(..held.len().saturating_sub(HELD_EVENTS));
+                    held.push_back((id, event));
                 }
-                Some((id, Notice::Commit { run })) if is_ours(id) => {
+                Some((id, LinkEvent::Commit { run })) if is_ours(id) => {
                     self.commits.send_modify(|count| *count += 1);
                     let is_new = shown.as_ref().is_none_or(|it| it.id == id && it.run_id() != run);
                     if is_new || !status.borrow().connected {
                         stirred.notify_one();
                     }
                 }
-                Some((_, Notice::Opened | Notice::Closed)) => stirred.notify_one(),
+                Some((_, LinkEvent::Opened | LinkEvent::Closed)) => stirred.notify_one(),
                 _ => {}
             }
             let Some(shown) = shown else { continue };
@@ -83,11 +88,13 @@ impl React {
             if link != Some(shown.id) {
                 (link, heard_until) = (Some(shown.id), latest);
             }
-            for (id, entry) in held.drain(..) {
-                if id == shown.id && entry.time_ms > heard_until {
-                    latest = entry.time_ms;
-                    on_log(entry);
+            for (_, event) in held.drain(..).filter(|(id, _)| *id == shown.id) {
+                match &event {
+                    AppEvent::Log(entry) if entry.time_ms <= heard_until => continue,
+                    AppEvent::Log(entry) => latest = entry.time_ms,
+                    _ => {}
                 }
+                on_event(event);
             }
         }
     }

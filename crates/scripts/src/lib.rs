@@ -7,14 +7,16 @@ macro_rules! script {
     };
 }
 
-/// Reads React's component tree. Running it again in the same app changes nothing.
+/// Reads React's component tree, and follows the console and requests. Running it again in the
+/// same app changes nothing.
 pub const INSPECTOR: &str = script!("inspector");
 
-/// Watches a web page's timers, requests and motion. It must run before the page's own scripts.
-pub const ACTIVITY: &str = script!("activity");
+/// The inspector, with what watches a web page's work and reads its accessibility tree. It must run
+/// before the page's own scripts.
+pub const PAGE: &str = script!("page");
 
-/// Reads a web page's accessibility tree.
-pub const ACCESSIBILITY: &str = script!("accessibility");
+/// Sets `answer.line` to the words for the values in `logged`.
+pub const CONSOLE_LINE: &str = script!("console-line");
 
 /// Asks the app's Expo CLI, in Node, whether it would replace an Android device's Expo Go.
 pub const EXPO_GO: &str = script!("expo-go");

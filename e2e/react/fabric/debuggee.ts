@@ -12,7 +12,12 @@ interface ProxyMessage {
 interface Call {
   id: number;
   method: string;
-  params: { expression: string; name: string };
+  params: {
+    expression: string;
+    name: string;
+    functionDeclaration: string;
+    arguments: { value?: unknown; objectId?: string }[];
+  };
 }
 
 const PAGES = [
@@ -29,17 +34,15 @@ const PAGES = [
   { id: "2", title: "Reanimated UI runtime", app: "com.example.expodemo", capabilities: {} },
 ];
 
-function remoteObject(value: unknown): object {
-  if (isNativeError(value)) return { type: "object", subtype: "error", description: value.stack };
-  if (typeof value === "object") return { type: "object", description: "Object" };
-  return { type: typeof value, value };
-}
-
 export class Debuggee {
   private socket?: WebSocket;
   private runtime?: Runtime;
   private sessions = new Set<string>();
   private bindings = new Set<string>();
+  /** Logged objects, by their ids. */
+  private objects: unknown[] = [];
+  /** The console, which is replayed to each new session. */
+  private calls: object[] = [];
 
   /** What the engine defines before any bundle runs. */
   console = Object.fromEntries(
@@ -57,6 +60,7 @@ export class Debuggee {
 
   /** Sessions and bindings outlive a reload. */
   adopt(runtime: Runtime): void {
+    if (this.runtime) this.notify("Runtime.executionContextsCleared", {});
     this.runtime = runtime;
     for (const name of this.bindings) this.bind(name);
     this.notify("Runtime.executionContextCreated", { context: { id: 1, name: "main" } });
@@ -70,12 +74,23 @@ export class Debuggee {
     if (payload.wrappedEvent) {
       const call = JSON.parse(payload.wrappedEvent) as Call;
       this.send(payload.sessionId, { id: call.id, ...this.answer(call) });
+      for (const params of call.method === "Runtime.enable" ? this.calls : []) {
+        this.send(payload.sessionId, { method: "Runtime.consoleAPICalled", params });
+      }
     }
   }
 
   private answer({ method, params }: Call): object {
     if (method === "Runtime.evaluate") {
       const value = this.runtime?.evaluate(params.expression);
+      return { result: { result: { type: typeof value, value } } };
+    }
+    if (method === "Runtime.callFunctionOn") {
+      const values = params.arguments.map((it) =>
+        it.objectId ? this.objects[+it.objectId] : it.value,
+      );
+      const called = this.runtime?.evaluate(`(${params.functionDeclaration})`) as () => unknown;
+      const value = Reflect.apply(called, undefined, values);
       return { result: { result: { type: typeof value, value } } };
     }
     if (method === "Runtime.addBinding") this.bind(params.name);
@@ -91,16 +106,25 @@ export class Debuggee {
 
   private logged(type: string, values: unknown[]): void {
     Error.stackTraceLimit = 30;
-    const frames = String(new Error().stack).matchAll(/(http:\S+):(\d+):(\d+)/g);
-    const callFrames = Array.from(frames, ([, url, line, column]) => ({
-      functionName: "",
+    const frames = String(new Error().stack).matchAll(/at (?:\S*?(\w+) .*?\(|)(\S+):(\d+):(\d+)/g);
+    const callFrames = Array.from(frames, ([, functionName = "", url, line, column]) => ({
+      functionName,
       url,
       lineNumber: Number(line) - 1,
       columnNumber: Number(column) - 1,
     }));
-    const args = values.map(remoteObject);
+    const args = values.map((value) => this.remoteObject(value));
     const call = { type, args, timestamp: Date.now(), stackTrace: { callFrames } };
+    this.calls.push(call);
     this.notify("Runtime.consoleAPICalled", call);
+  }
+
+  private remoteObject(value: unknown): object {
+    if (Object(value) !== value) return { type: typeof value, value };
+    const object = { type: typeof value, objectId: `${this.objects.push(value) - 1}` };
+    return isNativeError(value)
+      ? { ...object, subtype: "error", description: value.stack }
+      : { ...object, description: "Object" };
   }
 
   private notify(method: string, params: object): void {

@@ -1,6 +1,7 @@
 // Counts the timers, animation frames and requests begun since the last mark. Work that older
 // work begins, such as the next turn of a polling loop, is background and is not counted.
 
+import { type Wait, waits } from "../inspector/network/waits";
 import { isCounted, judgeEventsOf, resume } from "./cause";
 import { turnOf } from "./timer-loops";
 
@@ -8,7 +9,6 @@ type Kind = "timer" | "frame" | "request";
 
 /** Debounces and transitions are shorter; toasts and time-outs, which nobody waits for, longer. */
 const LONGEST_AWAITED_TIMER_MS = 600;
-const BODY_READERS = ["arrayBuffer", "blob", "bytes", "formData", "json", "text"];
 
 const native = {
   setTimeout: window.setTimeout.bind(window),
@@ -16,7 +16,6 @@ const native = {
   clearTimeout: window.clearTimeout.bind(window),
   requestAnimationFrame: window.requestAnimationFrame.bind(window),
   cancelAnimationFrame: window.cancelAnimationFrame.bind(window),
-  fetch: window.fetch.bind(window),
 };
 
 const open: Record<Kind, Set<unknown>> = { timer: new Set(), frame: new Set(), request: new Set() };
@@ -72,11 +71,6 @@ function end(kind: Kind, key: unknown) {
   const wasCounted = open[kind].delete(key);
   hasEnded ||= wasCounted;
   resume(wasCounted);
-}
-
-function followed<T>(promise: Promise<T>, counts: boolean): Promise<T> {
-  if (counts) open.request.add(promise);
-  return promise.finally(() => end("request", promise));
 }
 
 function watchTimers() {
@@ -140,37 +134,20 @@ function watchIdleCallbacks() {
 }
 
 function watchRequests() {
-  const awaited = new WeakSet<Response>();
-  window.fetch = (...request) => {
-    const answer = native.fetch(...request);
-    const keep = (response: Response) => {
-      if (open.request.has(kept)) awaited.add(response);
-      return response;
+  const counted = new WeakSet<Wait>();
+  waits.begin = ({ after, source }) => {
+    const wait: Wait = {
+      end() {
+        if (!open.request.has(wait)) counted.delete(wait);
+        end("request", wait);
+      },
     };
-    const kept: Promise<Response> = answer.then(keep);
-    return followed(kept, isCounted());
-  };
-  // A fetch resolves with the headers; the body may take much longer.
-  const readers = Response.prototype as unknown as Record<string, () => Promise<unknown>>;
-  for (const name of BODY_READERS) {
-    const read = readers[name];
-    if (!read) continue;
-    readers[name] = function (this: Response) {
-      return followed(read.call(this), awaited.has(this));
-    };
-  }
-
-  const send = XMLHttpRequest.prototype.send;
-  XMLHttpRequest.prototype.send = function (body) {
-    let wasCounted = false;
-    const finish = () => {
-      wasCounted = open.request.has(this);
-      end("request", this);
-    };
-    this.addEventListener("loadend", finish, { once: true });
-    judgeEventsOf(this, () => wasCounted || open.request.has(this));
-    send.call(this, body);
-    if (this.readyState !== XMLHttpRequest.DONE) begin("request", this);
+    if (after ? counted.has(after) : isCounted()) {
+      counted.add(wait);
+      open.request.add(wait);
+    }
+    if (source) judgeEventsOf(source, () => counted.has(wait));
+    return wait;
   };
 }
 

@@ -3,37 +3,42 @@
 // It is evaluated without Babel, in Hermes too: so no classes, no async functions, and no closure
 // that outlives a turn of the loop whose variable it captures.
 
+import { watchConsole } from "./console";
 import { dom } from "./dom";
+import { evaluation, startEvaluating } from "./evaluation";
 import { fabric, hasFabric } from "./fabric";
-import { listeners, notify, wellFormedJson } from "./notices";
+import { watchNetwork } from "./network";
+import { intercept, release } from "./network/interception";
+import { unrecorded } from "./network/tooling";
+import { announceCommit, listeners, wellFormedJson } from "./notices";
 import { ownersAt, ownersOf } from "./owners";
 import {
+  type Command,
   type Inspector,
   PROTOCOL_VERSION,
-  type Query,
   type Reply,
   type Request,
-  type WorkRequest,
 } from "./protocol";
-import { watchRequests } from "./requests";
 import { reactVersion, topFibers, watchCommits } from "./roots";
 import { inBrowser, run, watchChunks, watchRefreshes } from "./run";
 import { noteSecureFields } from "./secure";
 import { adoptElements, stacks, watchElements } from "./stacks";
 import { readRows } from "./tree";
-import { noteCommit, recentWork } from "./work";
+import { noteCommit, recentWork, waitForRequests } from "./work";
 
 // The version is in the name, so that an app's older bridge and a newer server can share a runtime.
 const GLOBAL = `__agentSimulatorInspector${PROTOCOL_VERSION}`;
 
 /** A commit is announced only if the tree has been read since the last announcement. */
 let awaited = true;
+let isWatchingGlobals = false;
 
 export function install(): Inspector {
   const installed = Reflect.get(globalThis, GLOBAL) as Inspector | undefined;
   if (installed) return installed;
-  const inspector = { answer, listeners };
+  const inspector = { answer, watch, unrecorded, listeners };
   Object.defineProperty(globalThis, GLOBAL, { value: inspector });
+  if (!inBrowser) waitForRequests();
   watchElements();
   watchChunks();
   watch();
@@ -43,8 +48,13 @@ export function install(): Inspector {
   return inspector;
 }
 
-/** Repeated, because the inspector may start before React's hook and Metro's runtime exist. */
+/** Repeated, because the inspector may start before React Native and Metro's runtime do. */
 function watch(): void {
+  if (!isWatchingGlobals && typeof XMLHttpRequest === "function") {
+    isWatchingGlobals = true;
+    watchConsole();
+    watchNetwork();
+  }
   watchRefreshes();
   watchCommits(() => {
     watchRefreshes();
@@ -58,16 +68,33 @@ function watch(): void {
 }
 
 function announce(): void {
-  notify({ type: "commit", run: run.id });
+  announceCommit(run.id);
 }
 
 function answer(json: string): string {
-  const request = JSON.parse(json) as Request | WorkRequest;
   watch();
+  return wellFormedJson(obey(JSON.parse(json)) ?? null);
+}
+
+function obey(request: Request | Command): unknown {
+  switch (request.type) {
+    case "work":
+      return recentWork(request.within);
+    case "intercept":
+      return intercept(request);
+    case "release":
+      return release(request.key, request.verdict);
+    case "evaluate":
+      return startEvaluating(request.id, request.code);
+    case "evaluation":
+      return evaluation(request.id);
+    default:
+      return replyTo(request);
+  }
+}
+
+function replyTo(request: Request): Reply {
   const first = topFibers()[0]?.child;
-  // A web device follows its page's requests by itself.
-  if (first && !inBrowser) watchRequests();
-  if (request.type === "work") return JSON.stringify(recentWork(request.within));
   let found: Pick<Reply, "rows" | "owners" | "usage" | "error">;
   try {
     found = look(request);
@@ -76,7 +103,6 @@ function answer(json: string): string {
   }
   const firstStack = request.run === run.id ? request.known : 0;
   const reply: Reply = {
-    version: PROTOCOL_VERSION,
     run: run.id,
     age: run.age(),
     refreshed: run.refreshed,
@@ -90,10 +116,10 @@ function answer(json: string): string {
     stacks: stacks.slice(firstStack),
     ...found,
   };
-  return wellFormedJson(reply);
+  return reply;
 }
 
-function look(query: Query): Pick<Reply, "rows" | "owners" | "usage"> {
+function look(query: Request): Pick<Reply, "rows" | "owners" | "usage"> {
   if (query.type === "status") return {};
   const tops = topFibers();
   if (!inBrowser && tops.length > 0 && !hasFabric()) {

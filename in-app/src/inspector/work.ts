@@ -1,5 +1,6 @@
 // What a native app has been doing lately, so that a server can tell when input has had its effect.
 
+import { waits } from "./network/waits";
 import type { Work } from "./protocol";
 import { run } from "./run";
 
@@ -18,13 +19,16 @@ export function noteCommit(): void {
   while (now - (commits[0] ?? now) > MEMORY_MS) commits.shift();
 }
 
-/** Gives the function that ends it. */
-export function beginRequest(): () => void {
-  const request: (typeof requests)[0] = { began: run.age() };
-  requests = requests.filter(({ began }) => request.began - began <= MEMORY_MS);
-  requests.push(request);
-  return () => {
-    request.ended = run.age();
+export function waitForRequests(): void {
+  waits.begin = ({ isTooling }) => {
+    const request: (typeof requests)[0] = { began: run.age() };
+    requests = requests.filter(({ began }) => request.began - began <= MEMORY_MS);
+    if (!isTooling) requests.push(request);
+    return {
+      end() {
+        request.ended = run.age();
+      },
+    };
   };
 }
 

@@ -311,6 +311,75 @@ export interface Actions {
     output: LogsOutput;
     verbs: {};
   };
+  /** The app's requests with their source lines; one in full; stubs; going offline; HAR files. */
+  network: {
+    input: {
+      action?: "list" | "get" | "stub" | "clear" | "offline" | "online" | "save" | "replay";
+      /** get: such as r7 */
+      id?: string;
+      /** Whole URL; * matches anything */
+      url?: string;
+      method?: string;
+      /** stub: 0 drops the connection */
+      status?: number;
+      body?: string;
+      delayMs?: number;
+      times?: number;
+      /** A .har file in the project */
+      path?: string;
+      /** Device id or name */
+      device?: string;
+    };
+    output: NetworkOutput;
+    verbs: {
+      "list": {
+        /** Without their headers, messages and request bodies. */
+        requests: Array<Request>;
+        /** How many earlier ones match too. */
+        leftOut: number;
+      };
+      "get": {
+        request: Request;
+        /** The lines of the user's code that led to it, innermost first. */
+        callers: Array<Source>;
+      };
+      "stub": {
+        message: string;
+        warnings: Array<string>;
+      };
+      "clear": {
+        message: string;
+        warnings: Array<string>;
+      };
+      "offline": {
+        message: string;
+        warnings: Array<string>;
+      };
+      "online": {
+        message: string;
+        warnings: Array<string>;
+      };
+      "save": {
+        message: string;
+        warnings: Array<string>;
+      };
+      "replay": {
+        message: string;
+        warnings: Array<string>;
+      };
+    };
+  };
+  /** Run JavaScript in the app and await its value. module("src/store.ts") is a file's or package's live exports. */
+  eval: {
+    input: {
+      code: string;
+      timeoutMs?: number;
+      /** Device id or name */
+      device?: string;
+    };
+    output: EvalOutput;
+    verbs: {};
+  };
   /** Record the screen as an MP4. */
   record: {
     input: {
@@ -476,6 +545,13 @@ export type AppList = {
 
 export type AppOutput = AppList | Done;
 
+export type Body = {
+  text: string;
+  state: BodyState;
+};
+
+export type BodyState = "whole" | "cut" | "binary";
+
 export type Capture = {
   /** From 1 to 60. */
   fps: number;
@@ -542,6 +618,8 @@ export type Done = {
   changes: Array<string>;
   errors: Array<string>;
   warnings: Array<string>;
+  /** Set while stubs, a HAR file or `offline` stand in for the network. */
+  network?: string | null;
 };
 
 export type Error = {
@@ -559,6 +637,27 @@ export type ErrorBody = {
 };
 
 export type ErrorCode = "not_found" | "ambiguous" | "stale_ref" | "covered" | "disabled" | "unsupported" | "timeout" | "device_lost" | "invalid" | "failed";
+
+export type EvalOutput = {
+  /** As a console would show it. */
+  value: string;
+  deviceId: string;
+  /** Such as `settled in 140 ms on iPhone 17 Pro`. */
+  status: string;
+  settled: boolean;
+  /** Null where nobody looked, or the tree could not be read. */
+  changed: boolean | null;
+  /** What changed between the caller's last result and this step. */
+  earlier: Array<string>;
+  /** The difference, or the whole snapshot. */
+  changes: Array<string>;
+  errors: Array<string>;
+  warnings: Array<string>;
+  /** Set while stubs, a HAR file or `offline` stand in for the network. */
+  network?: string | null;
+};
+
+export type FailureCause = "cancelled" | "timeout" | "refused" | "cors" | "offline" | "other" | "unknown";
 
 /** An element that has a label or a value. */
 export type FlatElement = {
@@ -693,6 +792,20 @@ export type NestedElement = {
   [key: string]: unknown;
 };
 
+export type NetworkOutput = {
+  /** Without their headers, messages and request bodies. */
+  requests: Array<Request>;
+  /** How many earlier ones match too. */
+  leftOut: number;
+} | {
+  request: Request;
+  /** The lines of the user's code that led to it, innermost first. */
+  callers: Array<Source>;
+} | {
+  message: string;
+  warnings: Array<string>;
+};
+
 export type NoVideo = {
   recording: false;
 };
@@ -732,6 +845,11 @@ export type PassedFlow = {
   steps: Array<FlowStep>;
 };
 
+export type Payload = {
+  headers: Array<[string, string]>;
+  body: Body | null;
+};
+
 /** For people and for flows' `platform` conditions; behaviour follows capabilities instead. */
 export type Platform = "ios" | "android" | "web";
 
@@ -758,6 +876,38 @@ export type Rect = {
   width: number;
   height: number;
 };
+
+export type Request = {
+  /** Such as `r7`. The record gives it. */
+  id: string;
+  kind: RequestKind;
+  method: string;
+  url: string;
+  /** When it began, in milliseconds since the Unix epoch. */
+  timeMs: number;
+  /** Null until it has ended. */
+  durationMs: number | null;
+  status: number | null;
+  /** Why it got no answer, or why a socket broke. */
+  failure: RequestFailure | null;
+  /** A stub, a HAR file or `offline` took the network's place. */
+  stubbed: boolean;
+  sent: Payload;
+  received: Payload;
+  /** A socket's latest. */
+  messages: Array<SocketMessage>;
+  messageCount: number;
+  /** The nearest line of the user's code that made it. */
+  source: Source | null;
+};
+
+export type RequestFailure = {
+  cause: FailureCause;
+  /** The platform's own words, if it has any. */
+  detail: string;
+};
+
+export type RequestKind = "fetch" | "xhr" | "websocket";
 
 /** One way of reaching a device, which `--backend` can force. */
 export type Route = "axe" | "idb" | "adb" | "grpc" | "cdp";
@@ -841,6 +991,11 @@ export type SnapshotOutput = {
   snapshot: string;
 };
 
+export type SocketMessage = {
+  outgoing: boolean;
+  body: Body;
+};
+
 /** A place in a source file. */
 export type Source = {
   /** An absolute path. */
@@ -900,6 +1055,8 @@ export type TapByLabelOutput = {
   changes: Array<string>;
   errors: Array<string>;
   warnings: Array<string>;
+  /** Set while stubs, a HAR file or `offline` stand in for the network. */
+  network?: string | null;
 };
 
 export type TreeOutput = Array<NestedElement> | Array<FlatElement>;

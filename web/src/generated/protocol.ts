@@ -1,4 +1,4 @@
-// Generated from the server's types by `UPDATE_PROTOCOL=1 cargo test -p sim-server --lib`.
+// Generated from the server's types by `UPDATE_PROTOCOL=1 cargo test --workspace --lib`.
 
 export type Actor = { kind: ActorKind, name: string, };
 

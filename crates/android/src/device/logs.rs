@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use futures::StreamExt;
 use futures::stream::BoxStream;
 use sim_device::Logs;
-use sim_model::{Error, LogEntry, Result};
+use sim_model::{AppEvent, Error, Result};
 use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
 use super::AndroidDevice;
@@ -19,7 +19,7 @@ const ATTACH_DEADLINE: Duration = Duration::from_secs(3);
 
 #[async_trait]
 impl Logs for AndroidDevice {
-    async fn follow(&self) -> Result<BoxStream<'static, LogEntry>> {
+    async fn follow(&self) -> Result<BoxStream<'static, AppEvent>> {
         let mut logcat = self.adb.stream(&Script::fixed("logcat -v time -T 1 2>&1"))?;
         let output =
             logcat.stdout().ok_or_else(|| Error::failed("logcat has no output", "Try again."))?;
@@ -41,7 +41,7 @@ impl Logs for AndroidDevice {
             let _logcat = logcat;
             while let Some(Ok(line)) = lines.next().await {
                 if let Some(entry) = log.read(&String::from_utf8_lossy(&line)) {
-                    yield entry;
+                    yield AppEvent::Log(entry);
                 }
             }
         };

@@ -154,7 +154,7 @@ async fn the_log_has_the_apps_new_lines_only() {
     let mut log = device.logs().unwrap().follow().await.unwrap();
     stand_ins.update(|world| world.devices[0].log.push("Grüße (1): done".into()));
     assert_eq!(
-        timeout(PATIENCE, log.next()).await.unwrap().unwrap().message,
+        timeout(PATIENCE, log.next()).await.unwrap().unwrap().into_log_entry().unwrap().message,
         "Demo: Grüße (1): done"
     );
 }

@@ -6,7 +6,7 @@ use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 use sim_chromium::ChromiumBackend;
 use sim_device::{Backend, CheckStatus, DeviceInfo, Gesture};
-use sim_model::{ErrorCode, LogLevel, Ratio, limits};
+use sim_model::{AppEvent, ErrorCode, Ratio, limits};
 use sim_process::Toolbox;
 use tokio::time::timeout;
 
@@ -138,8 +138,8 @@ async fn a_page_that_runs_out_of_memory_says_so_and_comes_back_with_its_storage(
         assert_eq!(rig.out().await, "kim");
         assert_eq!(rig.evaluate("[innerWidth, navigator.maxTouchPoints] + ''").await, "402,5");
         assert!(rig.device.page().unwrap().evaluate(exhaust).await.is_err());
-        let entry = timeout(PATIENCE, logs.next()).await.unwrap().unwrap();
-        assert!(entry.level == LogLevel::Error && entry.message.contains(outcome), "{entry:?}");
+        let event = timeout(PATIENCE, logs.next()).await.unwrap().unwrap();
+        assert!(matches!(&event, AppEvent::Crash(it) if it.message.contains(outcome)), "{event:?}");
         rig.settle().await;
     }
     rig.element("No app is running").await;

@@ -3,6 +3,7 @@
 mod app;
 mod button;
 mod device;
+mod eval;
 mod fill;
 mod gesture;
 mod info;
@@ -10,6 +11,7 @@ mod inspect;
 mod key;
 mod logs;
 mod multitask;
+mod network;
 mod record;
 mod screenshot;
 mod scroll;
@@ -48,6 +50,8 @@ pub(crate) fn add_all(catalogue: &mut Catalogue) {
         .add::<app::App>()
         .add::<device::Device>()
         .add::<logs::Logs>()
+        .add::<network::Network>()
+        .add::<eval::Eval>()
         .add::<record::Record>()
         .add::<inspect::Inspect>()
         .add::<source::Source>()

@@ -25,7 +25,8 @@ impl Action for Snapshot {
         let mut step = call.step().await?;
         let seen = step.look().await?;
         let session = step.session();
-        let text = seen.snapshot(&session.title(call.engine()));
+        let mut text = seen.snapshot(&session.title(call.engine()));
+        text.extend(session.network_notice().map(|notice| format!("\n{notice}")));
         call.client().note_shown(session, |shown| shown.observation = Some(seen));
         let data = SnapshotOutput { device_id: session.info().id.clone(), snapshot: text.clone() };
         Ok(Reply::text(text, data))

@@ -28,6 +28,9 @@ fn conform_value(property: &Value, value: &mut Value) -> Result<(), String> {
     if let Some(converted) = convert(kind, value) {
         *value = converted;
     }
+    if property["contentMediaType"] == "application/json" && !value.is_string() {
+        *value = value.to_string().into();
+    }
     check(property, value)?;
     for item in value.as_array_mut().into_iter().flatten() {
         conform_value(&property["items"], item)

@@ -45,7 +45,7 @@ fn flatten(property: &Value) -> Value {
     if let Some(items) = property.get("items") {
         flat["items"] = flatten(items);
     }
-    for key in ["minimum", "maximum", "minLength", "default"] {
+    for key in ["minimum", "maximum", "minLength", "contentMediaType", "default"] {
         if !property[key].is_null() {
             flat[key] = property[key].clone();
         }

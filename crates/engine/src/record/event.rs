@@ -1,9 +1,9 @@
 //! One thing that somebody did. The text that was typed is never serialised.
 
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
 use serde::Serialize;
-use sim_model::{Error, Ratio};
+use sim_model::{Error, Ratio, now_ms};
 use ts_rs::TS;
 
 use crate::{Intent, SentInput};
@@ -56,11 +56,10 @@ pub struct Event {
 
 impl Event {
     pub(crate) fn new(actor: &Actor, action: &str, took: Duration, inputs: Vec<SentInput>) -> Self {
-        let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let meant = inputs.iter().rfind(|sent| !sent.incidental);
         Self {
             id: 0,
-            time_ms: since_epoch.as_millis() as u64,
+            time_ms: now_ms(),
             duration_ms: took.as_millis() as u64,
             device_id: None,
             actor: actor.clone(),

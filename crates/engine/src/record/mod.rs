@@ -1,21 +1,27 @@
-//! All that has happened, bounded and behind one redactor. Results, the timeline, logs, recordings
-//! and reports are views of it.
+//! All that has happened, bounded and behind one redactor. What callers did is an [`Event`], and
+//! what an app did is in its device's [`EventLog`]. Results, the timeline, logs, requests,
+//! recordings and reports are views of it.
 
+mod credentials;
 mod event;
+mod event_log;
 mod intent;
-mod logs;
 mod pattern;
+mod placeholders;
 mod redactor;
+mod requests;
 mod spelling;
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 pub use event::{Actor, ActorKind, Event};
+pub(crate) use event_log::BODY_START;
+pub use event_log::{EventLog, NumberedLog};
 pub use intent::{Absence, AppChange, Intent};
-pub use logs::{LogBuffer, NumberedLog};
 use parking_lot::Mutex;
-pub(crate) use redactor::SecrecyState;
+pub(crate) use placeholders::between_credentials;
+pub(crate) use redactor::{Masking, SecrecyState};
 pub use redactor::{Redactor, Secrecy};
 use tokio::sync::broadcast;
 
@@ -27,7 +33,7 @@ pub(crate) struct Record {
     // A listener that falls this far behind is told so, rather than holding everyone up.
     events: broadcast::Sender<Event>,
     /// By device id. A log outlives its session, since its last lines say why that ended.
-    logs: Mutex<HashMap<String, Arc<LogBuffer>>>,
+    logs: Mutex<HashMap<String, Arc<EventLog>>>,
 }
 
 impl Record {
@@ -55,8 +61,8 @@ impl Record {
         self.events.subscribe()
     }
 
-    pub fn logs_of(&self, device_id: &str) -> Arc<LogBuffer> {
-        let new = || Arc::new(LogBuffer::new(self.redactor.clone()));
+    pub fn logs_of(&self, device_id: &str) -> Arc<EventLog> {
+        let new = || Arc::new(EventLog::new(self.redactor.clone()));
         self.logs.lock().entry(device_id.to_owned()).or_insert_with(new).clone()
     }
 

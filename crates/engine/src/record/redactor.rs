@@ -1,17 +1,26 @@
 //! Keeps secrets out of all text that leaves the engine, even where an app repeats them.
 
+use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
 use serde_json::Value;
-use sim_model::Error;
+use sim_model::request::Request;
 use sim_model::text::MASK;
+use sim_model::{Error, TextRole};
 
 use super::pattern::{Pattern, Place};
+use super::{credentials, placeholders};
 use crate::{Block, Reply};
 
 /// Beyond this the oldest are forgotten, doubtful ones first.
 const MOST_SECRETS: usize = 1_000;
+const MOST_CREDENTIALS: usize = 256;
+/// A credential is known by this much of its start, wherever it is cut. Shorter ones could be words.
+const CREDENTIAL_START: usize = 12;
+/// How far into a body credentials are learned from.
+const LEARNED_BYTES: usize = 16 * 1024;
 /// Keys whose values are our own words or names. A client could not read a message without them.
 const STRUCTURE: [&str; 15] = [
     "type", "kind", "code", "level", "origin", "ref", "key", "id", "udid", "deviceId", "action",
@@ -55,12 +64,24 @@ struct Secret {
 }
 
 #[derive(Default)]
-pub struct Redactor(RwLock<Vec<Secret>>);
+pub struct Redactor {
+    typed: RwLock<Vec<Secret>>,
+    /// Those seen in requests, which the app may go on to log or store under any name.
+    credentials: RwLock<VecDeque<String>>,
+}
+
+/// What takes a secret's place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Masking {
+    Display,
+    /// Values that an app can be given in its stead.
+    Placeholders,
+}
 
 impl Redactor {
     /// `public` is text that everyone has seen already.
     pub(crate) fn add(&self, text: &str, public: &str, secrecy: &Secrecy) {
-        let secrets = &mut *self.0.write();
+        let secrets = &mut *self.typed.write();
         let is_known =
             |it: &Secret| it.pattern.text == text && it.secrecy.state() == SecrecyState::Secret;
         secrets.retain(|it| it.secrecy.is_hidden());
@@ -76,13 +97,13 @@ impl Redactor {
 
     /// Drops what was only a stage in the typing of a secret.
     pub(crate) fn remove(&self, text: &str, secrecy: &Secrecy) {
-        self.0
+        self.typed
             .write()
             .retain(|it| it.pattern.text != text || !Arc::ptr_eq(&it.secrecy.0, &secrecy.0));
     }
 
     pub(crate) fn resolve_doubts(&self, is_public: impl Fn(&str) -> bool) {
-        for Secret { pattern, secrecy } in self.0.read().iter() {
+        for Secret { pattern, secrecy } in self.typed.read().iter() {
             if secrecy.state() == SecrecyState::Doubtful && is_public(&pattern.text) {
                 secrecy.set(SecrecyState::Public);
             }
@@ -90,32 +111,62 @@ impl Redactor {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.read().is_empty()
+        self.typed.read().is_empty() && self.credentials.read().is_empty()
+    }
+
+    pub(super) fn learn_credentials(&self, request: &Request) {
+        let mut request = request.clone();
+        // Each message has been seen by the time that the next comes.
+        request.messages.drain(..request.messages.len().saturating_sub(1));
+        request.bodies_mut().for_each(|body| body.cut_to(LEARNED_BYTES));
+        request.edit_texts(&mut |role, text| {
+            let found = credentials::find(role, text).into_iter().map(|span| &text[span]);
+            for value in
+                found.filter(|it| it.len() >= CREDENTIAL_START && !placeholders::is_one(it))
+            {
+                let known = &mut *self.credentials.write();
+                known.retain(|other| other != value);
+                known.truncate(MOST_CREDENTIALS - 1);
+                known.push_front(value.to_owned());
+            }
+        });
     }
 
     pub fn hide(&self, text: &mut String) {
-        self.hide_in(Place::Anywhere, text);
+        replace(text, self.known_in(Place::Anywhere, text), |_| MASK);
     }
 
-    pub(super) fn hide_in(&self, place: Place, text: &mut String) {
-        let secrets = self.0.read();
-        let secrets: Vec<_> = secrets.iter().filter(|it| it.secrecy.is_hidden()).collect();
-        if secrets.is_empty() {
-            return;
+    /// For an app's data, in which values under names such as `token` are hidden too.
+    pub fn hide_credentials(&self, text: &mut String) {
+        self.hide_in_event(Masking::Display, TextRole::Message, text);
+    }
+
+    pub(super) fn hide_in_event(&self, masking: Masking, role: TextRole, text: &mut String) {
+        let (place, substitute): (_, fn(&str) -> &'static str) = match masking {
+            Masking::Display => (Place::Log, |_| MASK),
+            Masking::Placeholders => (Place::Anywhere, placeholders::like),
+        };
+        let mut spans = self.known_in(place, text);
+        spans.extend(credentials::find(role, text));
+        replace(text, spans, substitute);
+    }
+
+    fn known_in(&self, place: Place, text: &str) -> Vec<Range<usize>> {
+        let mut spans = Vec::new();
+        for Secret { pattern, .. } in self.typed.read().iter().filter(|it| it.secrecy.is_hidden()) {
+            // Every place is tried, so that no secret survives in part because it overlaps another.
+            let at = |(start, _)| Some(start..pattern.end_of_match(text, start, place)?);
+            spans.extend(text.char_indices().filter_map(at));
         }
-        let (mut shown, mut done) = (String::new(), 0);
-        // Every place is tried, so that no secret survives in part because it overlaps another.
-        for (start, _) in text.char_indices() {
-            let ends = secrets.iter().map(|it| it.pattern.end_of_match(text, start, place));
-            let Some(end) = ends.max().flatten() else { continue };
-            if start >= done {
-                shown.extend([&text[done..start], MASK]);
+        for known in self.credentials.read().iter() {
+            for (start, _) in
+                text.match_indices(&known[..known.ceil_char_boundary(CREDENTIAL_START)])
+            {
+                let same = text[start..].chars().zip(known.chars()).take_while(|(a, b)| a == b);
+                spans.push(start..start + same.map(|(it, _)| it.len_utf8()).sum::<usize>());
             }
-            done = done.max(end);
         }
-        if done > 0 {
-            *text = shown + &text[done..];
-        }
+        spans
     }
 
     pub fn hide_in_error(&self, error: &mut Error) {
@@ -167,4 +218,27 @@ impl Redactor {
             }
         }
     }
+}
+
+/// Spans that overlap are replaced as one.
+pub(super) fn replace(
+    text: &mut String,
+    mut spans: Vec<Range<usize>>,
+    substitute: impl Fn(&str) -> &'static str,
+) {
+    if spans.is_empty() {
+        return;
+    }
+    spans.sort_by_key(|span| span.start);
+    spans.dedup_by(|next, last| {
+        let overlaps = next.start < last.end;
+        last.end = if overlaps { last.end.max(next.end) } else { last.end };
+        overlaps
+    });
+    let (mut shown, mut done) = (String::new(), 0);
+    for span in spans {
+        shown.extend([&text[done..span.start], substitute(&text[span.clone()])]);
+        done = span.end;
+    }
+    *text = shown + &text[done..];
 }

@@ -1,9 +1,10 @@
-//! Follows a device's log into the record, and reads it back with source lines.
+//! Follows a device's events into the record, and reads them back as a log with source lines.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
+use sim_model::AppEvent;
 use tokio::time::{Instant, sleep};
 
 use super::Session;
@@ -14,15 +15,33 @@ const LAST_RETRY: Duration = Duration::from_secs(30);
 
 impl Session {
     /// The newest `limit` wanted entries after `cursor`, oldest first, and how many more there were.
+    /// `wanted` sees masked text, or a filter could be used to guess at a secret.
     pub async fn read_logs(
         &self,
         cursor: u64,
         limit: usize,
         wanted: impl Fn(&NumberedLog) -> bool + Send,
     ) -> (Vec<NumberedLog>, usize) {
-        let mut logs = self.logs.since(cursor, wanted);
+        let as_log = |(number, event): (_, AppEvent)| {
+            Some(NumberedLog { number, entry: event.into_log_entry()? })
+        };
+        let mut logs: Vec<_> =
+            self.logs.since(cursor).into_iter().filter_map(as_log).filter(wanted).collect();
         let left_out = logs.drain(..logs.len().saturating_sub(limit)).count();
-        (self.with_sources(logs).await, left_out)
+        let calls = logs.iter().map(|log| (log.entry.time_ms, log.entry.stack.clone())).collect();
+        for (log, source) in logs.iter_mut().zip(self.react.sources_of(calls).await) {
+            log.entry.source = source;
+        }
+        (logs, left_out)
+    }
+
+    pub(super) fn record(self: &Arc<Self>, event: AppEvent) {
+        if let AppEvent::Request(request) = &event
+            && request.held
+        {
+            self.release(request);
+        }
+        self.logs.push(event);
     }
 
     pub(super) async fn follow_logs(self: Arc<Self>) {
@@ -31,7 +50,7 @@ impl Session {
         loop {
             let started = Instant::now();
             match source.follow().await {
-                Ok(entries) => entries.for_each(async |entry| self.logs.push(entry)).await,
+                Ok(events) => events.for_each(async |event| self.record(event)).await,
                 Err(error) => tracing::debug!(%error, "could not follow the device's log"),
             }
             retry = if started.elapsed() > LAST_RETRY {

@@ -5,6 +5,7 @@ mod delivery;
 mod field_text;
 mod focus;
 mod logs;
+mod network;
 mod queue;
 mod react;
 mod secrets;
@@ -31,13 +32,14 @@ use tokio_util::sync::CancellationToken;
 pub use tree_cache::Reading;
 pub use viewer_input::{LiveInput, ViewerInput};
 
-use crate::LogBuffer;
 use crate::engine::Shared;
+use crate::{EventLog, Network};
 
 pub struct Session {
     device: Arc<dyn Device>,
     feed: Feed,
-    logs: Arc<LogBuffer>,
+    logs: Arc<EventLog>,
+    network: Mutex<Network>,
     react: sim_react::React,
     status: watch::Sender<Status>,
     queue: queue::Queue,
@@ -67,6 +69,7 @@ impl Session {
         let session = Arc::new(Self {
             feed: Feed::new(device.clone(), capture),
             logs: shared.record.logs_of(&device.info().id),
+            network: Mutex::default(),
             react: sim_react::React::new(shared.react.clone(), device.clone()),
             status: watch::Sender::new(Status::of(device.as_ref(), screen)),
             queue: queue::Queue::default(),
@@ -106,7 +109,7 @@ impl Session {
         &self.feed
     }
 
-    pub fn logs(&self) -> &LogBuffer {
+    pub fn logs(&self) -> &EventLog {
         &self.logs
     }
 

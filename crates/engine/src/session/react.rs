@@ -1,11 +1,11 @@
-//! Ties a device's React inspector to its session: commits outdate the tree, and logs get lines.
+//! Ties a device's React inspector to its session: commits outdate the tree, and a native app's
+//! events go into the record.
 
 use std::sync::Arc;
 
 use sim_react::React;
 
 use super::Session;
-use crate::NumberedLog;
 
 impl Session {
     pub fn react(&self) -> &React {
@@ -19,13 +19,6 @@ impl Session {
                 self.mark_tree_dirty();
             }
         };
-        tokio::join!(self.react.follow(|entry| self.logs.push(entry)), mark_dirty);
-    }
-
-    pub(super) async fn with_sources(&self, logs: Vec<NumberedLog>) -> Vec<NumberedLog> {
-        let (numbers, entries): (Vec<_>, _) =
-            logs.into_iter().map(|it| (it.number, it.entry)).unzip();
-        let located = numbers.into_iter().zip(self.react.locate_logs(entries).await);
-        located.map(|(number, entry)| NumberedLog { number, entry }).collect()
+        tokio::join!(self.react.follow(|event| self.record(event)), mark_dirty);
     }
 }

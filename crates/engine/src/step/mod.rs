@@ -2,6 +2,7 @@
 //! flows both wait, scroll and aim here.
 
 mod code_boxes;
+mod errors;
 mod reach;
 mod read_back;
 mod refusals;
@@ -127,6 +128,7 @@ impl<'a> Step<'a> {
 
     async fn dispatch(&mut self, input: Input, hit: Option<Hit>, incidental: bool) -> Result<()> {
         input.check(self.session.device().as_ref())?;
+        self.refuse_unseen_question().await?;
         let has_acted = !matches!(self.phase, Phase::Looking) && self.reading().is_none();
         self.begin_acting().await;
         // The app may have moved the focus since any reading but this step's own.

@@ -1,18 +1,15 @@
 //! Words what a step changed, after whatever changed since the caller last looked.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
-use sim_model::{Diff, LogLevel, LogOrigin, Observation, Result};
+use sim_model::{Diff, Observation, Result};
 
 use super::{Phase, Step};
 use crate::Reply;
 
-const LISTED_ERRORS: usize = 5;
 const DIALOG_LINES: usize = 8;
 const FUTILE_STEPS_BEFORE_ADVICE: u32 = 3;
 
@@ -31,6 +28,9 @@ pub struct Report {
     pub changes: Vec<String>,
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
+    /// Set while stubs, a HAR file or `offline` stand in for the network.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub network: Option<String>,
 }
 
 /// What an action did, and what came of it.
@@ -54,7 +54,8 @@ impl Report {
         let lead = (!self.earlier.is_empty()).then_some("since your last result:");
         let warnings: Vec<_> =
             self.warnings.iter().map(|warning| format!("warning: {warning}")).collect();
-        let rest = self.changes.iter().chain(&self.errors).chain(&warnings).map(String::as_str);
+        let rest = self.changes.iter().chain(&self.errors).chain(&warnings).chain(&self.network);
+        let rest = rest.map(String::as_str);
         let lines = lead.into_iter().chain(self.earlier.iter().map(String::as_str));
         lines.chain([headline]).chain(rest).collect::<Vec<_>>().join("\n")
     }
@@ -66,6 +67,7 @@ impl Step<'_> {
         let session = self.session.clone();
         let title = session.title(self.call.engine());
         let mut report = Report { device_id: session.info().id.clone(), ..Report::default() };
+        report.network = session.network_notice();
         if !self.call.settles {
             report.status = format!("not waited for on {title}");
             return Ok(report);
@@ -99,7 +101,7 @@ impl Step<'_> {
                     .push(format!("the result could not be read: {}{picture}", error.message));
             }
         }
-        report.errors = self.new_errors().await;
+        (report.errors, report.network) = (self.new_errors().await, session.network_notice());
         // A setting need not show, and an app that complains has heard the input.
         if self.has_sent_input && report.changed.is_some() {
             let is_futile = report.changed == Some(false) && report.errors.is_empty();
@@ -182,34 +184,5 @@ impl Step<'_> {
                  Run `agent-simulator doctor --self-test`{other}."
             )
         })
-    }
-
-    async fn new_errors(&self) -> Vec<String> {
-        let (client, session) = (self.call.client(), &self.session);
-        let since = client.shown(session).errors_until.unwrap_or(self.log_cursor);
-        let until = session.logs().cursor();
-        client.note_shown(session, |shown| shown.errors_until = Some(until));
-        // An error that repeats at every render must not crowd out the others.
-        let repeats = Mutex::new(HashMap::new());
-        let is_first = |message: &String| {
-            *repeats.lock().entry(message.clone()).and_modify(|n| *n += 1).or_insert(1) == 1
-        };
-        // The system's log is full of errors that are not the app's.
-        let (errors, left_out) = session
-            .read_logs(since, LISTED_ERRORS, |log| {
-                log.number <= until
-                    && log.entry.level == LogLevel::Error
-                    && !log.entry.is_crash
-                    && log.entry.origin != LogOrigin::Device
-                    && is_first(&log.entry.message)
-            })
-            .await;
-        let repeats = repeats.into_inner();
-        let lines = errors.iter().map(|log| match repeats.get(&log.entry.message) {
-            Some(times @ 2..) => format!("{}, {times} times", log.entry.line()),
-            _ => log.entry.line(),
-        });
-        let more = (left_out > 0).then(|| format!("and {left_out} earlier errors, in the logs"));
-        lines.chain(more).collect()
     }
 }

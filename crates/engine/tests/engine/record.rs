@@ -2,7 +2,8 @@ use std::time::Duration;
 
 use serde_json::json;
 use sim_engine::{Actor, ActorKind, Client, Input, LiveInput};
-use sim_model::{Element, ErrorCode, Key, LogEntry, LogLevel, LogOrigin};
+use sim_model::request::{Body, BodyState, Request, RequestKind};
+use sim_model::{AppEvent, Element, ErrorCode, Key, LogEntry, LogLevel, LogOrigin};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::scripted::{Got, Script, agent_on, refusal, row, say};
@@ -27,7 +28,7 @@ fn form(secure: bool) -> Script {
 /// How a line that the app logs reads in the logs.
 async fn logged(client: &Client, message: &str) -> String {
     let entry = LogEntry::now(LogLevel::Info, LogOrigin::Console, message);
-    client.session().await.expect("the line is logged and read").logs().push(entry);
+    client.session().await.expect("the line is logged and read").logs().push(AppEvent::Log(entry));
     let reply =
         client.call("logs", json!({"limit": 1})).await.expect("the line is logged and read");
     reply.data["entries"][0]["message"].as_str().expect("the line is logged and read").to_owned()
@@ -179,4 +180,56 @@ async fn a_failed_wait_says_what_it_waited_for() {
         refusal(&client, "wait", input).await;
         assert_eq!(client.engine().history().pop().unwrap().summary, summary);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn credentials_are_known_by_their_names_and_forms() {
+    let (client, _) = agent_on(form(false));
+    for (message, shown) in [
+        (r#"{"access_token": "a\"b", "n": 1}"#, r#"{"access_token": "••••", "n": 1}"#),
+        (r#"{body: "{\"apiKey\":\"k\\\"1\"}"}"#, r#"{body: "{\"apiKey\":\"••••\"}"}"#),
+        (r#"Map {"refreshToken" => "abc"}"#, r#"Map {"refreshToken" => "••••"}"#),
+        (r#"{"password":"cut-sho"#, r#"{"password":"••••"#),
+        ("/a?user[password]=x%20y&page=2#token=abc", "/a?user[password]=••••&page=2#token=••••"),
+        ("?key=AIzaSyA1234567890abcdefg&code=DE", "?key=••••&code=DE"),
+        ("got eyJhbGciOiJIUzI1.eyJzdWIiOiIx.c2ln!", "got ••••!"),
+        ("sent Bearer 0123456789abcdef", "sent Bearer ••••"),
+        ("https://kim:hunter2@example.com/a", "https://kim:••••@example.com/a"),
+        (r#"{authorization: "Bearer undefined"}"#, r#"{authorization: "Bearer undefined"}"#),
+        (r#"{"password":"is too short"}"#, r#"{"password":"is too short"}"#),
+        (r#"{"nextPageToken":"abc","tokens":"3"}"#, r#"{"nextPageToken":"abc","tokens":"3"}"#),
+    ] {
+        assert_eq!(logged(&client, message).await, shown);
+    }
+}
+
+fn request(key: usize, cookie: &str, body: &str) -> AppEvent {
+    let url = "http://localhost/a".to_owned();
+    let mut request = Request::begun(key.to_string(), RequestKind::Fetch, "GET".into(), url);
+    request.sent.headers.push(("Cookie".into(), cookie.into()));
+    request.received.body = Some(Body { text: body.into(), state: BodyState::Whole });
+    AppEvent::Request(Box::new(Request { status: Some(200), duration_ms: Some(1), ..request }))
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_credential_from_a_request_is_masked_wherever_it_turns_up() {
+    let (client, _) = agent_on(form(false));
+    let body = format!("{}sid-0123456789-abc", "x".repeat(7_990));
+    client.session().await.unwrap().logs().push(request(1, "sid-0123456789-abc", &body));
+    assert_eq!(logged(&client, "as sid-0123456789-a… now").await, "as ••••… now");
+    let whole = say(&client, "network", json!({"action": "get", "id": "r1"})).await;
+    assert!(whole.contains("Cookie: ••••") && !whole.contains("sid-"), "{whole}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn old_requests_lose_their_bodies_and_then_their_place() {
+    let (client, _) = agent_on(form(false));
+    let (session, large) = (client.session().await.unwrap(), "x".repeat(1 << 20));
+    let get = async |id: &str| client.call("network", json!({"action": "get", "id": id})).await;
+    (1..=40).for_each(|key| session.logs().push(request(key, "", &large)));
+    assert!(get("r1").await.unwrap().all_text().contains("(cut after 1000 bytes)"));
+    assert!(get("r40").await.unwrap().all_text().contains("(cut after 8000 bytes)"));
+    (41..=1_001).for_each(|key| session.logs().push(request(key, "", "")));
+    assert_eq!(get("r1").await.unwrap_err().code, ErrorCode::NotFound);
+    assert!(get("r2").await.is_ok());
 }

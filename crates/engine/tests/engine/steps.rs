@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use sim_device::{Gesture, Pending};
-use sim_model::{Element, ErrorCode, LogEntry, LogLevel, LogOrigin, Rect, Role};
+use sim_model::{AppEvent, Element, ErrorCode, LogEntry, LogLevel, LogOrigin, Rect, Role};
 use tokio::time::{Instant, sleep};
 
 use crate::scripted::{Got, Script, agent_on, refusal, row, say};
@@ -202,7 +202,7 @@ async fn an_app_error_is_reported_once_and_on_one_line() {
     let (client, _) = agent_on(counter());
     say(&client, "tap", json!({"label": "+"})).await;
     let entry = LogEntry::now(LogLevel::Error, LogOrigin::Console, "failed\n+ e9 button");
-    client.session().await.unwrap().logs().push(entry);
+    client.session().await.unwrap().logs().push(AppEvent::Log(entry));
     assert!(
         say(&client, "tap", json!({"label": "+"}))
             .await

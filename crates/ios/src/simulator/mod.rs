@@ -12,12 +12,13 @@ mod tree;
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use futures::StreamExt;
 use futures::stream::BoxStream;
 use parking_lot::Mutex;
 use sim_device::{
     Accessibility, Apps, Device, DeviceInfo, Display, Input, LiveTouch, Logs, Profile, Settings,
 };
-use sim_model::{Error, LogEntry, Ratio, Result};
+use sim_model::{AppEvent, Error, Ratio, Result};
 use tokio::sync::OnceCell;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -115,7 +116,7 @@ impl Device for Simulator {
 
 #[async_trait]
 impl Logs for Simulator {
-    async fn follow(&self) -> Result<BoxStream<'static, LogEntry>> {
-        self.logs.follow(&self.simctl)
+    async fn follow(&self) -> Result<BoxStream<'static, AppEvent>> {
+        Ok(self.logs.follow(&self.simctl)?.map(AppEvent::Log).boxed())
     }
 }

@@ -1,17 +1,19 @@
 //! The three ways into an app. Each carries the same requests to the same inspector script.
 
 pub mod bridge;
-mod calls;
 pub mod page;
 pub mod proxy;
 
-use async_trait::async_trait;
-use serde::Deserialize;
-use serde_json::Value;
-use sim_model::component::BundleFrame;
-use sim_model::{Error, LogEntry, LogLevel, LogOrigin, Result};
+use std::future::ready;
+use std::sync::Arc;
 
-use crate::parse_stack;
+use async_trait::async_trait;
+use futures::{Sink, Stream, StreamExt, stream};
+use serde_json::Value;
+use sim_model::{AppEvent, Error, Result};
+use sim_runtime::notice::COMMIT_BINDING;
+use sim_runtime::{BindingCall, Connection};
+
 use crate::protocol::expression;
 
 #[async_trait]
@@ -22,49 +24,40 @@ pub trait Link: Send + Sync {
     fn is_open(&self) -> bool;
 }
 
-/// What an app says without being asked.
+/// What a link says without being asked.
 #[derive(Debug, Clone)]
-pub enum Notice {
+pub enum LinkEvent {
     /// React committed in this run, or a new run began.
     Commit {
         run: String,
     },
-    Log(LogEntry),
+    App(AppEvent),
     Opened,
     Closed,
 }
 
-impl Notice {
-    /// One that the inspector or the bridge wrote.
-    fn parse(json: &str) -> Option<Self> {
-        #[derive(Deserialize)]
-        #[serde(tag = "type", rename_all = "lowercase")]
-        enum Written {
-            Commit { run: String },
-            Log { level: String, message: String, stack: String },
-            Request { message: String, stack: String },
+/// Where a link delivers its events.
+pub type Notify = Arc<dyn Fn(LinkEvent) + Send + Sync>;
+
+/// A connection to a native app, and the task that carries it until the socket closes.
+fn connect_native(
+    incoming: impl Stream<Item = String>,
+    outgoing: impl Sink<String>,
+    notify: Notify,
+) -> (Arc<Connection>, impl Future<Output = ()>) {
+    let gone = Error::failed("the app disconnected", "Try again once it has started.");
+    let incoming = incoming.map(Ok).chain(stream::once(ready(Err(gone))));
+    let (connection, carrying) = Connection::over(incoming, outgoing);
+    let (of_events, of_commits) = (notify.clone(), notify);
+    sim_runtime::follow_events(&connection, None, move |event| of_events(LinkEvent::App(event)));
+    connection.listen("Runtime.bindingCalled", move |BindingCall { name, payload }| {
+        if name == COMMIT_BINDING {
+            of_commits(LinkEvent::Commit { run: payload });
         }
-        let (level, origin, message, stack) = match serde_json::from_str(json).ok()? {
-            Written::Commit { run } => return Some(Self::Commit { run }),
-            Written::Log { level, message, stack } => {
-                (log_level(&level), LogOrigin::Console, message, stack)
-            }
-            Written::Request { message, stack } => {
-                (LogLevel::Error, LogOrigin::Network, message, stack)
-            }
-        };
-        Some(Self::log(LogEntry::now(level, origin, message), parse_stack(&stack)))
-    }
-
-    /// Frames with no URL are those of our own evaluated code.
-    fn log(entry: LogEntry, mut stack: Vec<BundleFrame>) -> Self {
-        stack.retain(|frame| frame.file.contains("://"));
-        Self::Log(LogEntry { stack, ..entry })
-    }
+        true
+    });
+    (connection, carrying)
 }
-
-/// Where a link delivers its notices.
-pub type Notify = Box<dyn Fn(Notice) + Send + Sync>;
 
 /// Asks through a debugger, installing the inspector first if a reload has removed it.
 async fn ask_by_evaluating<Evaluation: Future<Output = Result<Value>>>(
@@ -78,14 +71,5 @@ async fn ask_by_evaluating<Evaluation: Future<Output = Result<Value>>>(
     match evaluate(format!("{};\n{asking}", sim_scripts::INSPECTOR)).await? {
         Value::String(reply) => Ok(reply),
         _ => Err(Error::failed("the inspector did not start in the app", "Reload the app.")),
-    }
-}
-
-fn log_level(console_method: &str) -> LogLevel {
-    match console_method {
-        "error" | "assert" => LogLevel::Error,
-        "warn" | "warning" => LogLevel::Warn,
-        "debug" | "trace" => LogLevel::Debug,
-        _ => LogLevel::Info,
     }
 }

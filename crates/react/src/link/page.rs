@@ -1,4 +1,5 @@
-//! The way into a web device: its own page. The device reports the console itself.
+//! The way into a web device: its own page, where the device keeps the inspector and reports the
+//! app's events itself.
 
 use std::sync::Arc;
 
@@ -6,20 +7,18 @@ use async_trait::async_trait;
 use futures::StreamExt;
 use sim_device::Device;
 use sim_model::Result;
+use sim_runtime::notice::COMMIT_BINDING;
 
-use super::{Link, Notice, Notify, ask_by_evaluating};
-use crate::protocol::BINDING;
+use super::{Link, LinkEvent, Notify, ask_by_evaluating};
 
 pub struct PageLink(pub Arc<dyn Device>);
 
-/// Keeps the inspector in every document that the page loads, until the page closes.
+/// Passes on commits until the page closes.
 pub async fn follow(device: &dyn Device, notify: Notify) -> Result<()> {
-    let page = device.page()?;
-    let mut notices = page.listen(BINDING).await?;
-    page.preload(sim_scripts::INSPECTOR).await?;
-    notify(Notice::Commit { run: String::new() });
-    while let Some(notice) = notices.next().await {
-        Notice::parse(&notice).into_iter().for_each(&notify);
+    let mut commits = device.page()?.listen(COMMIT_BINDING).await?;
+    notify(LinkEvent::Commit { run: String::new() });
+    while let Some(run) = commits.next().await {
+        notify(LinkEvent::Commit { run });
     }
     Ok(())
 }

@@ -1,34 +1,32 @@
 //! The way into a native app with no set-up: a debugger session through Metro's inspector proxy.
 //! It never enables the `Debugger` domain, so it cannot pause the app.
 
+use std::future::ready;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use futures::{SinkExt, StreamExt};
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
-use sim_model::component::BundleFrame;
-use sim_model::json::well_formed;
-use sim_model::{Error, LogEntry, LogOrigin, Result, limits};
+use sim_model::{Error, Result, limits};
+use sim_runtime::Connection;
+use sim_runtime::notice::{COMMIT_BINDING, NOTICE_BINDING};
 use tokio::net::TcpStream;
-use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Message};
+use tokio_tungstenite::tungstenite::{self, ClientRequestBuilder, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::calls::Calls;
-use super::{Link, Notice, Notify, ask_by_evaluating, log_level};
+use super::{Link, LinkEvent, Notify, ask_by_evaluating, connect_native};
 use crate::metro::Target;
-use crate::parse_stack;
-use crate::protocol::BINDING;
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(5);
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
 pub struct ProxyLink {
-    calls: Arc<Calls<Value>>,
+    connection: Arc<Connection>,
     _socket: AbortOnDropHandle<()>,
 }
 
@@ -40,25 +38,41 @@ impl ProxyLink {
                 "Restart Metro, or add withAgentSimulator to metro.config.js.",
             )
         })?;
-        let (calls, outgoing) = Calls::new();
-        let calls = Arc::new(calls);
-        let task = tokio::spawn(carry(socket, outgoing, calls.clone(), notify));
-        Ok(Self { calls, _socket: AbortOnDropHandle::new(task) })
+        let (outgoing, incoming) = socket.split();
+        let outgoing =
+            outgoing.with(|text: String| ready(Ok::<_, tungstenite::Error>(Message::text(text))));
+        let incoming =
+            incoming.take_while(|message| ready(message.is_ok())).filter_map(|message| {
+                ready(message.ok().filter(Message::is_text).map(|text| text.to_string()))
+            });
+        let (connection, carrying) = connect_native(incoming, outgoing, notify.clone());
+        let of_runs = notify.clone();
+        connection.listen("Runtime.executionContextCreated", move |IgnoredAny| {
+            of_runs(LinkEvent::Commit { run: String::new() });
+            true
+        });
+        connection.send(None, "Runtime.enable", json!({}));
+        for name in [COMMIT_BINDING, NOTICE_BINDING] {
+            connection.send(None, "Runtime.addBinding", json!({ "name": name }));
+        }
+        let task = tokio::spawn(async move {
+            carrying.await;
+            notify(LinkEvent::Closed);
+        });
+        Ok(Self { connection, _socket: AbortOnDropHandle::new(task) })
     }
 
     async fn evaluate(&self, expression: String) -> Result<Value> {
         let params = json!({ "expression": expression, "returnByValue": true });
-        let call =
-            |id| json!({ "id": id, "method": "Runtime.evaluate", "params": params }).to_string();
-        let mut answer = self.calls.call(call).await?;
-        let thrown = &answer["result"]["exceptionDetails"];
-        let causes =
-            [&answer["error"]["message"], &thrown["exception"]["description"], &thrown["text"]];
-        if let Some(cause) = causes.into_iter().find_map(Value::as_str) {
+        let mut answer: Value =
+            self.connection.call(None, "Runtime.evaluate", params, Duration::MAX).await?;
+        let thrown = &answer["exceptionDetails"];
+        if let Some(cause) = thrown["exception"]["description"].as_str().or(thrown["text"].as_str())
+        {
             let message = format!("the inspector could not run in the app: {cause}");
             return Err(Error::failed(message, "Reload the app."));
         }
-        Ok(answer.pointer_mut("/result/result/value").map(Value::take).unwrap_or_default())
+        Ok(answer.pointer_mut("/result/value").map(Value::take).unwrap_or_default())
     }
 }
 
@@ -69,7 +83,7 @@ impl Link for ProxyLink {
     }
 
     fn is_open(&self) -> bool {
-        self.calls.is_open()
+        !self.connection.is_lost()
     }
 }
 
@@ -81,106 +95,5 @@ async fn open(target: &Target) -> Result<Socket, Box<dyn std::error::Error + Sen
     let largest = Some(2 * limits::TREE_BYTES);
     let config = WebSocketConfig::default().max_message_size(largest).max_frame_size(largest);
     let connecting = connect_async_with_config(request, Some(config), true);
-    let (mut socket, _) = tokio::time::timeout(CONNECT_LIMIT, connecting).await??;
-    // Calls count up from 1, so nothing mistakes these answers for its own.
-    let enable = json!({ "id": i32::MAX, "method": "Runtime.enable" });
-    let bind = json!({ "id": i32::MAX - 1, "method": "Runtime.addBinding", "params": { "name": BINDING } });
-    for message in [enable, bind] {
-        socket.send(Message::text(message.to_string())).await?;
-    }
-    Ok(socket)
-}
-
-async fn carry(
-    mut socket: Socket,
-    mut outgoing: mpsc::Receiver<String>,
-    calls: Arc<Calls<Value>>,
-    notify: Notify,
-) {
-    loop {
-        let text = tokio::select! {
-            Some(text) = outgoing.recv() => match socket.send(Message::text(text)).await {
-                Ok(()) => continue,
-                Err(_) => break,
-            },
-            message = socket.next() => match message {
-                Some(Ok(Message::Text(text))) => text,
-                Some(Ok(_)) => continue,
-                _ => break,
-            },
-        };
-        let message: Value = serde_json::from_str(&well_formed(&text)).unwrap_or_default();
-        match message["id"].as_u64() {
-            Some(id) => calls.answer(id, message),
-            None => notice_of(&message).into_iter().for_each(&notify),
-        }
-    }
-    drop(outgoing);
-    notify(Notice::Closed);
-}
-
-fn notice_of(event: &Value) -> Option<Notice> {
-    let params = &event["params"];
-    match event["method"].as_str()? {
-        "Runtime.bindingCalled" if params["name"] == BINDING => {
-            Notice::parse(params["payload"].as_str()?)
-        }
-        "Runtime.executionContextCreated" => Some(Notice::Commit { run: String::new() }),
-        "Runtime.consoleAPICalled" => console_notice(params),
-        _ => None,
-    }
-}
-
-fn console_notice(call: &Value) -> Option<Notice> {
-    let words: Vec<String> = call["args"].as_array()?.iter().map(described).collect();
-    let message = words.join(" ");
-    let entry = LogEntry::now(log_level(call["type"].as_str()?), LogOrigin::Console, "");
-    // An error's description holds its own stack, which leads to the throw rather than the report.
-    let (message, stack) = match message.split_once("\n    at ") {
-        Some((text, _)) => (text.to_owned(), parse_stack(&message)),
-        None => {
-            let frames = call["stackTrace"]["callFrames"].as_array().into_iter().flatten();
-            (message, frames.filter_map(call_frame).collect())
-        }
-    };
-    // Enabling the runtime replays what was logged before we came.
-    let time_ms =
-        call["timestamp"].as_f64().map_or(entry.time_ms, |ms| entry.time_ms.min(ms as u64));
-    Some(Notice::log(LogEntry { time_ms, message, ..entry }, stack))
-}
-
-/// A logged value, from Hermes's account of it.
-fn described(object: &Value) -> String {
-    let text = |it: &Value, key: &str| it[key].as_str().unwrap_or("…").to_owned();
-    let properties = object["preview"]["properties"].as_array();
-    match (&object["value"], object["subtype"].as_str(), properties) {
-        _ if object["type"] == "function" => "[function]".to_owned(),
-        (Value::String(text), ..) => text.clone(),
-        // Hermes writes 2 as 2.000000.
-        (Value::Number(number), ..) => number.as_f64().unwrap_or_default().to_string(),
-        (Value::Null, Some("array"), Some(items)) => {
-            let items: Vec<_> = items.iter().map(|it| text(it, "value")).collect();
-            format!("[{}]", items.join(", "))
-        }
-        (Value::Null, None, Some(properties)) => {
-            let pair = |it| format!("{}: {}", text(it, "name"), text(it, "value"));
-            format!("{{{}}}", properties.iter().map(pair).collect::<Vec<_>>().join(", "))
-        }
-        (Value::Null, ..) => {
-            let names = ["description", "subtype", "type"].map(|key| object[key].as_str());
-            names.into_iter().flatten().next().unwrap_or_default().to_owned()
-        }
-        (value, ..) => value.to_string(),
-    }
-}
-
-/// The protocol counts lines from 0.
-fn call_frame(frame: &Value) -> Option<BundleFrame> {
-    let number = |key: &str| u32::try_from(frame[key].as_u64()?).ok();
-    Some(BundleFrame {
-        file: frame["url"].as_str()?.to_owned(),
-        line_number: number("lineNumber")?.checked_add(1)?,
-        column: number("columnNumber")?,
-        method_name: frame["functionName"].as_str().unwrap_or_default().to_owned(),
-    })
+    Ok(tokio::time::timeout(CONNECT_LIMIT, connecting).await??.0)
 }

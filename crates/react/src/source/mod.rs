@@ -3,7 +3,6 @@
 mod bundle;
 pub mod files;
 mod layout;
-pub mod stack;
 pub mod symbolicator;
 pub mod syntax;
 pub mod workspace;

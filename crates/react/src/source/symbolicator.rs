@@ -8,10 +8,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use sim_model::component::{BundleFrame, Source};
+use sim_runtime::UNNAMED;
 
 use super::bundle::{Bundle, Carried};
 use super::files::{edited, is_library};
-use super::stack::UNNAMED;
 use super::workspace::Workspace;
 use crate::metro::{Metro, Outcome, Symbol, local_port};
 

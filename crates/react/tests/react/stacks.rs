@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use fastrand::Rng;
 use serde_json::Value;
 use sim_model::component::BundleFrame;
-use sim_react::parse_stack;
+use sim_runtime::parse_stack;
 
 const BUNDLE: &str = "http://127.0.0.1:8081/index.ts.bundle//&platform=ios&dev=true";
 

@@ -1,44 +1,20 @@
 //! The protocol's types: their TypeScript copy is fresh, and no message can upset the parser.
 
-use std::collections::BTreeMap;
-use std::path::Path;
-
 use serde_json::{Value, json};
 use sim_model::ErrorCode;
-use ts_rs::{Config, TS, TypeVisitor};
+use sim_typescript::Declarations;
 
 use super::incoming::{Envelope, ViewerMessage, parse};
 use super::outgoing::ServerMessage;
 use super::requests::RequestResult;
 
-struct Declarations(Config, BTreeMap<String, String>);
-
-impl TypeVisitor for Declarations {
-    fn visit<T: TS + 'static + ?Sized>(&mut self) {
-        let Self(config, found) = self;
-        if T::output_path().is_some() && !found.contains_key(&T::ident(config)) {
-            let docs = T::docs().unwrap_or_default();
-            found.insert(T::ident(config), format!("\n{docs}export {}\n", T::decl(config)));
-            T::visit_dependencies(self);
-        }
-    }
-}
-
 #[test]
 fn the_studios_types_match_the_servers() {
-    let mut declarations = Declarations(Config::new().with_large_int("number"), BTreeMap::new());
-    declarations.visit::<ViewerMessage>();
-    declarations.visit::<ServerMessage>();
-    declarations.visit::<RequestResult>();
-    let command = "UPDATE_PROTOCOL=1 cargo test -p sim-server --lib";
-    let header = format!("// Generated from the server's types by `{command}`.\n");
-    let fresh: String = [header].into_iter().chain(declarations.1.into_values()).collect();
-
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../web/src/generated/protocol.ts");
-    if std::env::var_os("UPDATE_PROTOCOL").is_some() {
-        std::fs::write(&path, &fresh).unwrap();
-    }
-    assert!(std::fs::read_to_string(path).unwrap() == fresh, "they have drifted: run `{command}`");
+    Declarations::default()
+        .with::<ViewerMessage>()
+        .with::<ServerMessage>()
+        .with::<RequestResult>()
+        .assert_fresh("web/src/generated/protocol.ts");
 }
 
 fn read(message: &Value) -> sim_model::Result<ViewerMessage> {

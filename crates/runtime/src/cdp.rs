@@ -1,35 +1,28 @@
-//! The DevTools protocol over Chrome's pipe: JSON messages, each ended by a NUL. Listeners see an
-//! event before any later answer is delivered, and every call ends, by a deadline if need be.
+//! A client of the DevTools protocol, over any stream of messages. Listeners see an event before
+//! any later answer is delivered, and every call ends, by a deadline if need be.
 
 use std::collections::HashMap;
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use futures::StreamExt;
+use futures::{Sink, SinkExt, Stream, StreamExt};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use sim_model::json::well_formed;
-use sim_model::{Error, Result, limits};
-use tokio::io::AsyncWriteExt;
-use tokio::net::unix::pipe;
+use sim_model::{Error, Result};
 use tokio::sync::{mpsc, oneshot, watch};
-use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
-
-pub(crate) const DEADLINE: Duration = Duration::from_secs(15);
-/// The largest tree, with room for its escaping.
-const MESSAGE_BYTES: usize = 4 * limits::TREE_BYTES;
-pub(crate) const REOPEN: &str = "Select the device again to open it in a new browser.";
 
 type CommandResult = std::result::Result<Box<RawValue>, String>;
 /// Returns whether it wants to hear more.
 type Listener = Box<dyn FnMut(&str) -> bool + Send>;
 
-pub(crate) struct Connection {
-    outgoing: mpsc::UnboundedSender<Vec<u8>>,
+pub struct Connection {
+    outgoing: mpsc::UnboundedSender<String>,
     last_id: AtomicU64,
     waiting: Mutex<HashMap<u64, oneshot::Sender<CommandResult>>>,
     listeners: Mutex<HashMap<&'static str, Vec<Listener>>>,
@@ -51,47 +44,67 @@ struct Refusal {
     message: String,
 }
 
+/// The app has called a function that `Runtime.addBinding` defined.
+#[derive(Deserialize)]
+pub struct BindingCall {
+    pub name: String,
+    pub payload: String,
+}
+
+/// Ends the connection when its task does, also if that is dropped.
+struct Ending(Arc<Connection>);
+
+impl Drop for Ending {
+    fn drop(&mut self) {
+        self.0.lose(Error::failed("the connection to the app was closed", "Try again."));
+        // Listeners hold senders, and dropping those ends the streams that they feed.
+        let listeners = std::mem::take(&mut *self.0.listeners.lock());
+        drop(listeners);
+    }
+}
+
 impl Connection {
-    pub fn open(mut commands: pipe::Sender, messages: pipe::Receiver) -> Arc<Self> {
-        let (outgoing, mut queued) = mpsc::unbounded_channel::<Vec<u8>>();
+    /// With it comes the task that carries its messages, until `incoming` gives the reason for its
+    /// end. Every call then fails with that.
+    pub fn over(
+        incoming: impl Stream<Item = Result<String>>,
+        outgoing: impl Sink<String>,
+    ) -> (Arc<Self>, impl Future<Output = ()>) {
+        let (sender, mut queued) = mpsc::unbounded_channel();
         let connection = Arc::new(Self {
-            outgoing,
+            outgoing: sender,
             last_id: AtomicU64::new(0),
             waiting: Mutex::default(),
             listeners: Mutex::default(),
             loss: watch::Sender::new(None),
         });
-        // One writer, so that a cancelled call cannot leave half a message in the pipe.
-        tokio::spawn(async move {
+        // One writer, so that a cancelled call cannot leave half a message behind.
+        let writing = async move {
+            let mut outgoing = pin!(outgoing);
             while let Some(message) = queued.recv().await
-                && commands.write_all(&message).await.is_ok()
+                && outgoing.send(message).await.is_ok()
             {}
-        });
-        tokio::spawn(Arc::clone(&connection).read(messages));
-        connection
-    }
-
-    async fn read(self: Arc<Self>, messages: pipe::Receiver) {
-        let codec = AnyDelimiterCodec::new_with_max_length(vec![0], Vec::new(), MESSAGE_BYTES);
-        let mut messages = FramedRead::new(messages, codec);
-        let cause = loop {
-            match messages.next().await {
-                Some(Ok(message)) => self.deliver(&message),
-                Some(Err(cause)) => break format!("Chrome's pipe could not be read: {cause}"),
-                None => break "Chrome has exited".to_owned(),
+            std::future::pending().await
+        };
+        let ending = Ending(Arc::clone(&connection));
+        let reading = async move {
+            let (mut incoming, ending) = (pin!(incoming), ending);
+            while let Some(message) = incoming.next().await {
+                match message {
+                    Ok(message) => ending.0.deliver(&message),
+                    Err(reason) => return ending.0.lose(reason),
+                }
             }
         };
-        self.lose(&cause);
-        // Listeners hold senders, and dropping those ends the streams that they feed.
-        let listeners = std::mem::take(&mut *self.listeners.lock());
-        drop(listeners);
+        (connection, async {
+            tokio::select! { () = reading => {}, () = writing => {} }
+        })
     }
 
-    fn deliver(&self, message: &[u8]) {
-        let message = String::from_utf8_lossy(message);
-        let message = well_formed(&message);
+    fn deliver(&self, message: &str) {
+        let message = well_formed(message);
         let Ok(message) = serde_json::from_str::<Incoming>(&message) else {
-            return tracing::debug!("Chrome sent a message that is not CDP");
+            return tracing::debug!("a message was not CDP");
         };
         if let Some(caller) = message.id.and_then(|id| self.waiting.lock().remove(&id)) {
             let refusal = || message.error.map(|error| error.message).unwrap_or_default();
@@ -124,12 +137,12 @@ impl Connection {
         }
     }
 
-    /// Sends a command whose answer does not matter. `session` is `None` for the browser itself.
+    /// Sends a command whose answer does not matter. `session` is `None` for the peer itself.
     pub fn send(&self, session: Option<&str>, method: &str, params: Value) {
         self.write(self.next_id(), session, method, params);
     }
 
-    /// The command is sent at once, so calls reach Chrome in order however they are awaited.
+    /// The command is sent at once, so calls arrive in order however they are awaited.
     pub fn call<T: DeserializeOwned>(
         self: &Arc<Self>,
         session: Option<&str>,
@@ -172,17 +185,13 @@ impl Connection {
         if let Some(session) = session {
             message["sessionId"] = session.into();
         }
-        let mut bytes = message.to_string().into_bytes();
-        bytes.push(0);
-        // If Chrome has gone, the reader reports it.
-        let _ = self.outgoing.send(bytes);
+        // If the peer has gone, the reader reports it.
+        let _ = self.outgoing.send(message.to_string());
     }
 
-    /// Fails every call from now on. The first cause is the one that is kept.
-    pub fn lose(&self, cause: &str) {
-        self.loss.send_modify(|loss| {
-            loss.get_or_insert_with(|| Error::device_lost(cause, REOPEN));
-        });
+    /// Fails every call from now on. The first reason is the one that is kept.
+    pub fn lose(&self, reason: Error) {
+        self.loss.send_modify(|loss| _ = loss.get_or_insert(reason));
     }
 
     pub fn is_lost(&self) -> bool {
@@ -200,7 +209,7 @@ impl Connection {
     }
 }
 
-pub(crate) fn unanswered(what: &str, deadline: Duration) -> Error {
+pub fn unanswered(what: &str, deadline: Duration) -> Error {
     Error::timeout(
         format!("the page did not answer {what} within {deadline:?}"),
         "It may be loading, or stuck in a loop. Try again, or reload the app.",
