@@ -105,7 +105,7 @@ fn value_length(rest: &str, quote: Option<&str>) -> usize {
     };
     let is_closing = |(at, _): &(usize, &str)| {
         let backslashes = rest[..*at].len() - rest[..*at].trim_end_matches('\\').len();
-        backslashes % (2 * quote.len()) == 0
+        backslashes.is_multiple_of(2 * quote.len())
     };
     rest.match_indices(quote).find(is_closing).map_or(rest.len(), |(at, _)| at)
 }
