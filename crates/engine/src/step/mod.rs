@@ -43,6 +43,7 @@ enum Phase {
     /// `so_far` sums up the rounds before this one.
     Acting {
         watch: settle::Watch,
+        since: Instant,
         so_far: Settled,
     },
     /// `after` is the screen since, once it has been read.
@@ -160,7 +161,7 @@ impl<'a> Step<'a> {
             let _ = self.look().await;
         }
         let watch = settle::Watch::start(&self.session, self.call.settles).await;
-        self.phase = Phase::Acting { watch, so_far };
+        self.phase = Phase::Acting { watch, since: Instant::now(), so_far };
     }
 }
 

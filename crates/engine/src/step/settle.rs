@@ -17,6 +17,7 @@ const QUIET: Duration = Duration::from_millis(250);
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Settled {
+    /// From the start of the input or the launch, which may itself have waited for the app.
     pub took: Duration,
     /// What was still going on at the limit.
     pub unfinished: Option<String>,
@@ -54,13 +55,13 @@ impl Step<'_> {
 
     pub async fn settle_within(&mut self, limit: Duration) -> Result<Settled> {
         let (session, started) = (self.session.clone(), Instant::now());
-        let (watch, so_far) = match std::mem::replace(&mut self.phase, Phase::Looking) {
+        let (watch, since, so_far) = match std::mem::replace(&mut self.phase, Phase::Looking) {
             Phase::Looking => return Ok(Settled::default()),
             Phase::Settled { settled, after } => {
                 self.phase = Phase::Settled { settled: settled.clone(), after };
                 return Ok(settled);
             }
-            Phase::Acting { watch, so_far } => (watch, so_far),
+            Phase::Acting { watch, since, so_far } => (watch, since, so_far),
         };
         let waiting = async {
             let (motion, input) = match watch {
@@ -80,7 +81,7 @@ impl Step<'_> {
             session.note_rest();
         }
         let settled = Settled {
-            took: so_far.took + started.elapsed(),
+            took: so_far.took + since.elapsed(),
             unfinished,
             picture_changed: picture_changed || so_far.picture_changed,
         };

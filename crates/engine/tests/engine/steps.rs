@@ -283,3 +283,10 @@ async fn scrolling_starts_beside_an_inner_list() {
     let [Got::Gesture(Gesture::Drag { from, to, .. })] = device.got()[..] else { panic!() };
     assert_eq!((from.x(), to.x()), (0.1, 0.1));
 }
+
+#[tokio::test(start_paused = true)]
+async fn the_time_that_a_result_gives_includes_the_wait_for_the_input() {
+    let (client, _) = agent_on(Script { input_delay: Duration::from_secs(3), ..counter() });
+    let answer = say(&client, "tap", json!({"label": "+"})).await;
+    assert!(answer.contains("settled in 3020 ms"), "{answer}");
+}
