@@ -1,9 +1,9 @@
 //! Finds Chrome, and runs it headless on a throwaway profile with its own networking off.
 
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
+use std::{fs, io};
 
 use serde::Deserialize;
 use serde_json::json;
@@ -86,6 +86,7 @@ fn in_mac_app(toolbox: &Toolbox, bundle: &Path) -> Option<Program> {
 pub(crate) struct Browser {
     child: Child,
     _profile: TemporaryFolder,
+    _socket_folder: Option<TemporaryFolder>,
     _place: OwnedSemaphorePermit,
     pub connection: Arc<Connection>,
     /// Such as `156.0.8078.159`.
@@ -126,7 +127,15 @@ impl Browser {
         match connection.call(None, "Browser.getVersion", json!({}), START_DEADLINE).await {
             Ok(Version { product }) => {
                 let version = product.rsplit('/').next().unwrap_or_default().to_owned();
-                Ok(Self { child, _profile: profile, _place: place, connection, version })
+                let _socket_folder = socket_folder(profile.path());
+                Ok(Self {
+                    child,
+                    _profile: profile,
+                    _socket_folder,
+                    _place: place,
+                    connection,
+                    version,
+                })
             }
             Err(_) => {
                 drop(child);
@@ -136,11 +145,23 @@ impl Browser {
         }
     }
 
-    /// Lets Chrome remove its lock and socket files, which lie outside the profile.
+    /// Lets Chrome remove whatever else it has put outside the profile.
     pub async fn close(mut self) {
         self.connection.send(None, "Browser.close", json!({}));
         if timeout(EXIT_GRACE, self.child.wait()).await.is_err() {
             let _ = self.child.stop(Duration::ZERO).await;
         }
     }
+}
+
+/// Chrome keeps a socket in a temporary folder of its own, and links to it from the profile. Moving
+/// that folder into the profile would pass the limit on a socket's path, which is about 100 bytes.
+fn socket_folder(profile: &Path) -> Option<TemporaryFolder> {
+    let socket = fs::read_link(profile.join("SingletonSocket")).ok()?;
+    let folder = socket.parent().filter(|folder| folder.is_absolute())?;
+    let is_chromes = |file: io::Result<fs::DirEntry>| {
+        file.is_ok_and(|file| file.file_name().as_encoded_bytes().starts_with(b"Singleton"))
+    };
+    let holds_nothing_else = socket.exists() && fs::read_dir(folder).ok()?.all(is_chromes);
+    holds_nothing_else.then(|| TemporaryFolder::adopt(folder.into()).ok())?
 }

@@ -11,7 +11,12 @@ pub struct TemporaryFolder(PathBuf);
 
 impl TemporaryFolder {
     pub fn with_prefix(prefix: &str) -> io::Result<Self> {
-        let folder = Self(TempDir::with_prefix(prefix)?.keep());
+        Self::adopt(TempDir::with_prefix(prefix)?.keep())
+    }
+
+    /// For one that the child made for itself.
+    pub fn adopt(path: PathBuf) -> io::Result<Self> {
+        let folder = Self(path);
         watchdog::watch_folder(folder.path())?;
         Ok(folder)
     }
@@ -24,7 +29,7 @@ impl TemporaryFolder {
 impl Drop for TemporaryFolder {
     fn drop(&mut self) {
         // A child that is still dying may get in the way, and then the watchdog removes it later.
-        if std::fs::remove_dir_all(&self.0).is_ok() {
+        if std::fs::remove_dir_all(&self.0).is_ok() || !self.0.exists() {
             watchdog::forget_folder(&self.0);
         }
     }

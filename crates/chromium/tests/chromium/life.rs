@@ -171,3 +171,21 @@ async fn a_page_that_never_yields_is_reported_and_reloading_rescues_it() {
     }
     rig.close().await;
 }
+
+#[tokio::test]
+async fn a_loop_at_load_fails_the_load_at_its_limit_and_another_page_still_opens() {
+    let rig = Rig::with_body("<script>if (location.search) for (;;);</script>").await;
+    let (apps, looping) = (rig.device.apps().unwrap(), format!("{}/?loop", rig.url));
+    // Once the page is known to be stuck, Chrome has nothing more to say, so the clock can jump.
+    let skip_the_wait = async {
+        let tree = || rig.device.accessibility().unwrap().tree();
+        while !tree().await.is_err_and(|error| error.message.contains("without a pause")) {}
+        tokio::time::pause();
+    };
+    let (opened, ()) = tokio::join!(apps.open_url(&looping), skip_the_wait);
+    tokio::time::resume();
+    assert_eq!(opened.unwrap_err().message, "the page's script ran for 30s as it loaded");
+    apps.open_url(&rig.url).await.unwrap();
+    assert_eq!(rig.out().await, "ready");
+    rig.close().await;
+}
