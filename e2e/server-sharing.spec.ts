@@ -56,7 +56,12 @@ test("outside any project, the only server is joined and named", async ({ serve,
   expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("ambiguous") });
   for (const { url } of [first, second]) expect(refused.stderr).toContain(url);
   expect(await reached(agent), "an agent stays where it is").toBe(first.url);
-  expect([first.url, second.url]).not.toContain(await reached(await connect({ env })));
+  const newcomer = await connect({ env });
+  const told = (await newcomer.call("sim_info")).texts.at(-1);
+  const own = await reached(newcomer);
+  expect([first.url, second.url]).not.toContain(own);
+  expect(told).toContain(`Started another server, at ${own}, because 2 servers are running`);
+  for (const { url } of [first, second]) expect(told).toContain(url);
 });
 
 test("a repository's root reaches its one app, but no copy of itself", async ({ serve }) => {

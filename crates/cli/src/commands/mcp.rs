@@ -8,13 +8,15 @@ use std::time::Duration;
 use async_trait::async_trait;
 use clap::Args;
 use serde_json::Value;
-use sim_model::Result;
+use sim_model::{ErrorCode, Result};
 use sim_server::{ActionResult, Actions, Content};
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
 
 use crate::assembly::EngineOptions;
-use crate::link::{Address, Chosen, Lease, Place, Remote, Unanswered, registry, shared_server};
+use crate::link::{
+    Address, Chosen, Lease, Place, Remote, URL_VARIABLE, Unanswered, registry, shared_server,
+};
 use crate::{print, signals};
 
 /// How long a server that is not answering is given to come back.
@@ -51,7 +53,7 @@ struct Attachment {
     options: EngineOptions,
     remote: Remote,
     lease: Mutex<Option<Lease>>,
-    /// Which server was joined, until a result has told the agent.
+    /// Which server was joined or started, until a result has told the agent.
     notice: parking_lot::Mutex<Option<String>>,
 }
 
@@ -73,7 +75,19 @@ impl Attachment {
         let _starting = tokio::task::spawn_blocking(registry::lock_starting).await;
         let (address, notice) = match self.place.server() {
             Ok(Chosen { entry, notice }) => (entry.address, notice),
-            Err(_) => (shared_server::start(&self.program, &self.options).await?, None),
+            Err(refusal) => {
+                let own = shared_server::start(&self.program, &self.options).await?;
+                let notice = (refusal.code == ErrorCode::Ambiguous).then(|| {
+                    format!(
+                        "Started another server, at {}, because {}:\n  {}\nTo join one of them, \
+                         give `mcp` its folder with --project, or its address in {URL_VARIABLE}.",
+                        own.url,
+                        refusal.message,
+                        refusal.evidence.join("\n  ")
+                    )
+                });
+                (own, notice)
+            }
         };
         print::note(format_args!("agent-simulator is at {}", address.url));
         notice.iter().for_each(print::note);
