@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openViewer } from "./studio/socket.ts";
 import { listen } from "./support/http.ts";
+import { servePage } from "./support/page.ts";
 import { temporaryFolder } from "./support/paths.ts";
 import { until } from "./support/process.ts";
 import { cli, startServer } from "./support/product.ts";
@@ -115,4 +116,21 @@ test("a secret is in no reply, message, log or file, however it was typed", asyn
   expect(leaks).toEqual([]);
   await server.stop();
   page.stop();
+});
+
+test("a password that is edited in the middle is masked whole", async ({ serve }) => {
+  // The selection stands for a drag over part of the field.
+  const page = await servePage(
+    `${PAGE}<script>word.onclick = () => word.setSelectionRange(3, 7)</script>`,
+  );
+  const server = await serve({ device: page.device });
+  await server.act("fill", { label: "Password", text: "QWXZJKVQXJ" });
+  await server.act("key", { keycode: 43 });
+  for (const text of ["77", "KK9Z", "3"]) {
+    await server.act("tap", { label: "Password" });
+    await server.act("type", { text });
+    const { text: result } = await server.act("tap", { label: "Send" });
+    expect(result).toContain("Echo •••• | •••• | value=•••• | ••••");
+  }
+  page.close();
 });

@@ -1,10 +1,12 @@
 //! Scripts run in the page's main world, where the app's own globals are.
 
+use std::time::Duration;
+
 use async_trait::async_trait;
 use futures::StreamExt;
 use futures::stream::BoxStream;
 use serde_json::{Value, json};
-use sim_device::Page;
+use sim_device::{Blockage, Page};
 use sim_model::Result;
 use sim_runtime::BindingCall;
 use tokio::sync::mpsc::{self, error::TrySendError};
@@ -15,6 +17,8 @@ use crate::tab::Tab;
 
 /// Past this many unheard messages, a page that floods its listener loses the newest.
 const BACKLOG: usize = 1024;
+/// A shorter silence is an ordinary render.
+const LONG_SCRIPT: Duration = Duration::from_secs(1);
 
 #[async_trait]
 impl Page for Tab {
@@ -47,5 +51,12 @@ impl Page for Tab {
         });
         self.done_or_queued(self.run("Runtime.addBinding", json!({ "name": name }))).await?;
         Ok(ReceiverStream::new(receiver).boxed())
+    }
+
+    fn blockage(&self) -> Option<Blockage> {
+        match self.open_question() {
+            Some(open) => Some(Blockage::Question { number: open.number, quoted: open.quoted() }),
+            None => Some(self.silence()).filter(|it| *it >= LONG_SCRIPT).map(Blockage::Script),
+        }
     }
 }

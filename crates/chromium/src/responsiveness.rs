@@ -61,7 +61,7 @@ impl Tab {
         });
     }
 
-    fn silence(&self) -> Duration {
+    pub fn silence(&self) -> Duration {
         // Chrome holds every command while a navigation waits for its server.
         let is_held = self.is_asking() || self.is_between_documents();
         let mut state = self.responsiveness.lock();

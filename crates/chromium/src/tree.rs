@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use serde::Deserialize;
-use sim_device::Accessibility;
+use sim_device::{Accessibility, FocusedText};
 use sim_model::{
     Checked, Element, Error, Knowledge, Ratio, Rect, Result, Role, Scrolling, Tree, TreeBuilder,
     limits,
@@ -120,6 +120,12 @@ impl Accessibility for WebDevice {
         let script = format!("__agentSimulatorAccessibility.controlAt({}, {})", at.x(), at.y());
         let row: Option<Row> = self.tab.until_asked(self.tab.query(&script)).await?;
         Ok(row.map(|row| row.into_element(self.handles.first())))
+    }
+
+    async fn focused_text(&self) -> Result<Option<FocusedText>> {
+        let parts: Option<[String; 3]> =
+            self.tab.query("__agentSimulatorAccessibility.focusedText()").await?;
+        Ok(parts.map(|[before, selected, after]| FocusedText { before, selected, after }))
     }
 }
 

@@ -23,6 +23,6 @@ pub use device::{Device, Profile, lacking};
 pub use display::{Codec, Display, Frame, FrameData, PixelFormat, StreamRequest, VideoStream};
 pub use gesture::Gesture;
 pub use input::{Input, LiveTouch, Touch, TouchPhase};
-pub use observe::{Accessibility, Activity, Logs, Page, Pending};
+pub use observe::{Accessibility, Activity, Blockage, FocusedText, Logs, Page, Pending};
 pub use providers::{Provider, Providers};
 pub use settings::{Appearance, PermissionChange, Setting, SettingKind, Settings, TextSize};

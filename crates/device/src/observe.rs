@@ -16,6 +16,19 @@ pub trait Accessibility: Send + Sync {
     async fn element_at(&self, _at: Ratio) -> Result<Option<Element>> {
         Ok(None)
     }
+
+    /// What the focused field holds, even if it is secure, so that it can be masked. `None` when
+    /// the route cannot tell.
+    async fn focused_text(&self) -> Result<Option<FocusedText>> {
+        Ok(None)
+    }
+}
+
+/// A field's text, split at its selection. It has no `Debug`, since it may be a password.
+pub struct FocusedText {
+    pub before: String,
+    pub selected: String,
+    pub after: String,
 }
 
 #[async_trait]
@@ -39,6 +52,17 @@ pub trait Page: Send + Sync {
 
     /// Defines a global function `name` in every document, and yields each string passed to it.
     async fn listen(&self, name: &str) -> Result<BoxStream<'static, String>>;
+
+    /// What is known to keep the page from running now. It asks the page nothing.
+    fn blockage(&self) -> Option<Blockage>;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Blockage {
+    /// A `confirm`, a `prompt` or a leave-page question. `number` tells it from its repeats.
+    Question { number: u32, quoted: String },
+    /// The page's own script, which has run for this long without a pause.
+    Script(Duration),
 }
 
 /// Work that the app has begun and not finished.

@@ -19,6 +19,15 @@ export function focusedField(): FocusedField {
   return is(element, "input") ? "single-line" : "multi-line";
 }
 
+/** Before, in and after the selection. The server asks it of a secure field, in order to mask it. */
+export function focusedText(): [string, string, string] | null {
+  const element = focusedElement();
+  if (!element || !(is(element, "input") || is(element, "textarea"))) return null;
+  const { value, selectionStart: start, selectionEnd: end } = element;
+  if (start === null || end === null) return null;
+  return [value.slice(0, start), value.slice(start, end), value.slice(end)];
+}
+
 export function blurFocusedField() {
   const element = focusedElement();
   if (element && isField(roleOf(element))) (element as HTMLElement).blur();

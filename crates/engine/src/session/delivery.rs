@@ -102,7 +102,7 @@ impl Session {
         let (started, hit, screen) = (Instant::now(), self.hit_by(&input), self.latest());
         let is_current = self.has_read_lately() && (hit.is_some() || !self.may_focus_have_moved());
         let mut sent = SentInput::new(input, hit, screen);
-        self.note_typing(&mut sent, is_current);
+        self.note_typing(&mut sent, is_current).await;
         let outcome = self.deliver(&sent.input).await;
         self.report_live(owner, sent, started, outcome.err());
     }

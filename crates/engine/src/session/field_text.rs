@@ -1,5 +1,6 @@
-//! What a field holds, going by the keys that it was sent. A secure field never says.
+//! What a field holds, going by the keys that it was sent.
 
+use sim_device::FocusedText;
 use sim_model::{Key, KeyPress};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,16 +33,42 @@ impl<'a> Edit<'a> {
 #[derive(Default)]
 pub(super) struct FieldText {
     before_caret: String,
+    selected: String,
     after_caret: String,
 }
 
+impl From<FocusedText> for FieldText {
+    fn from(FocusedText { before, selected, after }: FocusedText) -> Self {
+        Self { before_caret: before, selected, after_caret: after }
+    }
+}
+
 impl FieldText {
-    pub fn text(&self) -> String {
-        format!("{}{}", self.before_caret, self.after_caret)
+    /// The text with its caret at each place, from the end back.
+    pub fn with_each_caret(text: &str) -> impl Iterator<Item = Self> {
+        let places = text.char_indices().map(|(at, _)| at).chain([text.len()]).rev();
+        places.map(|at| Self {
+            before_caret: text[..at].into(),
+            selected: String::new(),
+            after_caret: text[at..].into(),
+        })
     }
 
-    pub fn apply(&mut self, edit: Edit) {
-        let Self { before_caret: before, after_caret: after } = self;
+    pub fn text(&self) -> String {
+        format!("{}{}{}", self.before_caret, self.selected, self.after_caret)
+    }
+
+    /// Says whether the caret's place is still known.
+    pub fn apply(&mut self, edit: Edit) -> bool {
+        let Self { before_caret: before, selected, after_caret: after } = self;
+        match edit {
+            Edit::Insert(_) => selected.clear(),
+            Edit::Press(Key::BACKSPACE | Key::DELETE) if !selected.is_empty() => {
+                selected.clear();
+                return true;
+            }
+            _ => before.push_str(&std::mem::take(selected)),
+        }
         match edit {
             Edit::Insert(text) => before.push_str(text),
             Edit::Press(Key::BACKSPACE) => _ = before.pop(),
@@ -50,7 +77,9 @@ impl FieldText {
             Edit::Press(Key::LEFT) => before.pop().into_iter().for_each(|it| after.insert(0, it)),
             Edit::Press(Key::HOME) => after.insert_str(0, &std::mem::take(before)),
             Edit::Press(Key::END) => before.push_str(&std::mem::take(after)),
-            Edit::Press(_) | Edit::Leave => {}
+            Edit::Press(Key::DELETE | Key::RIGHT) => {}
+            Edit::Press(_) | Edit::Leave => return false,
         }
+        true
     }
 }

@@ -9,6 +9,7 @@ mod network;
 mod queue;
 mod react;
 mod secrets;
+mod secure_field;
 mod status;
 mod step_lock;
 mod stroke;

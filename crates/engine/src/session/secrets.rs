@@ -1,19 +1,50 @@
 //! Follows what is typed, by whatever route, and tells the redactor of all that may be secret.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
+use sim_device::FocusedText;
 use sim_model::{Item, Observation, Ref};
+use tokio::time::timeout;
 
 use super::Session;
 use super::field_text::{Edit, FieldText};
+use super::secure_field::SecureField;
 use crate::record::SecrecyState::{self, Doubtful, Public, Secret};
 use crate::{Hit, Input, Redactor, Secrecy, SentInput};
+
+const REMEMBERED_FIELDS: usize = 16;
+/// An app that takes longer to say what a field holds must not hold up the typing.
+const FIELD_PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub(super) struct Typing {
     entry: Entry,
+    fields: Fields,
     /// What a caller last put on the device's clipboard.
     clipboard: String,
+}
+
+/// The secure fields that were typed into, oldest first. A person may come back to mend one.
+#[derive(Default)]
+struct Fields(VecDeque<(Ref, SecureField)>);
+
+impl Fields {
+    fn named(&mut self, reference: Ref) -> &mut SecureField {
+        let place = self.0.iter().position(|(known, _)| *known == reference);
+        let found = place.and_then(|place| self.0.remove(place));
+        if self.0.len() == REMEMBERED_FIELDS {
+            self.0.pop_front();
+        }
+        let last = self.0.len();
+        self.0.push_back(found.unwrap_or((reference, SecureField::default())));
+        &mut self.0[last].1
+    }
+
+    fn lose_carets(&mut self) {
+        self.0.iter_mut().for_each(|(_, field)| field.lose_caret());
+    }
 }
 
 /// One secret, or one doubtful text, as it is being typed.
@@ -38,11 +69,14 @@ impl Entry {
         self.field.zip(field).is_none_or(|((last, count), field)| last == field || count == 1)
     }
 
-    fn edit(&mut self, edit: Edit, redactor: &Redactor) {
+    fn edit(&mut self, edit: Edit, mut field: Option<&mut SecureField>, redactor: &Redactor) {
         let inserted = if let Edit::Insert(text) = edit { text } else { "" };
         let (is_erasing, is_keystroke) = (inserted.is_empty(), inserted.chars().nth(1).is_none());
         // What stood there when the erasing began may have been sent, so it stays masked.
         let replaces = self.is_stage && is_keystroke && (self.was_erasing || !is_erasing);
+        if replaces && let Some(field) = &mut field {
+            field.drop_stages(redactor);
+        }
         for typed in [&mut self.whole, &mut self.latest] {
             if replaces {
                 redactor.remove(&typed.text(), &self.secrecy);
@@ -53,6 +87,9 @@ impl Entry {
         let own = if is_keystroke { "" } else { inserted };
         for typed in [&self.whole.text(), &self.latest.text(), own] {
             redactor.add(typed, &self.public, &self.secrecy);
+        }
+        if let Some(field) = field {
+            field.edit(edit, &self.public, redactor);
         }
         self.field.iter_mut().for_each(|(_, count)| *count += inserted.chars().count());
     }
@@ -69,7 +106,8 @@ impl Session {
     }
 
     pub(super) fn note_touch(&self) {
-        let entry = &mut self.typing.lock().entry;
+        let Typing { entry, fields, .. } = &mut *self.typing.lock();
+        fields.lose_carets();
         // A tap on an eye button leaves a password where it was.
         match entry.field {
             Some(_) => (entry.latest, entry.is_stage) = Default::default(),
@@ -79,9 +117,27 @@ impl Session {
 
     /// Called before the input is sent, since the app may repeat it at once. `is_current` says that
     /// the reading from which its field was taken still holds.
-    pub(crate) fn note_typing(&self, sent: &mut SentInput, is_current: bool) {
-        let mut typing = self.typing.lock();
-        let Typing { entry, clipboard } = &mut *typing;
+    pub(crate) async fn note_typing(&self, sent: &mut SentInput, is_current: bool) {
+        let held = self.secure_text(sent).await;
+        self.follow_edits(sent, is_current, held);
+    }
+
+    /// What the secure field that is about to be edited holds, if the app can say.
+    async fn secure_text(&self, sent: &SentInput) -> Option<FocusedText> {
+        let is_edit = matches!(sent.input, Input::Text(_) | Input::Paste(_) | Input::Keys(_));
+        sent.hit.as_ref().filter(|hit| is_edit && hit.element().secure)?;
+        let asking = self.device.accessibility().ok()?.focused_text();
+        timeout(FIELD_PATIENCE, asking).await.ok()?.ok()?
+    }
+
+    fn follow_edits(&self, sent: &mut SentInput, is_current: bool, held: Option<FocusedText>) {
+        let (mut typing, redactor) = (self.typing.lock(), &self.shared.record.redactor);
+        let Typing { entry, fields, clipboard } = &mut *typing;
+        let secure = sent.hit.as_ref().filter(|hit| hit.element().secure);
+        let mut reference = secure.and_then(Hit::reference);
+        if let (Input::Clear(_), Some(reference)) = (&sent.input, reference) {
+            *fields.named(reference) = SecureField::default();
+        }
         let characters: Vec<String>;
         let edits = match &sent.input {
             Input::Text(text) | Input::Paste(text) => Edit::of_text(text),
@@ -97,18 +153,28 @@ impl Session {
             _ => return,
         };
         let is_empty = |it: &Hit| it.observation.tree.knows.focus && it.element().value.is_none();
-        if sent.hit.as_ref().is_some_and(is_empty) && self.has_read_since_input() {
+        let fresh = sent.hit.as_ref().filter(|_| self.has_read_since_input());
+        if fresh.is_some_and(is_empty) {
             entry.latest = FieldText::default();
+        }
+        if let Some(field) = reference.map(|it| fields.named(it)) {
+            match (held, fresh.and_then(|hit| hit.element().value.as_ref())) {
+                (Some(held), _) => field.learn(held, &self.public_text(), redactor),
+                (None, Some(bullets)) => field.note_length(bullets.chars().count()),
+                (None, None) if fresh.is_some_and(is_empty) => *field = SecureField::default(),
+                (None, None) => {}
+            }
         }
         let state = state_of(sent, &edits, is_current);
         for edit in edits {
             if edit == Edit::Leave {
-                *entry = Entry::default();
+                (*entry, reference) = Default::default();
+                fields.lose_carets();
                 continue;
             }
             self.continue_or_begin(entry, sent.hit.as_ref(), state);
             if entry.secrecy.is_hidden() {
-                entry.edit(edit, &self.shared.record.redactor);
+                entry.edit(edit, reference.map(|it| fields.named(it)), redactor);
                 sent.secrecy = entry.secrecy.clone();
             }
         }

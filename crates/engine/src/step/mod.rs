@@ -136,7 +136,7 @@ impl<'a> Step<'a> {
         let is_current = hit.is_some() || incidental || (self.before.is_some() && !has_acted);
         let (hit, screen) = (hit.or_else(|| self.session.hit_by(&input)), self.session.latest());
         let mut sent = SentInput { incidental, ..SentInput::new(input.clone(), hit, screen) };
-        self.session.note_typing(&mut sent, is_current);
+        self.session.note_typing(&mut sent, is_current).await;
         let (session, claim) = (self.session.clone(), Claim::default());
         let mut sending = Sending { step: self, sent: Some(sent), claim: claim.clone() };
         let outcome = session.send(input, claim).await;

@@ -78,6 +78,34 @@ async fn a_persons_keystrokes_add_up_to_the_secret_that_the_field_holds() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_password_is_masked_whole_wherever_a_tap_put_the_caret() {
+    let (client, _) = agent_on(form(true));
+    let mend = async |text: &str| {
+        say(&client, "tap", json!({"label": "Field"})).await;
+        say(&client, "type", json!({"text": text})).await;
+    };
+    let inserting =
+        |text: &str, new: &str, at: usize| format!("{}{new}{}", &text[..at], &text[at..]);
+    say(&client, "type", json!({"text": "qwzxjkvb\n"})).await;
+    mend("77").await;
+    for at in 0..=8 {
+        let once = inserting("qwzxjkvb", "77", at);
+        assert_eq!(logged(&client, &format!("<{once}>")).await, "<••••>", "{once}");
+    }
+    mend("Y").await;
+    for (first, second) in [(0, 0), (0, 5), (3, 4), (3, 9), (6, 2), (8, 1), (8, 10)] {
+        let twice = inserting(&inserting("qwzxjkvb", "77", first), "Y", second);
+        assert_eq!(logged(&client, &format!("<{twice}>")).await, "<••••>", "{twice}");
+    }
+    // There are now too many ways to follow them all.
+    mend("M").await;
+    for at in [0, 3, 5, 7, 11] {
+        let shown = logged(&client, &inserting("7Y7qwzxjkvb", "M", at)).await;
+        assert!(shown.split('•').all(|rest| rest.len() < 4), "{at}: {shown}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn text_typed_in_doubt_is_masked_until_a_plain_field_shows_it() {
     for (secure, later) in [(true, "••••"), (false, "hunter2")] {
         let (client, _) = agent_on(form(secure));
