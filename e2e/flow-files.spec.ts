@@ -17,12 +17,17 @@ test("a report replaces an earlier report, and no other file", async () => {
     "flows/b.yaml": "- back",
     "public/index.html": "<!doctype html><title>Shop</title>",
     "manifest.xml": '<?xml version="1.0"?><manifest><testsuite/></manifest>',
+    "jest.xml": '<?xml version="1.0"?><testsuites name="jest tests"></testsuites>',
   };
-  const cwd = projectOf({ ...files, "empty.xml": "", "other.xml": "<testsuite name='x'/>" });
+  const released = `<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="agent-simulator" tests="0" failures="0" errors="0" time="0.001">
+</testsuites>`;
+  const cwd = projectOf({ ...files, "empty.xml": "", "old.xml": released });
   const check = (...args: string[]) => cli(["test", "--check", "flows/b.yaml", ...args], { cwd });
   for (const args of [
     ["--junit", "flows/a.yaml"],
     ["--junit", "manifest.xml"],
+    ["--junit", "jest.xml"],
     ["--junit", "new.xml", "--report", "public"],
   ]) {
     const refused = { status: 2, stdout: "", stderr: expect.stringContaining("not an earlier") };
@@ -31,7 +36,14 @@ test("a report replaces an earlier report, and no other file", async () => {
   for (const [name, contents] of Object.entries(files)) expect(read(cwd, name)).toBe(contents);
   expect(readdirSync(cwd)).not.toContain("new.xml");
 
-  for (const junit of ["empty.xml", "other.xml", "other.xml"]) {
+  symlinkSync("new", join(cwd, "link"));
+  for (const junit of ["new", "new/index.html", "./a/../new", "link", "new/index.html/a.xml"]) {
+    const refused = { status: 2, stdout: "", stderr: expect.stringContaining("each other's way") };
+    expect(await check("--junit", junit, "--report", "new"), junit).toEqual(refused);
+    expect(readdirSync(cwd)).not.toContain("new");
+  }
+
+  for (const junit of ["empty.xml", "old.xml", "old.xml"]) {
     expect((await check("--junit", junit, "--report", "out")).status).toBe(0);
     expect(read(cwd, junit)).toContain('<testsuites name="agent-simulator"');
   }
@@ -74,9 +86,10 @@ test("a killed run keeps the flows that had finished, whatever their text", asyn
   expect(cases, run.stderr()).toEqual([
     ["First", undefined],
     ["Second", "failure"],
-    ["run the flows", "error"],
+    ["Third", "error"],
   ]);
-  expect(html).toMatch(/Second.*did not finish.*First/s);
+  expect(junit).toMatch(/c\.yaml:1:1: run the flow: the run was killed/);
+  expect(html).toMatch(/Second.*Third.*was killed.*First/s);
   for (const forbidden of "\0\x1b\uFFFE\uFFFF") expect(html).not.toContain(forbidden);
 });
 

@@ -1,12 +1,14 @@
 // Pages that ask questions, never yield, crash, or are opened twice, for agents, flows and the studio.
 
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { projectOf } from "./flows/project.ts";
 import { expect, test } from "./studio/test.ts";
 import { chromePath } from "./support/browser.ts";
 import { refOf, refusal } from "./support/driving.ts";
 import { servePage } from "./support/page.ts";
 import { temporaryFolder } from "./support/paths.ts";
+import { cli } from "./support/product.ts";
 
 const PAGE = `<!doctype html><meta name="viewport" content="width=device-width">
 <p id="out"></p>
@@ -47,6 +49,43 @@ test("an agent and a flow answer the page's questions", async ({ serve, connect 
 - tapOn: OK
 - assertVisible: "name: Ada"`;
   expect((await agent.call("sim_flow", { action: "run", yaml })).text).toContain("passed");
+});
+
+test("a flow that leaves a question unanswered is warned beside its verdict", async ({ serve }) => {
+  const server = await serve({ device: app.device });
+  const run = async (yaml: string) => (await server.act("flow", { action: "run", yaml })).text;
+  const ended = /passed.*\n *warning: the flow ended with the question "Erase all\?" unanswered/;
+  expect(await run("- tapOn: Erase\n- assertVisible: Rename")).toMatch(ended);
+  expect(await run("- launchApp\n- tapOn: Erase\n- tapOn: OK")).not.toContain("warning");
+  expect(await run("- tapOn: Rename\n- launchApp")).toMatch(
+    /passed.*\nwarning: launchApp: it left the page with the question "Your name\?" unanswered.*$/,
+  );
+
+  const cwd = projectOf({ "a.yaml": `url: ${app.url}\n---\n- tapOn: Erase` });
+  const { stdout } = await cli(["test", "a.yaml", "--junit", "a.xml", "--report", "."], { cwd });
+  expect(stdout).toMatch(ended);
+  for (const report of ["a.xml", "index.html"]) {
+    expect(readFileSync(join(cwd, report), "utf8")).toContain("warning: the flow ended with");
+  }
+});
+
+test("the studio's replay warns of an unanswered question", async ({ studio, page, serve }) => {
+  const server = await serve({ device: app.device });
+  await studio.open(server.url);
+  await studio.button("Record").click();
+  await expect(studio.draft).toContainText("launchApp");
+  await server.act("tap", { label: "Erase" });
+  await studio.button("Replay").click();
+  await expect(page.getByTestId("flow-verdict")).toContainText(/Passed.*Warning: .*Erase all/);
+});
+
+test("a stuck page gets its true time, and the blame for a flow's timeout", async ({ serve }) => {
+  const server = await serve({ device: app.device });
+  expect((await server.act("tap", { label: "Spin" })).text).toMatch(/not settled after \d{4,} ms/);
+  const yaml = "timeout: 500\n---\n- sleep: 60000";
+  await expect(server.act("flow", { action: "run", yaml })).rejects.toThrow(
+    /limit of 500 ms: the page's script has run for .* without a pause/,
+  );
 });
 
 test("a person sees a question in the studio, and answers it there", async ({
@@ -106,7 +145,7 @@ test("two spellings share one profile, which a killed server does not leave behi
   }
   expect(profiles()).toHaveLength(1);
   server.child.kill("SIGKILL");
-  await expect.poll(profiles).toEqual([]);
+  await expect.poll(() => readdirSync(temporary), "nor its socket's folder").toEqual([]);
 });
 
 test("input never answers a question that opened after its sender last looked", async ({

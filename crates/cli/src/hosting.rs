@@ -11,7 +11,7 @@ use url::Url;
 
 use crate::assembly::setting;
 use crate::link::registry::{self, Entry, Registration};
-use crate::link::{Address, TOKEN_VARIABLE};
+use crate::link::{Address, TOKEN_VARIABLE, project_of};
 use crate::print;
 
 const DEFAULT_PORT: u16 = 3200;
@@ -62,6 +62,13 @@ impl Reserved {
             local.set_ip(Ipv4Addr::LOCALHOST.into());
         }
         let engine = Engine::new(Config { address: Some(local.to_string()), ..config });
+        if let Ok(home) = registry::home() {
+            sim_flow::keep_unfinished_in(
+                &engine,
+                &home.join("drafts"),
+                engine.project().map(project_of),
+            );
+        }
         let reveal = |secret: &Option<Token>| secret.as_ref().map(|it| it.reveal().to_owned());
         let (token, owner_key) = (reveal(&self.access.token), reveal(&self.access.owner_key));
         let server = Server::start(self.listener, engine.clone(), self.access)?;
@@ -70,7 +77,7 @@ impl Reserved {
         let registration = registry::register(&entry).inspect_err(|cause| {
             tracing::warn!(%cause, "other commands will need SIM_PREVIEW_URL to find this server");
         });
-        Ok(Hosted { engine, entry, listening, _registration: registration.ok(), server })
+        Ok(Hosted { engine, entry, listening, registration: registration.ok(), server })
     }
 }
 
@@ -79,16 +86,16 @@ pub struct Hosted {
     pub engine: Engine,
     pub entry: Entry,
     listening: SocketAddr,
-    _registration: Option<Registration>,
+    registration: Option<Registration>,
     pub server: Server,
 }
 
 impl Hosted {
-    /// Stops listening, then ends the devices' programs.
+    /// Stops its flows and keeps its drafts, then stops listening and ends the devices' programs.
     pub async fn close(self) {
-        let engine = self.engine.clone();
-        drop(self);
-        engine.close().await;
+        drop(self.registration);
+        sim_flow::wind_up(&self.engine).await.iter().for_each(print::note);
+        tokio::join!(self.server.close(), self.engine.close());
     }
 
     /// Tells the user where it is, and shows it to them.

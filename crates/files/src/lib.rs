@@ -3,9 +3,9 @@
 
 mod confinement;
 
-use std::fs::{self, Permissions};
+use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 pub use confinement::objection_within;
@@ -67,6 +67,24 @@ pub fn write(path: &Path, bytes: &[u8], existing: Existing) -> io::Result<()> {
         Existing::Keep => draft.persist_noclobber(&file)?,
     };
     Ok(())
+}
+
+/// Writes a file that only this user can read, in folders that only they can enter. It is locked from
+/// before it has its name until the result is dropped, or the process ends in any way.
+pub fn write_locked(path: &Path, bytes: &[u8]) -> io::Result<File> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder_of(path))?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder_of(path))?;
+    draft.as_file().lock()?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_data()?;
+    Ok(draft.persist(path)?)
+}
+
+/// Locks `file`, which was opened at `path`, if whoever wrote it with [`write_locked`] has let go.
+pub fn lock_if_abandoned(file: &File, path: &Path) -> bool {
+    let inode = |found: io::Result<fs::Metadata>| found.ok().map(|it| it.ino());
+    // A writer also lets go of a file by replacing it.
+    file.try_lock().is_ok() && inode(file.metadata()) == inode(path.metadata())
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -1,17 +1,15 @@
 //! The `flow` action. Every file that it reads or writes is inside the project.
 
-use std::collections::HashMap;
-use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sim_engine::{Action, Actor, ActorKind, Call, Hints, Hit, Reply, Scope};
+use sim_engine::{Action, Actor, ActorKind, Block, Call, Hints, Hit, Reply, Scope};
 use sim_media::off_thread;
 use sim_model::{Error, Ratio, Result, Target, text};
 use tokio::time::Instant;
 
+use crate::drafts::{DeviceDraft, Drafts};
 use crate::output::{FlowDraft, FlowFile, FlowList, FlowOutput, FlowSelector};
 use crate::picture_file::Replaces;
 use crate::project::Project;
@@ -19,6 +17,7 @@ use crate::record::Recording;
 use crate::run::RunOptions;
 use crate::runs::Runs;
 use crate::selector::Written;
+use crate::store::{StoppedRun, Store};
 use crate::yaml_writer::{inline, point};
 
 /// Run, record or save Maestro flows. record notes all input until stop; assert adds a check;
@@ -62,17 +61,6 @@ enum Verb {
     Cancel,
 }
 
-/// By device id, and kept by the engine, so that a draft outlives its device.
-#[derive(Default)]
-struct FlowStates(Mutex<HashMap<String, Arc<FlowState>>>);
-
-#[derive(Default)]
-struct FlowState {
-    recording: Mutex<Option<Arc<Recording>>>,
-    /// The draft as it began or was last saved, which is all that can be dropped with no loss.
-    kept: Mutex<String>,
-}
-
 impl Action for FlowAction {
     type Output = FlowOutput;
     const NAME: &str = "flow";
@@ -93,7 +81,7 @@ impl Action for FlowAction {
             return self.follow(call).await;
         }
         let deadline = self.deadline();
-        let state = state(call).await?;
+        let state = Drafts::for_call(call).await?;
         // A person's last touch may still be on its way, and belongs in the flow.
         if matches!(self.action, Verb::Record | Verb::Stop | Verb::Assert | Verb::Save)
             && let Ok(session) = call.session().await
@@ -135,7 +123,12 @@ impl Action for FlowAction {
             }
         };
         call.summarise(&done);
-        Ok(state.status(&done, saved))
+        let mut reply = status(&state, &done, saved);
+        match self.action {
+            Verb::Status => reply.blocks.extend(drafts_elsewhere(call).await?),
+            _ => state.store().await,
+        }
+        Ok(reply)
     }
 }
 
@@ -144,7 +137,7 @@ impl FlowAction {
         self,
         call: &Call,
         project: Project,
-        state: &FlowState,
+        state: &DeviceDraft,
         deadline: Option<Instant>,
     ) -> Result<Reply<FlowOutput>> {
         let yaml = match (&self.path, &self.yaml) {
@@ -154,11 +147,12 @@ impl FlowAction {
         // Any other flow could show what a person typed into a secure field.
         let recording =
             state.recording().ok().filter(|_| self.path.is_none() && self.yaml.is_none());
-        let mut variables = recording.map(|it| it.draft().secrets()).unwrap_or_default();
+        let mut variables = recording.as_ref().map(|it| it.draft().secrets()).unwrap_or_default();
         for pair in self.env.iter().flatten() {
             variables
                 .push(variable(pair).map_err(|hint| Error::invalid("`env` has a bad item", hint))?);
         }
+        recording.map_or(Ok(()), |recording| check_secrets(&recording, &variables))?;
         let options = RunOptions {
             variables,
             project: Some(project.clone()),
@@ -183,10 +177,20 @@ impl FlowAction {
     /// Asks after a run that is going on or has ended.
     async fn follow(self, call: &Call) -> Result<Reply<FlowOutput>> {
         let runs = call.engine().state::<Runs>();
-        let run = match &self.run {
-            Some(handle) => runs.named(handle)?,
-            None => runs.latest_on(&call.session().await?.info().id)?,
+        let (run, device) = match &self.run {
+            Some(handle) => (runs.named(handle), None),
+            None => {
+                let device = call.session().await?.info().id.clone();
+                (runs.latest_on(&device), Some(device))
+            }
         };
+        let run = run.map_err(|unknown| {
+            let stopped = Store::of(call.engine()).map(|it| it.stopped_runs()).unwrap_or_default();
+            let is_meant = |it: &&StoppedRun| {
+                Some(&it.handle) == self.run.as_ref() || Some(&it.device) == device.as_ref()
+            };
+            stopped.iter().find(is_meant).map_or(unknown, StoppedRun::error)
+        })?;
         if let Verb::Cancel = self.action {
             run.interrupt.cancel();
         }
@@ -197,7 +201,7 @@ impl FlowAction {
         Instant::now().checked_add(Duration::from_millis(self.wait_ms?))
     }
 
-    fn yaml_or_draft(&self, state: &FlowState) -> Result<String> {
+    fn yaml_or_draft(&self, state: &DeviceDraft) -> Result<String> {
         self.yaml.clone().map_or_else(|| Ok(state.recording()?.draft().yaml()), Ok)
     }
 
@@ -219,72 +223,45 @@ impl FlowAction {
     }
 }
 
-impl FlowState {
-    fn recording(&self) -> Result<Arc<Recording>> {
-        self.recording.lock().clone().ok_or_else(|| {
-            Error::invalid(
-                "nothing has been recorded on this device",
-                "Start with the action `record`.",
-            )
-        })
-    }
-
-    fn is_unsaved(&self, recording: &Recording) -> bool {
-        let yaml = recording.draft().yaml();
-        yaml != *self.kept.lock()
-    }
-
-    fn replace_recording(&self, new: Recording, overwrite: bool) -> Result<()> {
-        let mut current = self.recording.lock();
-        if let Some(unsaved) = current.as_ref().filter(|it| !overwrite && self.is_unsaved(it)) {
-            let steps = unsaved.draft().step_count();
-            let plural = if steps == 1 { "" } else { "s" };
-            return Err(Error::invalid(
-                format!("this device has an unsaved draft of {steps} step{plural}"),
-                "Keep it with the action `save`, or discard it by recording with `overwrite`.",
-            ));
-        }
-        *self.kept.lock() = new.draft().yaml();
-        *current = Some(Arc::new(new));
-        Ok(())
-    }
-
-    /// Saving some other flow leaves the draft as unsaved as it was.
-    fn note_saved(&self, yaml: String, is_from_draft: bool) {
-        if is_from_draft || self.recording().is_ok_and(|it| it.draft().yaml() == yaml) {
-            *self.kept.lock() = yaml;
-        }
-    }
-
-    fn status(&self, done: &str, path: Option<String>) -> Reply<FlowOutput> {
-        let recording = self.recording().ok();
-        let is_live = recording.as_ref().is_some_and(|recording| recording.is_live());
-        let unsaved = recording.as_ref().is_some_and(|recording| self.is_unsaved(recording));
-        let (steps, yaml) = recording.map_or_else(Default::default, |recording| {
-            let draft = recording.draft();
-            (draft.step_count(), draft.yaml())
-        });
-        let headline = match done {
-            "" if is_live => "recording",
-            "" => "not recording",
-            done => done,
-        };
-        let text = format!("{headline}\n{}", if path.is_some() { "" } else { &yaml });
-        let draft = FlowDraft { recording: is_live, unsaved, steps, yaml, path };
-        Reply::text(text.trim_end(), FlowOutput::Draft(draft))
-    }
+fn status(state: &DeviceDraft, done: &str, path: Option<String>) -> Reply<FlowOutput> {
+    let recording = state.recording().ok();
+    let is_live = recording.as_ref().is_some_and(|recording| recording.is_live());
+    let unsaved = recording.as_ref().is_some_and(|recording| state.is_unsaved(recording));
+    let (steps, yaml, is_restored) = recording.map_or_else(Default::default, |recording| {
+        let draft = recording.draft();
+        (draft.step_count(), draft.yaml(), draft.is_restored())
+    });
+    let headline = match done {
+        "" if is_live => "recording",
+        "" if unsaved && is_restored => "not recording; an earlier server left this unsaved draft",
+        "" => "not recording",
+        done => done,
+    };
+    let text = format!("{headline}\n{}", if path.is_some() { "" } else { &yaml });
+    let draft = FlowDraft { recording: is_live, unsaved, steps, yaml, path };
+    Reply::text(text.trim_end(), FlowOutput::Draft(draft))
 }
 
-async fn state(call: &Call) -> Result<Arc<FlowState>> {
-    let states = call.engine().state::<FlowStates>();
-    let known = call.wanted_device().and_then(|id| states.0.lock().get(&id).cloned());
-    match (call.session().await, known) {
-        (Ok(session), _) => {
-            Ok(states.0.lock().entry(session.info().id.clone()).or_default().clone())
-        }
-        (Err(_), Some(state)) => Ok(state),
-        (Err(error), None) => Err(error),
-    }
+/// A web device is another one once its app moves to another port, and its draft must still be found.
+async fn drafts_elsewhere(call: &Call) -> Result<Vec<Block>> {
+    let store = Store::of(call.engine());
+    let devices = off_thread(move || Ok(store.map(|it| it.devices_with_drafts()))).await?;
+    let line = |device: String| {
+        let device = text::quote(&device);
+        Block::Text(format!("An earlier server left an unsaved draft on device: {device}."))
+    };
+    Ok(devices.into_iter().flatten().map(line).collect())
+}
+
+/// Without its value, a variable would be typed as `undefined`.
+fn check_secrets(recording: &Recording, variables: &[(String, String)]) -> Result<()> {
+    let draft = recording.draft();
+    let is_missing = |name: &&String| variables.iter().all(|(given, _)| given != *name);
+    let Some(name) = draft.lost_secrets().iter().find(is_missing) else { return Ok(()) };
+    Err(Error::invalid(
+        format!("the draft's secret {name} was forgotten when its server ended"),
+        format!("Give {name}=… in `env`, or save the flow and run it with -e."),
+    ))
 }
 
 fn selector_for(hit: &Hit) -> Result<Reply<FlowOutput>> {

@@ -1,6 +1,7 @@
 //! Flows in Maestro's format: reading and checking them, running them, recording them, and reports.
 
 mod action;
+mod drafts;
 pub mod flow;
 pub mod literal;
 mod loader;
@@ -18,9 +19,11 @@ mod run;
 mod runs;
 pub mod script;
 pub mod selector;
+mod store;
 mod suite;
 pub mod template;
 mod verdict;
+mod wind_up;
 mod workspace;
 mod yaml;
 mod yaml_writer;
@@ -35,4 +38,6 @@ pub use pool::{Watcher, run_all};
 pub use problem::{Location, Position, Problem, Severity};
 pub use project::Project;
 pub use run::{Listener, Progress, RunOptions, header_url, run};
+pub use store::keep_unfinished_in;
 pub use suite::{Batch, Selection, Shard};
+pub use wind_up::wind_up;

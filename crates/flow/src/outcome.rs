@@ -81,8 +81,8 @@ pub struct StepOutcome {
     pub comparison: Vec<(&'static str, Jpeg)>,
 }
 
-/// Begins a note that a passing flow's verdict shows too.
-pub(crate) const WARNING: &str = "warning: ";
+/// Begins a note that the flow's verdict shows too.
+const WARNING: &str = "warning: ";
 
 impl StepOutcome {
     pub(crate) fn warn(&mut self, warning: Option<String>) {
@@ -92,6 +92,11 @@ impl StepOutcome {
     /// For what Maestro passes over in silence.
     pub(crate) fn note_ignored(&mut self, reason: &Error) {
         self.notes.push(format!("ignored: {}", reason.message));
+    }
+
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        let warnings = self.notes.iter().filter_map(|note| note.strip_prefix(WARNING));
+        warnings.map(|warning| format!("{}: {warning}", self.title))
     }
 
     /// Before it has run.
@@ -164,6 +169,8 @@ pub struct FlowOutcome {
     pub steps: Vec<StepOutcome>,
     /// Steps that ran after the list was full.
     pub unlisted_steps: usize,
+    /// Reasons to doubt the verdict, which belong beside it.
+    pub warnings: Vec<String>,
     pub failure: Option<Failure>,
 }
 
@@ -172,6 +179,18 @@ impl FlowOutcome {
     pub fn of_error(path: &Path, error: Error) -> Self {
         let location = Location { file: path.into(), at: Position::START };
         Self::of_failure(Failure::before_any_step("run the flows", location, error))
+    }
+
+    /// Stands in a report for a flow that has begun, and stays there if the run is killed.
+    pub fn of_unfinished(flow: &Flow) -> Self {
+        let error = Error::failed("the run was killed while this flow ran", "Run it again.");
+        let failure = Self::of_error(&flow.file, error).failure;
+        let failure = failure.map(|failure| Failure { title: "run the flow".into(), ..failure });
+        Self { failure, ..Self::without_steps(flow, NO_DEVICE, Status::Failed) }
+    }
+
+    pub fn warning_lines(&self) -> impl Iterator<Item = String> {
+        self.warnings.iter().map(|warning| format!("{WARNING}{warning}"))
     }
 
     pub fn of_problem(problem: &Problem) -> Self {
@@ -194,6 +213,7 @@ impl FlowOutcome {
             duration: Duration::ZERO,
             steps: Vec::new(),
             unlisted_steps: 0,
+            warnings: Vec::new(),
             failure: Some(failure),
         }
     }
@@ -209,6 +229,7 @@ impl FlowOutcome {
             duration: Duration::ZERO,
             steps: Vec::new(),
             unlisted_steps: 0,
+            warnings: Vec::new(),
             failure: None,
         }
     }

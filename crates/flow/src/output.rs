@@ -29,6 +29,8 @@ pub struct PassedFlow {
     pub name: String,
     pub duration_ms: u64,
     pub steps: Vec<FlowStep>,
+    /// Reasons to doubt the verdict, such as a question that was left unanswered.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Serialize, JsonSchema)]

@@ -3,6 +3,8 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use sim_engine::{Call, Client, Reply};
@@ -16,10 +18,13 @@ use crate::outcome::brief_duration;
 use crate::output::{FlowOutput, RunningFlow};
 use crate::project::Project;
 use crate::run::{Progress, RunOptions, run};
+use crate::store::StoppedRun;
 use crate::verdict::verdict;
 
 /// Of the runs that have ended.
 const REMEMBERED: usize = 32;
+/// For runs to stop when the server ends, whatever their devices do.
+const STOPPING_TIME: Duration = Duration::from_secs(3);
 
 /// Oldest first.
 #[derive(Default)]
@@ -33,6 +38,7 @@ pub(crate) struct Run {
     name: String,
     started: Instant,
     current_step: Mutex<String>,
+    is_server_ending: AtomicBool,
     result: watch::Receiver<Option<Result<Reply<FlowOutput>>>>,
 }
 
@@ -57,6 +63,7 @@ impl Runs {
             name: text::quote(&flow.name).to_string(),
             started: Instant::now(),
             current_step: Mutex::default(),
+            is_server_ending: AtomicBool::default(),
             result,
         });
         self.add(new.clone())?;
@@ -69,7 +76,11 @@ impl Runs {
             };
             let outcome = run(&client, &flow, &options, &listener).await;
             let project = Project::at(client.engine().project());
-            sender.send_replace(Some(outcome.and_then(|outcome| verdict(outcome, &project))));
+            let mut result = outcome.and_then(|outcome| verdict(outcome, &project));
+            if shared.is_server_ending.load(Ordering::Relaxed) {
+                result = result.map_err(|_| shared.as_stopped().error());
+            }
+            sender.send_replace(Some(result));
         });
         Ok(new)
     }
@@ -91,6 +102,26 @@ impl Runs {
         Ok(())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.lock().is_empty()
+    }
+
+    /// For the server's end. Gives the runs that it cut short.
+    pub async fn stop_all(&self) -> Vec<StoppedRun> {
+        let running: Vec<_> = self.0.lock().iter().filter(|it| it.is_running()).cloned().collect();
+        for run in &running {
+            run.is_server_ending.store(true, Ordering::Relaxed);
+            run.interrupt.cancel();
+        }
+        let (deadline, mut stopped) = (Instant::now() + STOPPING_TIME, Vec::new());
+        for run in running {
+            if !matches!(timeout_at(deadline, run.finished()).await, Ok(Ok(_))) {
+                stopped.push(run.as_stopped());
+            }
+        }
+        stopped
+    }
+
     pub fn named(&self, handle: &str) -> Result<Arc<Run>> {
         self.0.lock().iter().find(|it| it.handle == handle).cloned().ok_or_else(|| {
             Error::not_found(
@@ -107,7 +138,21 @@ impl Runs {
     }
 }
 
+impl StoppedRun {
+    pub fn error(&self) -> Error {
+        let Self { name, step, .. } = self;
+        let message = format!("flow {name} was stopped when its server ended, at: {step}");
+        Error::failed(message, "It has neither passed nor failed. Run it again.").after_input()
+    }
+}
+
 impl Run {
+    fn as_stopped(&self) -> StoppedRun {
+        let Self { handle, device, name, .. } = self;
+        let step = self.current_step.lock().clone();
+        StoppedRun { handle: handle.clone(), device: device.clone(), name: name.clone(), step }
+    }
+
     /// A task that died has closed its channel, and must not hold the device for ever.
     fn is_running(&self) -> bool {
         self.result.borrow().is_none() && self.result.has_changed().is_ok()

@@ -3,11 +3,12 @@
 use sim_engine::Reply;
 use sim_model::{Error, Result, text};
 
-use crate::outcome::{FlowOutcome, Status, WARNING, brief_duration};
+use crate::outcome::{FlowOutcome, Status, brief_duration};
 use crate::output::{FlowOutput, FlowStep, PassedFlow};
 use crate::project::Project;
 
 pub(crate) fn verdict(outcome: FlowOutcome, project: &Project) -> Result<Reply<FlowOutput>> {
+    let warnings: Vec<_> = outcome.warning_lines().collect();
     if let Some(mut failure) = outcome.failure {
         if let Some(folder) = project.folder()
             && let Ok(relative) = failure.location.file.strip_prefix(folder)
@@ -22,7 +23,7 @@ pub(crate) fn verdict(outcome: FlowOutcome, project: &Project) -> Result<Reply<F
         let evidence = screen.chain(failure.logs.iter().map(|line| format!("log: {line}")));
         let input_sent = outcome.steps.len() > 1 || failure.error.input_sent;
         return Err(Error { message: failure.headline(), input_sent, ..failure.error.clone() }
-            .with_evidence(evidence));
+            .with_evidence(warnings.into_iter().chain(evidence)));
     }
     let (name, count) = (text::quote(&outcome.name), outcome.steps.len() + outcome.unlisted_steps);
     let mut lines =
@@ -31,10 +32,7 @@ pub(crate) fn verdict(outcome: FlowOutcome, project: &Project) -> Result<Reply<F
     lines.extend(warned.filter_map(|step| {
         Some(format!("warning: {}: {}", step.title, step.error.as_ref()?.message))
     }));
-    lines.extend(outcome.steps.iter().flat_map(|step| {
-        let warnings = step.notes.iter().filter_map(|note| note.strip_prefix(WARNING));
-        warnings.map(|warning| format!("{WARNING}{}: {warning}", step.title))
-    }));
+    lines.extend(warnings);
     let steps = outcome.steps.iter().map(|step| FlowStep {
         title: step.title.clone(),
         depth: step.depth,
@@ -46,6 +44,7 @@ pub(crate) fn verdict(outcome: FlowOutcome, project: &Project) -> Result<Reply<F
         error: step.error.as_ref().map(|error| error.message.clone()),
     });
     let (steps, duration_ms) = (steps.collect(), outcome.duration.as_millis() as u64);
-    let passed = PassedFlow { passed: true, name: outcome.name.clone(), duration_ms, steps };
+    let FlowOutcome { name, warnings, .. } = outcome;
+    let passed = PassedFlow { passed: true, name, duration_ms, steps, warnings };
     Ok(Reply::text(lines.join("\n"), FlowOutput::Passed(passed)))
 }

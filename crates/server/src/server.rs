@@ -9,6 +9,7 @@ use sim_model::Result;
 use socket2::SockRef;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::{CancellationToken, DropGuard};
+use tokio_util::task::TaskTracker;
 
 use crate::guard::Peer;
 use crate::router::router;
@@ -21,11 +22,14 @@ const SEND_BUFFER_BYTES: usize = 128 * 1024;
 const FIRST_CLIENT_WAIT: Duration = Duration::from_secs(30);
 /// For a page that is reloading to come back.
 const LAST_CLIENT_GRACE: Duration = Duration::from_secs(2);
+/// For answers that are ready to be sent. A stream may never end.
+const LAST_ANSWERS: Duration = Duration::from_millis(500);
 
 /// Stops listening when it is dropped. Closing the engine is its owner's job.
 pub struct Server {
     usage: Usage,
-    _closing: DropGuard,
+    tasks: TaskTracker,
+    closing: DropGuard,
 }
 
 impl Server {
@@ -35,12 +39,20 @@ impl Server {
         let usage = Usage::default();
         let service = router(engine, access, usage.clone(), closing.clone())
             .into_make_service_with_connect_info::<Peer>();
+        let tasks = TaskTracker::new();
         for socket in listener.sockets {
             let serving = axum::serve(socket, service.clone())
                 .with_graceful_shutdown(closing.clone().cancelled_owned());
-            tokio::spawn(serving.into_future());
+            tasks.spawn(serving.into_future());
         }
-        Ok(Self { usage, _closing: closing.drop_guard() })
+        Ok(Self { usage, tasks, closing: closing.drop_guard() })
+    }
+
+    /// Stops listening, and lets the last answers go out.
+    pub async fn close(self) {
+        drop(self.closing);
+        self.tasks.close();
+        let _ = tokio::time::timeout(LAST_ANSWERS, self.tasks.wait()).await;
     }
 
     /// Resolves once its last client has gone.

@@ -122,6 +122,11 @@ function Verdict() {
       {outcome.state === "passed" && (
         <span className="text-good">
           Passed {outcome.steps} steps in {formatDuration(outcome.durationMs)}
+          {[...new Set(outcome.warnings)].map((warning) => (
+            <span key={warning} className="block text-warn">
+              Warning: {warning}
+            </span>
+          ))}
         </span>
       )}
       {outcome.state === "failed" && (

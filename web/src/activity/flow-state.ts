@@ -12,7 +12,7 @@ type DraftVerb = "record" | "stop" | "assert" | "status" | "save";
 
 type Replay =
   | { state: "running" }
-  | { state: "passed"; steps: number; durationMs: number }
+  | { state: "passed"; steps: number; durationMs: number; warnings: string[] }
   | { state: "failed"; reason: string };
 
 interface Flow {
@@ -81,8 +81,8 @@ export async function replay(): Promise<void> {
     if (useFlow.getState().draft?.recording) await change("stop");
     let run = await act("flow", { action: "run" });
     while ("running" in run) run = await act("flow", { action: "wait", run: run.run });
-    const { steps, durationMs } = run;
-    useFlow.setState({ replay: { state: "passed", steps: steps.length, durationMs } });
+    const { steps, durationMs, warnings } = run;
+    useFlow.setState({ replay: { state: "passed", steps: steps.length, durationMs, warnings } });
   } catch (error) {
     useFlow.setState({
       replay: { state: "failed", reason: error instanceof Error ? error.message : String(error) },

@@ -843,6 +843,8 @@ export type PassedFlow = {
   name: string;
   durationMs: number;
   steps: Array<FlowStep>;
+  /** Reasons to doubt the verdict, such as a question that was left unanswered. */
+  warnings: Array<string>;
 };
 
 export type Payload = {

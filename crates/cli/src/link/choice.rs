@@ -29,7 +29,7 @@ fn package_of(folder: &Path) -> Option<&Path> {
     candidates.find(|it| it.join("package.json").is_file())
 }
 
-fn project_of(folder: &Path) -> &Path {
+pub fn project_of(folder: &Path) -> &Path {
     package_of(folder).unwrap_or(folder)
 }
 

@@ -8,7 +8,6 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 
 use super::Address;
 
@@ -70,13 +69,8 @@ impl Drop for Registration {
 }
 
 pub fn register(entry: &Entry) -> io::Result<Registration> {
-    let folder = create_folder()?;
-    // It gets its name only once it is whole and locked. Only its owner can read it.
-    let draft = NamedTempFile::new_in(&folder)?;
-    draft.as_file().lock()?;
-    serde_json::to_writer(&draft, entry)?;
-    let path = folder.join(format!("{}.json", entry.pid));
-    Ok(Registration { _lock: draft.persist(&path)?, path })
+    let path = folder()?.join(format!("{}.json", entry.pid));
+    Ok(Registration { _lock: sim_files::write_locked(&path, &serde_json::to_vec(entry)?)?, path })
 }
 
 /// The servers that are running, newest first.

@@ -11,6 +11,7 @@ use tokio::sync::broadcast::error::{RecvError, TryRecvError};
 use tokio_util::task::AbortOnDropHandle;
 
 pub use self::draft::Draft;
+use crate::store::StoredDraft;
 
 pub struct Recording(Arc<Mutex<State>>);
 
@@ -42,6 +43,12 @@ impl Recording {
         }));
         state.lock().live = Some(Live { session, events: engine.events(), _listener: listener });
         Self(state)
+    }
+
+    /// A stopped one, from an earlier server.
+    pub(crate) fn restore(engine: &Engine, stored: &StoredDraft) -> Self {
+        let draft = Draft::restore(stored, engine.redactor().clone());
+        Self(Arc::new(Mutex::new(State { draft, live: None })))
     }
 
     /// Holds everything that has ended by now.

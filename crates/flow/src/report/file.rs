@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
-use std::path::PathBuf;
+use std::path::{Component, PathBuf};
 use std::time::Duration;
 
 use sim_files::Existing;
@@ -26,8 +26,34 @@ pub struct ReportFile {
 }
 
 impl ReportFile {
-    /// Fails if writing would destroy something.
-    pub fn check(&self) -> Result<()> {
+    /// Fails if writing them would destroy something, or if one is in the other's way.
+    pub fn check_all(files: &[Self]) -> Result<()> {
+        if let [first, second] = files {
+            let (one, other) = (first.real_path(), second.real_path());
+            if one.starts_with(&other) || other.starts_with(&one) {
+                let (first, second) = (first.path.display(), second.path.display());
+                return Err(Error::invalid(
+                    format!("the reports {first} and {second} are in each other's way"),
+                    "Give each a path of its own, such as `--junit out/junit.xml --report out`.",
+                ));
+            }
+        }
+        files.iter().try_for_each(Self::check)
+    }
+
+    /// With links followed, also where the file or its folders do not exist yet.
+    fn real_path(&self) -> PathBuf {
+        let path = std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone());
+        path.components().fold(PathBuf::new(), |mut real, part| {
+            match part {
+                Component::ParentDir => _ = real.pop(),
+                _ => real.push(part),
+            }
+            real.canonicalize().or_else(|_| sim_files::destination(&real)).unwrap_or(real)
+        })
+    }
+
+    fn check(&self) -> Result<()> {
         let opening = match self.opening() {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(()),
             opening => opening.map_err(|cause| self.unwritable(&cause))?,
@@ -49,7 +75,9 @@ impl ReportFile {
         }
         let path = self.path.display();
         Err(Error::invalid(
-            format!("{path} is not an earlier {kind} report, so it was left alone"),
+            format!(
+                "{path} is not an earlier {kind} report of agent-simulator, so it was left alone"
+            ),
             next_step,
         ))
     }

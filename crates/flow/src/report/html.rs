@@ -62,13 +62,15 @@ impl Page {
             flow.failure.as_ref().map(|failure| self.failure(failure)).unwrap_or_default();
         let longest = flow.steps.iter().map(|step| step.duration).max().unwrap_or_default();
         let steps: String = flow.steps.iter().map(|step| self.step(step, longest)).collect();
+        let warning = |line| format!("<p class=\"warning\">{}</p>", escape(line));
+        let warnings: String = flow.warning_lines().map(warning).collect();
         let unlisted = match flow.unlisted_steps {
             0 => String::new(),
             count => format!("<p class=\"more\">{count} more steps ran and are not listed.</p>"),
         };
         format!(
             "<details class=\"flow\"{open}><summary>{}<h2>{}</h2>{tags}\
-             <span class=\"meta\">{} · {}</span><span class=\"time\">{}</span></summary>\
+             <span class=\"meta\">{} · {}</span><span class=\"time\">{}</span>{warnings}</summary>\
              {failure}<ol>{steps}</ol>{unlisted}</details>\n",
             badge(flow.status),
             escape(&flow.name),

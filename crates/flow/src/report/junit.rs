@@ -10,7 +10,9 @@ use sim_model::{Error, Result};
 
 use crate::outcome::{FlowOutcome, Status, brief_duration, is_about_the_app};
 
-/// By its root element, so that another runner's results count too.
+/// On the root element. It tells our reports from another runner's, so it must never change.
+const NAME: &str = "agent-simulator";
+
 pub fn is_report(opening: &str) -> bool {
     let mut reader = Reader::from_str(opening);
     loop {
@@ -18,7 +20,9 @@ pub fn is_report(opening: &str) -> bool {
             Ok(Event::Decl(_) | Event::Comment(_) | Event::PI(_)) => {}
             Ok(Event::Text(text)) if text.trim_ascii().is_empty() => {}
             Ok(Event::Start(root) | Event::Empty(root)) => {
-                return matches!(root.name().as_ref(), b"testsuites" | b"testsuite");
+                let name = root.try_get_attribute("name").ok().flatten();
+                return root.name().as_ref() == b"testsuites"
+                    && name.is_some_and(|name| *name.value == *NAME.as_bytes());
             }
             _ => return false,
         }
@@ -30,7 +34,7 @@ pub fn junit(flows: &[FlowOutcome], elapsed: Duration) -> Result<String> {
     for flow in flows {
         by_device.entry(&flow.device).or_default().push(flow);
     }
-    let mut report = Report::new("agent-simulator");
+    let mut report = Report::new(NAME);
     report.set_time(elapsed);
     for (device, flows) in by_device {
         let mut suite = TestSuite::new(device);
@@ -69,6 +73,7 @@ fn case(flow: &FlowOutcome) -> TestCase {
         let (indent, took) = ("  ".repeat(step.depth), brief_duration(step.duration));
         format!("{indent}{} {} ({took})\n", step.status.symbol(), step.title)
     });
-    case.set_system_out(steps.collect::<String>());
+    let warnings = flow.warning_lines().map(|line| line + "\n");
+    case.set_system_out(warnings.chain(steps).collect::<String>());
     case
 }

@@ -7,6 +7,7 @@ use sim_engine::{Call, Input, Step as DeviceStep};
 use sim_model::{Button, Error, ErrorCode, Result};
 use tokio::time::{Instant, sleep};
 
+use super::blockage::blockage_of;
 use super::conditions::{LOOKUP, OPTIONAL_LOOKUP};
 use super::{Context, Runner, platforms, random};
 use crate::flow::{Command, Step};
@@ -49,6 +50,7 @@ impl Runner<'_> {
         if !self.offers(step.need, running).await? {
             return Ok(true);
         }
+        let blockage = blockage_of(&self.session);
         match &step.command {
             Command::Tap(tap) => self.tap(tap, running).await?,
             Command::Swipe { path, duration, settle } => {
@@ -148,6 +150,7 @@ impl Runner<'_> {
             }
             Command::Block(_) => unreachable!("`Runner::step` runs blocks itself"),
         }
+        running.outcome.warn(self.warning_after(&step.command, blockage));
         if running.outcome.picture.is_none() {
             running.outcome.picture = self.picture().await;
         }

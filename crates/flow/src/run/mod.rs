@@ -2,6 +2,7 @@
 //! event in the timeline.
 
 mod apps;
+mod blockage;
 mod blocks;
 mod commands;
 mod conditions;
@@ -18,16 +19,17 @@ mod variables;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sim_device::Platform;
+use sim_device::{Blockage, Platform};
 use sim_engine::{Client, Session};
 use sim_model::{Error, Observation, Result};
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
+use self::blockage::{blockage_of, overrun};
 pub(crate) use self::conditions::LOOKUP;
 use self::journal::Journal;
 use crate::flow::Flow;
-use crate::outcome::{FlowOutcome, Jpeg, Status, StepOutcome, brief_duration};
+use crate::outcome::{FlowOutcome, Jpeg, Status, StepOutcome};
 use crate::picture_file::Replaces;
 use crate::project::Project;
 use crate::script::{SCRIPT_TIME_LIMIT, Scope};
@@ -89,6 +91,8 @@ struct Runner<'a> {
     /// No back end reports it, so `toggleAirplaneMode` goes by what this flow has set.
     airplane_mode: bool,
     log_cursor: u64,
+    /// What the flow found when it began.
+    first_blockage: Option<Blockage>,
 }
 
 /// Fails only when the device cannot be reached; a failing flow is an outcome.
@@ -117,12 +121,15 @@ pub async fn run(
         last_picture: None,
         airplane_mode: false,
         log_cursor: session.logs().cursor(),
+        first_blockage: blockage_of(&session),
         session,
     };
     let failure =
         runner.flow(flow, &Context { scope, app_id: None, url: None, depth: 0 }).await.err();
     let status = if failure.is_some() { Status::Failed } else { Status::Passed };
+    let warnings = runner.warning_at_end().into_iter().collect();
     Ok(runner.journal.close(FlowOutcome {
+        warnings,
         duration: started.elapsed(),
         failure: failure.map(|failure| *failure),
         ..FlowOutcome::without_steps(flow, &device.name, status)
@@ -146,12 +153,10 @@ impl<'a> Runner<'a> {
     /// Resolves when the flow must stop, whatever it is doing.
     fn cut_off(&self) -> impl Future<Output = Error> + use<'a> {
         let (deadline, timeout, interrupt) = (self.deadline, self.timeout, &self.options.interrupt);
+        let session = self.session.clone();
         async move {
             match interrupt.run_until_cancelled(sleep_until(deadline)).await {
-                Some(()) => Error::timeout(
-                    format!("the flow ran past its limit of {}", brief_duration(timeout)),
-                    "Look for an endless `repeat`, or raise `timeout` in its header.",
-                ),
+                Some(()) => overrun(timeout, blockage_of(&session)),
                 None => Error::failed("the run was interrupted", "Run it again."),
             }
         }

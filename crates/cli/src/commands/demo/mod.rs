@@ -16,7 +16,7 @@ use sim_server::Port;
 
 use self::expo::Expo;
 use crate::assembly::{self, EngineOptions};
-use crate::hosting::{AnnounceOptions, ListenOptions};
+use crate::hosting::{AnnounceOptions, Hosted, ListenOptions};
 use crate::{metro, print, signals};
 
 pub const DEVICE_HELP: &str =
@@ -37,17 +37,21 @@ pub struct Options {
 
 pub async fn run(options: Options) -> Result<()> {
     let stop = signals::stop_request()?;
-    let mut engine = options.engine.engine()?;
+    let engine = options.engine.engine()?;
+    let mut hosted = None;
     let outcome = tokio::select! {
-        outcome = play(&options, &mut engine) => outcome,
+        outcome = play(&options, &engine, &mut hosted) => outcome,
         () = stop => Ok(()),
     };
-    engine.close().await;
+    match hosted {
+        Some(hosted) => hosted.close().await,
+        None => engine.close().await,
+    }
     outcome
 }
 
-/// Ends only on failure. `engine` first finds the device, then is replaced by one that serves it.
-async fn play(options: &Options, engine: &mut Engine) -> Result<()> {
+/// Ends only on failure. `engine` finds the device, and is closed before `hosted` serves it.
+async fn play(options: &Options, engine: &Engine, hosted: &mut Option<Hosted>) -> Result<()> {
     let reserved = options.listen.reserve().await?;
     let toolbox = assembly::toolbox();
     let app = match engine.project().filter(|_| options.engine.project.is_some()) {
@@ -90,9 +94,8 @@ async fn play(options: &Options, engine: &mut Engine) -> Result<()> {
     engine.close().await;
     let config = EngineOptions { device, project, metro_port, ..options.engine }.config()?;
     let run_in = std::env::current_dir().ok().filter(|_| options.engine.project.is_none());
-    let hosted = reserved.serve(config, run_in)?;
-    engine.clone_from(&hosted.engine);
-    print::step("Connecting to the device", engine.session(None)).await?;
+    let hosted = hosted.insert(reserved.serve(config, run_in)?);
+    print::step("Connecting to the device", hosted.engine.session(None)).await?;
     hosted.announce(&options.announce);
     print::note("Press Ctrl-C to stop.");
     Err(expo.ended().await)

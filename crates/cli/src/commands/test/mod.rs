@@ -4,7 +4,7 @@ mod devices;
 mod progress;
 mod reports;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -64,7 +64,8 @@ pub struct Options {
 }
 
 pub async fn run(options: Options) -> Result<ExitCode> {
-    let flows = &options.paths[0];
+    // An error of the whole run is no fault of the first of several files.
+    let flows = if let [only] = &options.paths[..] { only } else { Path::new(".") };
     let reports = Reports::begin(options.junit.clone(), options.report.as_deref(), flows)?;
     let mut outcomes = Vec::new();
     let ran = check_and_run(&options, &reports, &mut outcomes).await;

@@ -105,7 +105,9 @@ impl Watcher for Terminal {
         self.lines[worker].set_prefix("");
         self.lines[worker].set_message("");
         let details = flow.failure.as_ref().map(|failure| format!("\n{}", failure.details()));
-        let details = details.unwrap_or_default().replace('\n', "\n    ");
+        let warnings =
+            flow.warning_lines().map(|it| format!("\n{}", it.replace(char::is_control, " ")));
+        let details = warnings.chain(details).collect::<String>().replace('\n', "\n    ");
         let place =
             self.paint(DIM, &format!("in {} on {}", brief_duration(flow.duration), flow.device));
         let (mark, gap) = (self.mark(flow.status), if self.shows_steps() { "\n" } else { "" });

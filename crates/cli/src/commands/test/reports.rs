@@ -1,6 +1,7 @@
-//! A run's report files. They are rewritten as each flow ends, so a run that is killed leaves the
-//! flows that had finished, and an error that says it did not.
+//! A run's report files. They are rewritten as each flow begins and ends, so a run that is killed
+//! leaves the flows that had finished, and an error for each that was running.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -16,8 +17,16 @@ use crate::print;
 pub struct Reports {
     files: Vec<ReportFile>,
     started: Instant,
-    /// The flows that have finished, then the error.
-    so_far: Mutex<Vec<FlowOutcome>>,
+    /// The error for a run that is killed while no flow is running.
+    unfinished: FlowOutcome,
+    so_far: Mutex<SoFar>,
+}
+
+#[derive(Default)]
+struct SoFar {
+    finished: Vec<FlowOutcome>,
+    /// By worker.
+    running: BTreeMap<usize, FlowOutcome>,
 }
 
 impl Reports {
@@ -27,10 +36,10 @@ impl Reports {
         let page =
             folder.map(|it| ReportFile { format: Format::Html, path: it.join("index.html") });
         let files: Vec<_> = junit.into_iter().chain(page).collect();
-        files.iter().try_for_each(ReportFile::check)?;
+        ReportFile::check_all(&files)?;
         let unfinished = Error::failed("the run did not finish", "Run it again.");
-        let so_far = Mutex::new(vec![FlowOutcome::of_error(flows, unfinished)]);
-        let reports = Self { files, started: Instant::now(), so_far };
+        let unfinished = FlowOutcome::of_error(flows, unfinished);
+        let reports = Self { files, started: Instant::now(), unfinished, so_far: Mutex::default() };
         reports.write_so_far()?;
         Ok(reports)
     }
@@ -44,25 +53,28 @@ impl Reports {
         self.files.iter().map(write).fold(Ok(()), Result::and)
     }
 
-    fn add(&self, outcome: &FlowOutcome) -> Result<()> {
-        let mut outcome = outcome.clone();
-        // With every step's picture, each rewrite of a long suite would take seconds.
-        outcome.steps.iter_mut().for_each(|step| step.picture = None);
-        let mut so_far = self.so_far.lock();
-        let last = so_far.len() - 1;
-        so_far.insert(last, outcome);
-        drop(so_far);
-        self.write_so_far()
+    fn update(&self, change: impl FnOnce(&mut SoFar)) {
+        change(&mut self.so_far.lock());
+        // The run goes on, and fails at its end if the report still cannot be written.
+        if let Err(problem) = self.write_so_far() {
+            tracing::warn!("{}", problem.message);
+        }
     }
 
     fn write_so_far(&self) -> Result<()> {
-        let so_far = self.so_far.lock();
+        let SoFar { finished, running } = &mut *self.so_far.lock();
+        let count = finished.len();
+        finished.extend(
+            running.values().chain(running.is_empty().then_some(&self.unfinished)).cloned(),
+        );
         let mut files = self.files.iter().filter(|file| !file.is_stream());
-        files.try_for_each(|file| file.write(&so_far, self.started.elapsed()))
+        let written = files.try_for_each(|file| file.write(finished, self.started.elapsed()));
+        finished.truncate(count);
+        written
     }
 }
 
-/// Has a flow in the reports before the terminal says that it ended.
+/// Has a flow in the reports before the terminal says that it began or ended.
 pub struct Reporter<'a> {
     pub reports: &'a Reports,
     pub terminal: Terminal,
@@ -70,6 +82,8 @@ pub struct Reporter<'a> {
 
 impl Watcher for Reporter<'_> {
     fn flow_started(&self, worker: usize, flow: &Flow) {
+        self.reports
+            .update(|so_far| _ = so_far.running.insert(worker, FlowOutcome::of_unfinished(flow)));
         self.terminal.flow_started(worker, flow);
     }
 
@@ -78,10 +92,13 @@ impl Watcher for Reporter<'_> {
     }
 
     fn flow_finished(&self, worker: usize, outcome: &FlowOutcome) {
-        // The run goes on, and fails at its end if the report still cannot be written.
-        if let Err(problem) = self.reports.add(outcome) {
-            tracing::warn!("{}", problem.message);
-        }
+        let mut plain = outcome.clone();
+        // With every step's picture, each rewrite of a long suite would take seconds.
+        plain.steps.iter_mut().for_each(|step| step.picture = None);
+        self.reports.update(|so_far| {
+            so_far.running.remove(&worker);
+            so_far.finished.push(plain);
+        });
         self.terminal.flow_finished(worker, outcome);
     }
 }

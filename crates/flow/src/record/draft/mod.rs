@@ -5,6 +5,7 @@ mod checks;
 mod keys;
 mod scrolls;
 mod secrets;
+mod stored;
 mod touches;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use sim_model::{Button, Observation};
 
 use crate::literal::Press;
 use crate::selector::Written;
+use crate::store::StoredDraft;
 use crate::yaml_writer::{entry, map, text};
 
 /// Keeps a forgotten recording within the size of a flow file.
@@ -23,6 +25,8 @@ const MOST_STEPS: usize = 5_000;
 pub struct Draft {
     redactor: Arc<Redactor>,
     header: String,
+    /// What an earlier server recorded. It has its own header, and `steps` follow it.
+    earlier: Option<StoredDraft>,
     steps: Vec<Line>,
 }
 
@@ -46,7 +50,7 @@ impl Draft {
         let own: Vec<_> = apps.iter().filter(|app| !app.system).collect();
         let Some(app) = named.or(own.first().copied().filter(|_| own.len() == 1)) else {
             let header = "# Name the app, and begin with launchApp, to start from a known state.\nappId: ${APP_ID}\n";
-            return Self { redactor, header: header.into(), steps: Vec::new() };
+            return Self { redactor, header: header.into(), earlier: None, steps: Vec::new() };
         };
         let header = match device.page() {
             // With the variable, the same file runs on iOS and Android.
@@ -55,11 +59,12 @@ impl Draft {
         };
         // Launching Expo Go again would leave the app that it is showing.
         let launch = (!app.id.starts_with("host.exp.")).then(|| Line::Command("launchApp".into()));
-        Self { redactor, header, steps: launch.into_iter().collect() }
+        Self { redactor, header, earlier: None, steps: launch.into_iter().collect() }
     }
 
     pub fn step_count(&self) -> usize {
-        self.steps.iter().filter(|step| !matches!(step, Line::Missed(_))).count()
+        let own = self.steps.iter().filter(|step| !matches!(step, Line::Missed(_))).count();
+        self.earlier.as_ref().map_or(own, |earlier| earlier.steps.saturating_add(own))
     }
 
     pub fn yaml(&self) -> String {
@@ -89,7 +94,11 @@ impl Draft {
                 None => "# Not recorded: a step that would show a secret\n".to_owned(),
             }
         });
-        format!("{hints}{}---\n{}", self.header, steps.collect::<String>())
+        let steps: String = steps.collect();
+        match &self.earlier {
+            Some(earlier) => format!("{}{steps}", earlier.yaml),
+            None => format!("{hints}{}---\n{steps}", self.header),
+        }
     }
 
     pub(super) fn miss(&mut self, what: &str) {
