@@ -107,6 +107,8 @@ for (const [model, dump] of [
     };
     const largest = { elements: 50_000, levels: 512, bytes: 32 * MIB };
     expect(await snapshot(largest)).toContain('button "Item 1"');
+    await snapshot({ elements: 600, levels: 512 });
+    expect((await server.act("tree")).text).toContain('"Item 1"');
     const small = { elements: 600, levels: 3 };
     await expect(snapshot({ ...small, bytes: 32 * MIB + 1 })).rejects.toThrow("33554432 bytes");
     await expect(snapshot({ ...small, elements: 50_001 })).rejects.toThrow("50000 elements");
