@@ -6,12 +6,14 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { WebSocketServer } from "ws";
 import { listen } from "../support/http.ts";
+import type { Metro } from "../support/metro.ts";
 import { exampleApp, root, temporaryFolder } from "../support/paths.ts";
 import { type Environment, type Started, start, until } from "../support/process.ts";
 import { installStandIns, patchStandIns } from "../support/stand-ins.ts";
 import { STATUS_BAR } from "./fabric/accessibility.ts";
-import type { AppOptions } from "./fabric/main.ts";
-import type { NativePlatform } from "./project.ts";
+import type { AppOptions, Command } from "./fabric/main.ts";
+
+export type NativePlatform = "ios" | "android";
 
 const PHONES = {
   ios: { standIn: "iphone", backend: "axe", name: "iPhone 17 Pro", size: [402, 874] },
@@ -26,6 +28,8 @@ const PHONES = {
 export interface NativeApp extends Started {
   treeFile: string;
   reload(): void;
+  /** A touch that the product knows nothing of, in points on the screen. */
+  tap(x: number, y: number): void;
 }
 
 export interface LaunchOptions {
@@ -51,9 +55,38 @@ export async function launchApp(
     if (app.child.exitCode !== null) throw new Error(`The app crashed:\n${app.stderr()}`);
     return existsSync(treeFile);
   });
-  const launched = { ...app, treeFile, reload: () => void app.child.stdin.write("\n") };
+  const send = (command: Command) => void app.child.stdin.write(`${JSON.stringify(command)}\n`);
+  const launched: NativeApp = {
+    ...app,
+    treeFile,
+    reload: () => send("reload"),
+    tap: (x, y) => send({ tap: [x, y] }),
+  };
   phone.show(launched);
   return launched;
+}
+
+/** Builds a bundle, and gives its URL as a device would have it. */
+export async function buildBundle(
+  metro: Pick<Metro, "url">,
+  entry: string,
+  platform: NativePlatform,
+  options: Record<string, string> = {},
+): Promise<string> {
+  const query = new URLSearchParams({
+    platform,
+    dev: "true",
+    minify: "false",
+    lazy: "true",
+    "transform.engine": "hermes",
+    unstable_transformProfile: "hermes-stable",
+    ...options,
+  });
+  const url = `${metro.url}/${entry}.bundle?${query}`;
+  const response = await fetch(url);
+  const text = await response.text();
+  if (!response.ok) throw new Error(`Metro could not bundle ${entry}: ${text}`);
+  return url;
 }
 
 export interface Phone {

@@ -16,8 +16,7 @@ import { transformSync } from "esbuild";
 import { launchMetro, type Metro } from "../support/metro.ts";
 import { exampleApp, root, temporaryFolder } from "../support/paths.ts";
 import { until } from "../support/process.ts";
-
-export type NativePlatform = "ios" | "android";
+import { buildBundle, type NativePlatform } from "./native.ts";
 
 export interface Project {
   monorepo: string;
@@ -52,14 +51,12 @@ export async function createProject(): Promise<Project> {
     home,
     metro,
     async bundle(entry, platform, { plugin = true, dev = true } = {}) {
-      const query = `platform=${platform}&dev=${dev}&minify=false&lazy=true&transform.engine=hermes&unstable_transformProfile=hermes-stable`;
-      const url = `${metro.url}/app/${entry}.bundle?${query}`;
       if (!plugin) writeFileSync(join(app, "without-plugin"), "");
-      const response = await fetch(url);
-      const text = await response.text();
-      rmSync(join(app, "without-plugin"), { force: true });
-      if (!response.ok) throw new Error(`Metro could not bundle ${entry}: ${text}`);
-      return url;
+      try {
+        return await buildBundle(metro, `app/${entry}`, platform, { dev: `${dev}` });
+      } finally {
+        rmSync(join(app, "without-plugin"), { force: true });
+      }
     },
     edit(file, change) {
       const path = join(app, file);

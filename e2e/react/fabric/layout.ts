@@ -1,19 +1,15 @@
-// Fabric's native half: a shadow tree laid out by the real Yoga. Text sizes and hit tests are ours.
+// Lays a shadow tree out with the real Yoga. Only the sizes of text and of native controls are ours.
 
-import Yoga, { Edge, Gutter, PositionType, type Node as YogaNode } from "yoga-layout";
+import Yoga, { Edge, Gutter, MeasureMode, type Node as YogaNode } from "yoga-layout";
+import { type Placed, type Point, type Props, type ShadowNode, textOf } from "./nodes.ts";
 
-export type Box = [left: number, top: number, width: number, height: number];
-
-export interface ShadowNode {
-  tag: number;
-  name: string;
-  // biome-ignore lint/suspicious/noExplicitAny: props come from React Native's own validation
-  props: Record<string, any>;
-  fiber?: unknown;
-  children: ShadowNode[];
+/** What the native side knows of a view, beyond React's props. */
+export interface NativeState {
+  propsOf(node: ShadowNode): Props;
+  scrollOf(node: ShadowNode): Point;
 }
 
-type Emit = (fiber: unknown, type: string, event: object) => void;
+type Setter = (yoga: YogaNode, value: never) => void;
 
 const EDGES = {
   "": Edge.All,
@@ -21,142 +17,109 @@ const EDGES = {
   Left: Edge.Left,
   Right: Edge.Right,
   Bottom: Edge.Bottom,
+  Start: Edge.Start,
+  End: Edge.End,
   Horizontal: Edge.Horizontal,
   Vertical: Edge.Vertical,
 };
+const GUTTERS = { gap: Gutter.All, rowGap: Gutter.Row, columnGap: Gutter.Column };
+const AMOUNTS =
+  "flex flexGrow flexShrink flexBasis width height minWidth minHeight maxWidth maxHeight aspectRatio";
+/** Each prop whose value is a word, with the prefix of Yoga's constants for it. */
+const KEYWORDS = {
+  alignContent: "ALIGN",
+  alignItems: "ALIGN",
+  alignSelf: "ALIGN",
+  display: "DISPLAY",
+  flexDirection: "FLEX_DIRECTION",
+  flexWrap: "WRAP",
+  justifyContent: "JUSTIFY",
+  overflow: "OVERFLOW",
+  position: "POSITION_TYPE",
+};
 
-export function textOf(node: ShadowNode): string {
-  return node.props.text ?? node.children.map(textOf).join("");
+const SETTERS = new Map<string, Setter>();
+for (const [side, edge] of Object.entries(EDGES)) {
+  SETTERS.set(`padding${side}`, (yoga, value) => yoga.setPadding(edge, value));
+  SETTERS.set(`margin${side}`, (yoga, value) => yoga.setMargin(edge, value));
+  SETTERS.set(`border${side}Width`, (yoga, value) => yoga.setBorder(edge, value));
+}
+for (const side of ["", "Top", "Left", "Right", "Bottom", "Start", "End"] as const) {
+  SETTERS.set(side.toLowerCase() || "inset", (yoga, value) => yoga.setPosition(EDGES[side], value));
+}
+for (const [prop, gutter] of Object.entries(GUTTERS)) {
+  SETTERS.set(prop, (yoga, value) => yoga.setGap(gutter, value));
+}
+for (const prop of AMOUNTS.split(" ")) SETTERS.set(prop, (yoga, value) => set(yoga, prop, value));
+for (const [prop, prefix] of Object.entries(KEYWORDS)) {
+  SETTERS.set(prop, (yoga, word: string) => {
+    const name = word.replace("nowrap", "no-wrap").toUpperCase().replace("-", "_");
+    set(yoga, prop === "position" ? "positionType" : prop, Reflect.get(Yoga, `${prefix}_${name}`));
+  });
 }
 
-function constant(prefix: string, value: string) {
-  return Reflect.get(Yoga, prefix + value.toUpperCase().replace("-", "_"));
+const config = Yoga.Config.create();
+// React Native keeps Yoga's old behaviour, and rounds to the device's pixels.
+config.setErrata(Yoga.ERRATA_ALL);
+config.setPointScaleFactor(2);
+
+function set(yoga: YogaNode, prop: string, value: unknown): void {
+  Reflect.get(yoga, `set${prop.charAt(0).toUpperCase()}${prop.slice(1)}`).call(yoga, value);
 }
 
-function yogaOf(node: ShadowNode): YogaNode {
-  const yoga = Yoga.Node.create();
-  const { props } = node;
-  for (const [suffix, edge] of Object.entries(EDGES)) {
-    yoga.setPadding(edge, props[`padding${suffix}`] ?? undefined);
-    yoga.setMargin(edge, props[`margin${suffix}`] ?? undefined);
-    yoga.setPosition(edge, props[suffix.toLowerCase() || "inset"] ?? undefined);
+function sizeAsText(yoga: YogaNode, text: string, props: Props): void {
+  const size = props.fontSize ?? 14;
+  const length = [...text].length * size * 0.55;
+  yoga.setMeasureFunc((room, mode) => {
+    const width = mode === MeasureMode.Undefined ? length : Math.min(length, room);
+    const lines = Math.min(Math.ceil(length / width) || 1, props.numberOfLines || 100);
+    return { width, height: lines * (props.lineHeight ?? size * 1.2) };
+  });
+}
+
+function yogaOf(node: ShadowNode, state: NativeState): YogaNode {
+  const yoga = Yoga.Node.create(config);
+  const props = state.propsOf(node);
+  for (const [prop, value] of Object.entries(props)) {
+    if (value != null) SETTERS.get(prop)?.(yoga, value as never);
   }
-  yoga.setFlex(props.flex ?? undefined);
-  yoga.setFlexGrow(props.flexGrow ?? undefined);
-  yoga.setFlexShrink(props.flexShrink ?? undefined);
-  yoga.setWidth(props.width ?? "auto");
-  yoga.setHeight(props.height ?? "auto");
-  yoga.setMinWidth(props.minWidth ?? undefined);
-  yoga.setGap(Gutter.All, props.gap ?? undefined);
-  if (props.position === "absolute") yoga.setPositionType(PositionType.Absolute);
-  if (props.overflow) yoga.setOverflow(constant("OVERFLOW_", props.overflow));
-  if (props.flexDirection) yoga.setFlexDirection(constant("FLEX_DIRECTION_", props.flexDirection));
-  if (props.alignItems) yoga.setAlignItems(constant("ALIGN_", props.alignItems));
-  if (props.justifyContent) yoga.setJustifyContent(constant("JUSTIFY_", props.justifyContent));
-
   if (node.name === "RCTText") {
-    const size = props.fontSize ?? 14;
-    yoga.setMeasureFunc(() => ({ width: textOf(node).length * size * 0.55, height: size * 1.2 }));
+    sizeAsText(yoga, textOf(node), props);
+  } else if (node.name.includes("TextInput")) {
+    sizeAsText(yoga, props.text || props.placeholder || "", { ...props, numberOfLines: 1 });
   } else if (node.name.includes("Switch")) {
     yoga.setWidth(51);
     yoga.setHeight(31);
   } else {
-    for (const [index, child] of node.children.entries()) yoga.insertChild(yogaOf(child), index);
+    for (const [at, child] of node.children.entries()) yoga.insertChild(yogaOf(child, state), at);
   }
   return yoga;
 }
 
-export class Surface {
-  root: ShadowNode;
-  private placed = new Map<number, { node: ShadowNode; box: Box }>();
-  private emit: Emit = () => {};
-
-  constructor(
-    width: number,
-    height: number,
-    private onCommit: () => void,
-  ) {
-    this.root = { tag: 1, name: "Root", props: { width, height }, children: [] };
-  }
-
-  boxOf = (node: ShadowNode): Box | undefined => this.placed.get(node.tag)?.box;
-
-  tap(x: number, y: number): void {
-    const node = this.hit(this.root, x, y);
-    if (!node) return;
-    const place = { pageX: x, pageY: y, locationX: 1, locationY: 1 };
-    const touch = { ...place, identifier: 0, target: node.tag, timestamp: Date.now() };
-    const event = { ...touch, changedTouches: [touch] };
-    this.emit(node.fiber, "topTouchStart", { ...event, touches: [touch] });
-    this.emit(node.fiber, "topTouchEnd", { ...event, touches: [] });
-  }
-
-  /** `nativeFabricUIManager`. */
-  manager(): object {
-    const clone = (node: ShadowNode, children: ShadowNode[], props?: object) => ({
-      ...node,
-      children,
-      props: { ...node.props, ...props },
-    });
-    return {
-      createNode: (tag: number, name: string, _root: number, props: object, fiber: unknown) =>
-        clone({ tag, name, fiber, props: {}, children: [] }, [], props),
-      cloneNodeWithNewChildren: (node: ShadowNode) => clone(node, []),
-      cloneNodeWithNewProps: (node: ShadowNode, props: object) =>
-        clone(node, [...node.children], props),
-      cloneNodeWithNewChildrenAndProps: (node: ShadowNode, props: object) => clone(node, [], props),
-      createChildSet: () => [],
-      appendChild: (parent: ShadowNode, child: ShadowNode) => parent.children.push(child),
-      appendChildToSet: (set: ShadowNode[], child: ShadowNode) => set.push(child),
-      completeRoot: (_root: number, children: ShadowNode[]) => this.commit(children),
-      registerEventHandler: (emit: Emit) => {
-        this.emit = emit;
-      },
-      measure: (node: ShadowNode, done: (...values: number[]) => void) => {
-        const [left, top, width, height] = this.boxOf(node) ?? [0, 0, 0, 0];
-        done(0, 0, width, height, left, top);
-      },
-      getBoundingClientRect: this.boxOf,
-      findNodeAtPoint: (node: ShadowNode, x: number, y: number, done: (fiber: unknown) => void) =>
-        done(this.hit(node, x, y)?.fiber ?? null),
-      setIsJSResponder() {},
-      dispatchCommand() {},
-      setNativeProps() {},
-      unstable_DefaultEventPriority: 0,
-      unstable_DiscreteEventPriority: 1,
-      unstable_ContinuousEventPriority: 2,
-      unstable_IdleEventPriority: 3,
-      unstable_getCurrentEventPriority: () => 0,
-    };
-  }
-
-  private commit(children: ShadowNode[]): void {
-    this.root.children = children;
-    const yoga = yogaOf(this.root);
-    yoga.calculateLayout(undefined, undefined);
-    this.placed.clear();
-    this.place(this.root, yoga, 0, 0);
-    yoga.freeRecursive();
-    this.onCommit();
-  }
-
-  private place(node: ShadowNode, yoga: YogaNode, x: number, y: number): void {
+/** Every view by its tag, parents first. What `display: none` hides is left out. */
+export function layOut(root: ShadowNode, state: NativeState): Map<number, Placed> {
+  const all = new Map<number, Placed>();
+  const place = (node: ShadowNode, yoga: YogaNode, parent?: Placed) => {
+    const props = state.propsOf(node);
+    if (props.display === "none") return;
     const { left, top, width, height } = yoga.getComputedLayout();
-    this.placed.set(node.tag, { node, box: [x + left, y + top, width, height] });
-    for (const [index, child] of node.children.slice(0, yoga.getChildCount()).entries()) {
-      this.place(child, yoga.getChild(index), x + left, y + top);
+    const placed: Placed = {
+      node,
+      props,
+      frame: [left, top, width, height],
+      scrolled: state.scrollOf(node),
+      parent,
+      children: [],
+    };
+    all.set(node.tag, placed);
+    parent?.children.push(placed);
+    for (const [at, child] of node.children.slice(0, yoga.getChildCount()).entries()) {
+      place(child, yoga.getChild(at), placed);
     }
-  }
-
-  private hit({ tag }: ShadowNode, x: number, y: number): ShadowNode | undefined {
-    const placed = this.placed.get(tag);
-    if (!placed || placed.node.props.pointerEvents === "none") return undefined;
-    const { node, box } = placed;
-    if (x < box[0] || y < box[1] || x > box[0] + box[2] || y > box[1] + box[3]) return undefined;
-    for (const child of node.children.toReversed()) {
-      const found = this.hit(child, x, y);
-      if (found) return found;
-    }
-    return node.props.pointerEvents === "box-none" ? undefined : node;
-  }
+  };
+  const yoga = yogaOf(root, state);
+  yoga.calculateLayout(undefined, undefined);
+  place(root, yoga);
+  yoga.freeRecursive();
+  return all;
 }

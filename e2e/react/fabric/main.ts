@@ -1,13 +1,14 @@
 // A native app as a process. It keeps a file of its accessibility tree for a stand-in to serve.
-// Each line of input reloads it.
+// Each line of input is a `Command`.
 
 import { renameSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { describeUi, STATUS_BAR, uiautomatorDump } from "./accessibility.ts";
 import { Debuggee } from "./debuggee.ts";
-import { Surface } from "./layout.ts";
+import type { Point } from "./nodes.ts";
 import { type Runtime, startRuntime } from "./runtime.ts";
-import { followTaps } from "./touches.ts";
+import { Surface } from "./surface.ts";
+import { followStrokes } from "./touches.ts";
 
 export interface AppOptions {
   bundle: string;
@@ -21,12 +22,16 @@ export interface AppOptions {
   proxy?: { port: number; deviceName: string };
 }
 
+export type Command = "reload" | { tap: Point };
+
+const TOUCH_SLOP = 10;
+
 const options = JSON.parse(`${process.argv[2]}`) as AppOptions;
 const isIos = options.bundle.includes("platform=ios");
 const describe = isIos ? describeUi : uiautomatorDump;
 const debuggee = new Debuggee();
-const surface: Surface = new Surface(...options.size, () => {
-  writeFileSync(`${options.treeFile}.new`, describe(surface));
+const surface = new Surface({ size: options.size, isIos }, (front) => {
+  writeFileSync(`${options.treeFile}.new`, describe(front, options.size));
   renameSync(`${options.treeFile}.new`, options.treeFile);
 });
 let runtime: Runtime | undefined;
@@ -48,6 +53,15 @@ process.on("uncaughtException", (error) => {
 
 await load();
 if (options.proxy) debuggee.connect(options.proxy.port, options.proxy.deviceName);
-followTaps(options.phone, options.treeFile, (x, y) => surface.tap(x, isIos ? y : y - STATUS_BAR));
-for await (const _ of createInterface(process.stdin)) await load();
+const inWindow = ([x, y]: Point): Point => [x, isIos ? y : y - STATUS_BAR];
+followStrokes(options.phone, options.treeFile, (from, to) => {
+  const isTap = Math.hypot(to[0] - from[0], to[1] - from[1]) < TOUCH_SLOP;
+  if (isTap) surface.tap(inWindow(from));
+  else surface.drag(inWindow(from), inWindow(to));
+});
+for await (const line of createInterface(process.stdin)) {
+  const command = JSON.parse(line) as Command;
+  if (command === "reload") await load();
+  else surface.tap(inWindow(command.tap));
+}
 process.exit();

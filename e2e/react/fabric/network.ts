@@ -15,24 +15,69 @@ function reachable(url: string, metroHost: string): URL | undefined {
   return isLocal && Number(address.port) >= FIRST_EPHEMERAL_PORT ? address : undefined;
 }
 
+type Pairs = [string, string][];
+
+interface Outgoing {
+  method: string;
+  headers: Pairs | Record<string, string>;
+  body?: string | Uint8Array | null;
+  signal?: AbortSignal;
+}
+
+async function send(url: string, metroHost: string, outgoing: Outgoing): Promise<Response> {
+  const address = reachable(url, metroHost);
+  if (!address) throw new Error("Connection refused");
+  const { method, headers, body, signal } = outgoing;
+  // A redirect could lead anywhere.
+  return fetch(address, { method, headers, body: body as BodyInit, signal, redirect: "manual" });
+}
+
 /** The native half of Expo's `fetch`, which Expo puts in place of React Native's. */
 export function expoFetchModule(metroHost: string) {
-  const answers = new WeakMap<object, Response>();
+  const answers = new WeakMap<object, { url: string; response: Response }>();
+  const answerTo = (native: object) => answers.get(native)?.response;
   class NativeResponse {
     addListener() {}
+    cancelStreaming() {}
+    get _rawHeaders() {
+      return [...(answerTo(this)?.headers ?? [])];
+    }
     get status() {
-      return answers.get(this)?.status;
+      return answerTo(this)?.status;
+    }
+    get statusText() {
+      return answerTo(this)?.statusText;
+    }
+    get url() {
+      return answers.get(this)?.url;
+    }
+    get redirected() {
+      return false;
     }
     async text() {
-      return answers.get(this)?.text();
+      return answerTo(this)?.text();
+    }
+    async arrayBuffer() {
+      return answerTo(this)?.arrayBuffer();
+    }
+    /** The whole body at once, as when it arrives before it is asked for. */
+    async startStreaming() {
+      return new Uint8Array((await answerTo(this)?.arrayBuffer()) ?? new ArrayBuffer(0));
     }
   }
   class NativeRequest {
+    private cancelling = new AbortController();
     constructor(private response: NativeResponse) {}
-    async start(url: string) {
-      const address = reachable(url, metroHost);
-      if (!address) throw new Error("Connection refused");
-      answers.set(this.response, await fetch(address));
+    async start(url: string, init: Outgoing, body: Uint8Array | null) {
+      const response = await send(url, metroHost, {
+        ...init,
+        body,
+        signal: this.cancelling.signal,
+      });
+      answers.set(this.response, { url, response });
+    }
+    cancel() {
+      this.cancelling.abort();
     }
   }
   return { NativeRequest, NativeResponse };
@@ -45,11 +90,14 @@ export function networkModules(metroHost: string, emit: Emit, closing: AbortSign
     for (const socket of sockets.values()) socket.terminate();
   });
 
-  async function request(id: number, url: string): Promise<void> {
-    const address = reachable(url, metroHost);
-    const response = address && (await fetch(address).catch(() => undefined));
+  type Query = Outgoing & { url: string; data?: { string?: string } };
+
+  async function request(id: number, { url, method, headers, data }: Query): Promise<void> {
+    const sending = send(url, metroHost, { method, headers, body: data?.string });
+    const response = await sending.catch(() => undefined);
     if (response) {
-      emit("didReceiveNetworkResponse", [id, response.status, {}, url]);
+      const received = Object.fromEntries(response.headers);
+      emit("didReceiveNetworkResponse", [id, response.status, received, url]);
       emit("didReceiveNetworkData", [id, await response.text()]);
     }
     emit("didCompleteNetworkResponse", [id, response ? null : "Connection refused", false]);
@@ -75,11 +123,15 @@ export function networkModules(metroHost: string, emit: Emit, closing: AbortSign
       close: (_code: number, _reason: string, id: number) => sockets.get(id)?.close(),
     },
     Networking: {
-      /** iOS passes a query and a callback; Android passes the method, the URL and an id. */
-      sendRequest(query: { url: string }, second: string | ((id: number) => void), id: number) {
-        if (typeof second === "string") return void request(id, second);
-        second(++lastRequest);
-        void request(lastRequest, query.url);
+      /** iOS passes a query and a callback; Android passes the query's parts, and an id. */
+      sendRequest(...values: unknown[]) {
+        if (typeof values[0] === "string") {
+          const [method, url, id, headers, data] = values;
+          return void request(id as number, { method, url, headers, data } as Query);
+        }
+        const [query, onId] = values as [Query, (id: number) => void];
+        onId(++lastRequest);
+        void request(lastRequest, query);
       },
     },
   };
