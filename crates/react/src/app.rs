@@ -199,8 +199,8 @@ impl Run {
             .iter()
             .map(|it| (*it, sources_of(&self.symbolicator, &self.stacks[*it])))
             .collect();
-        let Reply { rows, owners, usage, .. } = reply;
-        Ok(LocatedReply { rows, owners, usage, sources, notes, may_improve })
+        let Reply { sheets, rows, owners, usage, .. } = reply;
+        Ok(LocatedReply { sheets, rows, owners, usage, sources, notes, may_improve })
     }
 }
 

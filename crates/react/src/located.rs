@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use sim_model::component::Source;
 
 use crate::Workspace;
-use crate::protocol::{Owner, Row, Usage};
+use crate::protocol::{Owner, Row, Sheet, Usage};
 use crate::source::syntax::tag_at;
 
 /// What the inspector calls a component that has no name.
@@ -24,6 +24,7 @@ pub struct StackSources {
 
 #[derive(Debug, Default)]
 pub struct LocatedReply {
+    pub sheets: Vec<Sheet>,
     pub rows: Vec<Row>,
     pub owners: Vec<Owner>,
     pub usage: Usage,

@@ -11,13 +11,20 @@ use ts_rs::TS;
 pub const VERSION: u32 = 2;
 
 /// Is answered with a `Reply`.
-#[derive(Debug, Clone, Copy, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, TS)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Query {
     Status,
     Tree,
-    Point { x: f64, y: f64 },
-    Component { id: u32 },
+    /// `x` and `y` are from the root view's corner. Each sheet that has been placed has its own.
+    Point {
+        x: f64,
+        y: f64,
+        sheets: Vec<(u32, f64, f64)>,
+    },
+    Component {
+        id: u32,
+    },
 }
 
 #[derive(Serialize, TS)]
@@ -104,6 +111,10 @@ pub struct Reply {
     pub first_stack: usize,
     /// Each one's text, and the age when the code that it names was last replaced.
     pub stacks: Vec<(String, f64)>,
+    /// Those on show, back to front.
+    #[serde(default)]
+    #[ts(optional, as = "Option<_>")]
+    pub sheets: Vec<Sheet>,
     #[serde(default)]
     #[ts(optional, as = "Option<Vec<RowTuple>>")]
     pub rows: Vec<Row>,
@@ -131,7 +142,7 @@ impl Reply {
             return Err(refuse(format!("it is over {} MiB", limits::TREE_BYTES >> 20)));
         }
         let reply: Self = serde_json::from_str(json).map_err(|why| refuse(why.to_string()))?;
-        if reply.rows.len() > limits::TREE_ELEMENTS {
+        if reply.rows.len().max(reply.sheets.len()) > limits::TREE_ELEMENTS {
             return Err(refuse(format!("it has more than {} components", limits::TREE_ELEMENTS)));
         }
         if reply
@@ -147,6 +158,16 @@ impl Reply {
             None => Ok(reply),
         }
     }
+}
+
+/// A view that the platform places, such as a modal. Boxes within it are measured from its corner.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, TS)]
+pub struct Sheet {
+    pub id: u32,
+    pub width: f64,
+    pub height: f64,
+    /// As large as the app's root view.
+    pub full: bool,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -190,7 +211,7 @@ pub struct Row {
     pub details: Option<Box<Details>>,
 }
 
-/// Left, top, width and height, in points from the top left of the app's root view.
+/// Left, top, width and height, in points from the top left of its sheet or root view.
 #[derive(Deserialize, TS)]
 #[ts(rename = "Box")]
 struct Edges(f64, f64, f64, f64);
@@ -296,6 +317,8 @@ pub struct Owner {
     #[serde(rename = "box")]
     #[ts(as = "Option<Edges>")]
     pub frame: Option<Rect>,
+    /// The sheet that its box is in.
+    pub sheet: Option<u32>,
     #[ts(type = "unknown")]
     pub props: Value,
 }

@@ -13,7 +13,7 @@ use sim_model::component::{
     BundleFrame, ComponentNode, Highlight, Inspection, ReactStatus, Selection, Source, Via,
 };
 use sim_model::request::Interception;
-use sim_model::{Error, ErrorCode, Point, Ratio, Result, Tree};
+use sim_model::{Error, ErrorCode, Ratio, Result, Screen, Tree};
 use tokio::sync::{broadcast, watch};
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -24,7 +24,8 @@ use crate::located::LocatedReply;
 use crate::protocol::Query;
 use crate::source::files::edited;
 use crate::tree::join::Join;
-use crate::tree::{Placement, components, inspection};
+use crate::tree::offsets::Offsets;
+use crate::tree::{components, inspection};
 use crate::{Hub, Selections};
 
 /// How long a tree or a log waits for its lines. An app that misses this is not waited for again.
@@ -48,7 +49,7 @@ pub struct React {
 #[derive(Default)]
 struct LastJoin {
     shown: Option<(Arc<App>, Instant)>,
-    offset: Point,
+    offsets: Offsets,
     /// The user's files that it named.
     files: BTreeSet<String>,
     /// When it ended, if lines were missing that another try might find.
@@ -131,17 +132,20 @@ impl React {
 
     /// Depth first, without hidden screens.
     pub async fn components(&self) -> Result<Vec<ComponentNode>> {
-        let answer = self.ask(Query::Tree).await?;
-        Ok(components::list(&answer, self.placement().await?))
+        let answer = self.ask_on_screen(|_| Query::Tree).await?;
+        Ok(components::list(&answer, self.screen().await?))
     }
 
     pub async fn inspect_at(&self, at: Ratio) -> Result<Inspection> {
-        // Finding the app is what finds its offset.
-        let app = self.app().await?;
-        let Placement { screen, offset } = self.placement().await?;
-        let point = screen.locate(at);
-        let query = Query::Point { x: point.x - offset.x, y: point.y - offset.y };
-        self.inspect(&app, query).await?.ok_or_else(|| {
+        let point = self.screen().await?.locate(at);
+        let found = self.inspect(|offsets| offsets.query_at(point)).await?;
+        if self.offsets().has_lost_sheet() {
+            return Err(Error::not_found(
+                "a native sheet is open, and nothing in it shows where it lies on the screen",
+                "Try again once it is still. If it has no text, give a view in it a testID.",
+            ));
+        }
+        found.ok_or_else(|| {
             Error::not_found(
                 format!("React draws nothing at ({:.3}, {:.3})", at.x(), at.y()),
                 "Aim inside the app; system bars and the keyboard are not React's.",
@@ -150,7 +154,7 @@ impl React {
     }
 
     pub async fn inspect_component(&self, id: u32) -> Result<Inspection> {
-        self.inspect(&self.app().await?, Query::Component { id }).await?.ok_or_else(|| {
+        self.inspect(|_| Query::Component { id }).await?.ok_or_else(|| {
             Error::new(
                 ErrorCode::StaleRef,
                 "that component is no longer mounted",
@@ -161,8 +165,8 @@ impl React {
 
     /// Every instance of the JSX at a line.
     pub async fn made_at(&self, file: &str, line0: u32) -> Result<Highlight> {
-        let answer = self.ask(Query::Tree).await?;
-        let nodes = components::list(&answer, self.placement().await?);
+        let answer = self.ask_on_screen(|_| Query::Tree).await?;
+        let nodes = components::list(&answer, self.screen().await?);
         let found = components::made_at(nodes, file, line0, self.hub.workspace());
         let notes = answer
             .notes_on(answer.rows.iter().filter(|row| row.owner_id.is_some()).map(|row| row.stack));
@@ -194,7 +198,12 @@ impl React {
             Some((answer.ok()?.ok()?.ok()?, app))
         }));
         let answers = answers.await.into_iter().flatten();
-        let joins = answers.map(|(answer, app)| (Join::of(&tree, &answer), answer, app));
+        let known = self.offsets();
+        let joins = answers.map(|(mut answer, app)| {
+            let offsets = known.found_in(&tree, &answer);
+            offsets.apply(&mut answer);
+            (Join::of(&tree, &answer), (answer, offsets), app)
+        });
         let shown = self.shown().map(|app| app.id);
         let is_known = |app: &App| app.device_hint.named || Some(app.id) == shown;
         // Of equals the last wins, so the order of preference is reversed.
@@ -206,8 +215,8 @@ impl React {
         let is_waiting = self.finder.apps().iter().any(|app| is_unresponsive(app));
         let mut last = self.last_join.lock();
         last.incomplete = is_waiting.then(Instant::now);
-        if let Some((join, answer, app)) = best {
-            last.remember(&join, &answer, app);
+        if let Some((join, (answer, offsets), app)) = best {
+            last.remember(&answer, offsets, app);
             join.apply(&mut tree);
         }
         Ok(tree)
@@ -261,9 +270,28 @@ impl React {
         answer
     }
 
-    async fn inspect(&self, app: &Arc<App>, query: Query) -> Result<Option<Inspection>> {
-        let answer = self.ask_of(app, query).await?;
-        let inspection = inspection::of(&answer, self.placement().await?, self.hub.workspace());
+    /// Gives frames on the screen. Offsets are found again first if the app's sheets have changed.
+    async fn ask_on_screen(&self, query: impl Fn(&Offsets) -> Query) -> Result<LocatedReply> {
+        let app = self.app().await?;
+        let mut offsets = self.offsets();
+        let mut answer = self.ask_of(&app, query(&offsets)).await?;
+        if app.via != Via::Page && (!offsets.hold_for(&answer.sheets) || offsets.has_lost_sheet()) {
+            self.last_join.lock().offsets = offsets.kept_for(&answer.sheets);
+            if let Ok(accessibility) = self.device.accessibility()
+                && let Err(error) = self.joined(accessibility.tree()).await
+            {
+                tracing::debug!(%error, "could not find where the app lies on the screen");
+            }
+            offsets = self.offsets();
+            answer = self.ask_of(&app, query(&offsets)).await?;
+        }
+        offsets.apply(&mut answer);
+        Ok(answer)
+    }
+
+    async fn inspect(&self, query: impl Fn(&Offsets) -> Query) -> Result<Option<Inspection>> {
+        let answer = self.ask_on_screen(query).await?;
+        let inspection = inspection::of(&answer, self.screen().await?, self.hub.workspace());
         Ok(Some(inspection).filter(|it| !it.stack.is_empty()))
     }
 
@@ -309,14 +337,17 @@ impl React {
         self.status.send_if_modified(|status| std::mem::replace(status, now.clone()) != now);
     }
 
-    async fn placement(&self) -> Result<Placement> {
-        let screen = self.device.display().screen().await?;
-        Ok(Placement { screen, offset: self.last_join.lock().offset })
+    async fn screen(&self) -> Result<Screen> {
+        self.device.display().screen().await
+    }
+
+    fn offsets(&self) -> Offsets {
+        self.last_join.lock().offsets.clone()
     }
 }
 
 impl LastJoin {
-    fn remember(&mut self, join: &Join, answer: &LocatedReply, app: Arc<App>) {
+    fn remember(&mut self, answer: &LocatedReply, offsets: Offsets, app: Arc<App>) {
         let sources = answer.sources.values().filter_map(|it| it.call_site.as_ref());
         let own: Vec<_> = sources.filter(|source| !source.library).collect();
         self.files = own.iter().map(|source| source.file_name.clone()).collect();
@@ -325,7 +356,7 @@ impl LastJoin {
         }
         // A page's frames are the screen's, so any offset there is only scrolling between reads.
         if app.via != Via::Page {
-            self.offset = join.offset.unwrap_or(self.offset);
+            self.offsets = offsets;
         }
         self.shown = Some((app, Instant::now()));
     }

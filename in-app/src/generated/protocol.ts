@@ -7,7 +7,7 @@ export type Body = { text: string, state: BodyState, };
 export type BodyState = "whole" | "cut" | "binary";
 
 /**
- * Left, top, width and height, in points from the top left of the app's root view.
+ * Left, top, width and height, in points from the top left of its sheet or root view.
  */
 export type Box = [number, number, number, number];
 
@@ -74,7 +74,11 @@ export type Owner = { id: number, name: string, stack: number | null,
 /**
  * The stack of an element that this component rendered.
  */
-rendered: number | null, box: Box | null, props: unknown, };
+rendered: number | null, box: Box | null, 
+/**
+ * The sheet that its box is in.
+ */
+sheet: number | null, props: unknown, };
 
 export const PROTOCOL_VERSION = 2;
 
@@ -99,7 +103,11 @@ chunks: Array<[string, number]>, react: ReactBuild, firstStack: number,
 /**
  * Each one's text, and the age when the code that it names was last replaced.
  */
-stacks: Array<[string, number]>, rows?: Array<Row>, 
+stacks: Array<[string, number]>, 
+/**
+ * Those on show, back to front.
+ */
+sheets?: Array<Sheet>, rows?: Array<Row>, 
 /**
  * Innermost first.
  */
@@ -113,7 +121,7 @@ export type Request = { run: string,
 /**
  * This many stacks of that run have been received already, and are not sent again.
  */
-known: number, } & ({ "type": "status" } | { "type": "tree" } | { "type": "point", x: number, y: number, } | { "type": "component", id: number, });
+known: number, } & ({ "type": "status" } | { "type": "tree" } | { "type": "point", x: number, y: number, sheets: Array<[number, number, number]>, } | { "type": "component", id: number, });
 
 export type RequestFailure = { cause: FailureCause, 
 /**
@@ -130,6 +138,15 @@ export type RequestKind = "fetch" | "xhr" | "websocket";
 export type Row = [number, number | null, number | null, string, number | null, number, (Box | null)?, (string | null)?, (string | null)?, (string | null)?, (Details | null)?];
 
 export const RowKind = {"component": 0, "control": 2, "decoration": 3, "host": 1};
+
+/**
+ * A view that the platform places, such as a modal. Boxes within it are measured from its corner.
+ */
+export type Sheet = { id: number, width: number, height: number, 
+/**
+ * As large as the app's root view.
+ */
+full: boolean, };
 
 /**
  * What a control's props say plainly.

@@ -1,6 +1,6 @@
 // React Native's Fabric renderer, through calls that every version since 0.76 has.
 
-import { descend, type Fiber, isHost, type Props, propsOf } from "./fiber";
+import { descend, type Fiber, idOf, isHost, type Props, propsOf } from "./fiber";
 import type { Box } from "./protocol";
 import { isControlRole, type Renderer, stringOrNull } from "./renderer";
 
@@ -14,6 +14,10 @@ interface UiManager {
 
 const native = globalThis as { nativeFabricUIManager?: UiManager };
 
+const PLAIN_VIEW = "RCTView";
+/** The views with Fabric's `RootNodeKind` trait, which JavaScript cannot ask for. */
+const MEASURING_ROOT = /ModalHostView|InputAccessory|ModalScreen|FullWindowOverlay|SplitScreen/;
+
 export function hasFabric(): boolean {
   return !!native.nativeFabricUIManager;
 }
@@ -22,12 +26,20 @@ function shadowNode(host: Fiber): unknown {
   return (host.stateNode as { node?: unknown } | null)?.node;
 }
 
+/** Any of Expo's views can be one, by a prop. */
+function isSheet(fiber: Fiber): boolean {
+  if (!isHost(fiber) || fiber.type === PLAIN_VIEW) return false;
+  return MEASURING_ROOT.test(fiber.type as string) || propsOf(fiber).layoutRoot === true;
+}
+
 function measure(host: Fiber): Box | null {
   let box: Box | null = null;
   const node = shadowNode(host);
   if (node) {
     native.nativeFabricUIManager?.measure(node, (_x, _y, width, height, left, top) => {
-      if (width > 0 && height > 0) box = [left, top, width, height];
+      // Where a sheet sits in the layout says nothing of where it is shown.
+      if (width > 0 && height > 0)
+        box = isSheet(host) ? [0, 0, width, height] : [left, top, width, height];
     });
   }
   return box;
@@ -35,39 +47,63 @@ function measure(host: Fiber): Box | null {
 
 function hitWithin(host: Fiber, x: number, y: number): Fiber | null {
   let found: Fiber | null = null;
-  const node = shadowNode(host);
-  if (node) {
-    native.nativeFabricUIManager?.findNodeAtPoint(node, x, y, (fiber) => {
+  const [manager, node] = [native.nativeFabricUIManager, shadowNode(host)];
+  if (!manager || !node) return null;
+  const find = (left: number, top: number) =>
+    manager.findNodeAtPoint(node, x + left, y + top, (fiber) => {
       found = fiber;
     });
-  }
+  // The search takes a point in the host's parent, and subtracts the host's origin there.
+  if (isSheet(host)) manager.measure(node, find);
+  else find(0, 0);
   return found;
 }
 
-/** What is drawn straight onto the screen, back to front. A modal is a window of its own. */
-function windows(tops: Fiber[]): Fiber[] {
-  const outermost: Fiber[] = [];
-  const modals: Fiber[] = [];
-  const visit = (fiber: Fiber, nested: boolean) => {
-    if (!isHost(fiber)) return nested;
-    if (fiber.type === "RCTModalHostView") modals.push(fiber);
-    else if (!nested) outermost.push(fiber);
-    return true;
-  };
-  for (const top of tops) descend(top, false, visit);
-  return outermost.concat(modals);
+function sheetAround(fiber: Fiber | null): number | null {
+  let at = fiber;
+  while (at && !isSheet(at)) at = at.return;
+  return at && idOf(at);
+}
+
+function outermostHosts(parent: Fiber): Fiber[] {
+  const hosts: Fiber[] = [];
+  descend(parent, true, (fiber) => {
+    if (!isHost(fiber)) return true;
+    hosts.push(fiber);
+    return undefined;
+  });
+  return hosts;
 }
 
 /** Later styles win, as in `StyleSheet.flatten`. */
-function display(style: unknown): unknown {
-  if (!Array.isArray(style)) return (style as Props | null | undefined)?.display;
-  return style.reduce((value, inner) => display(inner) ?? value, undefined);
+function styled(style: unknown, key: string): unknown {
+  if (!Array.isArray(style)) return (style as Props | null | undefined)?.[key];
+  return style.reduce((value, inner) => styled(inner, key) ?? value, undefined);
+}
+
+function isUntouchable(host: Fiber): boolean {
+  const props = propsOf(host);
+  return (styled(props.style, "pointerEvents") ?? props.pointerEvents) === "none";
+}
+
+/**
+ * A native container, such as a tab bar's, lays all its pages out in one place and shows one. Only
+ * that one takes touches. Plain views are all drawn, so an untouchable one is an overlay.
+ */
+function isInactivePage(host: Fiber, container: Fiber | null): boolean {
+  if (!container || container.type === PLAIN_VIEW || host.type === PLAIN_VIEW) return false;
+  if (!isUntouchable(host)) return false;
+  const place = `${measure(host)}`;
+  return outermostHosts(container).some(
+    (page) => page.type === host.type && !isUntouchable(page) && `${measure(page)}` === place,
+  );
 }
 
 export const fabric: Renderer = {
   measure,
+  isSheet,
 
-  traits(host) {
+  traits(host, _isBoxless, container) {
     const props = propsOf(host);
     const type = host.type as string;
     const input = /TextInput/.test(type);
@@ -86,15 +122,22 @@ export const fabric: Renderer = {
         props["aria-hidden"] === true ||
         props.accessibilityElementsHidden === true ||
         props.importantForAccessibility === "no-hide-descendants",
-      // react-native-screens detaches a screen whose `activityState` is 0.
-      absent: display(props.style) === "none" || props.activityState === 0,
+      absent:
+        styled(props.style, "display") === "none" ||
+        // react-native-screens detaches a screen whose `activityState` is 0.
+        props.activityState === 0 ||
+        isInactivePage(host, container),
     };
   },
 
-  hit(tops, x, y) {
-    for (const host of windows(tops).reverse()) {
+  hit(tops, x, y, sheet) {
+    const hosts = sheet ? [sheet] : tops.flatMap(outermostHosts).filter((it) => !isSheet(it));
+    for (const host of hosts.reverse()) {
       const found = hitWithin(host, x, y);
-      if (found) return found;
+      // An overlay lets through the touches that miss its content.
+      if (!found || (sheet && idOf(found) === idOf(sheet))) continue;
+      // The search also enters sheets, as if they were shown where they sit in the layout.
+      return sheetAround(found) === sheetAround(host) ? found : host;
     }
     return null;
   },

@@ -22,6 +22,7 @@ import {
 import { reactVersion, topFibers, watchCommits } from "./roots";
 import { inBrowser, run, watchChunks, watchRefreshes } from "./run";
 import { noteSecureFields } from "./secure";
+import { shownSheets } from "./sheets";
 import { adoptElements, stacks, watchElements } from "./stacks";
 import { readRows } from "./tree";
 import { noteCommit, recentWork, waitForRequests } from "./work";
@@ -95,7 +96,7 @@ function obey(request: Request | Command): unknown {
 
 function replyTo(request: Request): Reply {
   const first = topFibers()[0]?.child;
-  let found: Pick<Reply, "rows" | "owners" | "usage" | "error">;
+  let found: Pick<Reply, "sheets" | "rows" | "owners" | "usage" | "error">;
   try {
     found = look(request);
   } catch (error) {
@@ -119,15 +120,17 @@ function replyTo(request: Request): Reply {
   return reply;
 }
 
-function look(query: Request): Pick<Reply, "rows" | "owners" | "usage"> {
+function look(query: Request): Pick<Reply, "sheets" | "rows" | "owners" | "usage"> {
   if (query.type === "status") return {};
   const tops = topFibers();
   if (!inBrowser && tops.length > 0 && !hasFabric()) {
     throw new Error("the app uses React Native's old architecture, which cannot be measured");
   }
   const renderer = inBrowser ? dom : fabric;
-  if (query.type === "point") return ownersAt(renderer, tops, query.x, query.y);
-  if (query.type === "component") return ownersOf(renderer, tops, query.id);
+  const shown = shownSheets(renderer, tops);
+  const sheets = shown.map(({ sheet }) => sheet);
+  if (query.type === "point") return { sheets, ...ownersAt(renderer, tops, shown, query) };
+  if (query.type === "component") return { sheets, ...ownersOf(renderer, tops, query.id) };
   awaited = true;
-  return { rows: readRows(renderer, tops) };
+  return { sheets, rows: readRows(renderer, tops) };
 }

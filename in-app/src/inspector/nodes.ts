@@ -94,7 +94,9 @@ function append(renderer: Renderer, top: Fiber, measures: boolean, nodes: Node[]
     if (!isHost(fiber) && !isComponent(fiber)) return { parent, keyed };
 
     const box = measures && isHost(fiber) ? renderer.measure(fiber) : null;
-    const traits = isHost(fiber) ? renderer.traits(fiber, measures && !box) : null;
+    const traits = isHost(fiber)
+      ? renderer.traits(fiber, measures && !box, hostAround(parent))
+      : null;
     if (measures && traits && isHidden(traits, box, area)) return undefined;
     if (measures && nodes.length === MAX_COMPONENTS) {
       throw new Error(`the React tree has more than ${MAX_COMPONENTS} components`);
@@ -124,6 +126,12 @@ function append(renderer: Renderer, top: Fiber, measures: boolean, nodes: Node[]
     nodes.push(node);
     return traits?.input ? undefined : { parent: node, keyed };
   });
+}
+
+function hostAround(parent: Node | null): Fiber | null {
+  let node = parent;
+  while (node && !node.traits) node = node.parent;
+  return node?.fiber ?? null;
 }
 
 function ownerAbove(parent: Node | null, ownerId: number | null): Node | null {

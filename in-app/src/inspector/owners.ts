@@ -4,9 +4,10 @@ import { mountedScreens } from "./declarations";
 import { descend, type Fiber, idOf, isHost, nameOf, ownerOf, propsOf } from "./fiber";
 import { everyNode, isHidden, isSuspended, type Node } from "./nodes";
 import { copyProps } from "./props";
-import type { Box, Owner, Reply } from "./protocol";
+import type { Box, Owner, PointQuery, Reply } from "./protocol";
 import type { Renderer } from "./renderer";
 import { secretOf } from "./secure";
+import type { ShownSheet } from "./sheets";
 import { stackOf } from "./stacks";
 import { textOf } from "./text";
 import { usageOf } from "./usage";
@@ -15,15 +16,35 @@ const MAX_OWNERS = 64;
 
 type Found = Pick<Reply, "owners" | "usage">;
 
-export function ownersAt(renderer: Renderer, tops: Fiber[], x: number, y: number): Found {
+export function ownersAt(
+  renderer: Renderer,
+  tops: Fiber[],
+  sheets: ShownSheet[],
+  point: PointQuery,
+): Found {
+  for (const { host, sheet } of sheets.slice().reverse()) {
+    const inside = point.sheets.find(([id]) => id === sheet.id);
+    const found = inside && ownersIn(renderer, tops, inside[1], inside[2], host);
+    if (found) return found;
+  }
+  return ownersIn(renderer, tops, point.x, point.y) ?? {};
+}
+
+function ownersIn(
+  renderer: Renderer,
+  tops: Fiber[],
+  x: number,
+  y: number,
+  sheet?: Fiber,
+): Found | null {
   // Fabric can answer with a piece of raw text, which is not a component.
-  let host = renderer.hit(tops, x, y);
+  let host = renderer.hit(tops, x, y, sheet);
   while (host && !isHost(host)) host = host.return;
-  if (!host) return {};
+  if (!host) return null;
   const nodes = everyNode(renderer, tops);
   // A hit may be the outdated one of a pair of fibers.
   const hit = withId(nodes, idOf(host));
-  if (!hit) return {};
+  if (!hit) return null;
   const area = Math.max(...tops.map((top) => renderer.area(top)));
   return describe(renderer, nodes, idOf(drawnAt(renderer, hit.fiber, area, x, y)));
 }
@@ -60,17 +81,17 @@ function subjectOf(node: Node): Node {
 /** A hit test passes through disabled controls and untouchable text, which people still point at. */
 function drawnAt(renderer: Renderer, hit: Fiber, area: number, x: number, y: number): Fiber {
   let found = hit;
-  descend(hit, true, (fiber) => {
-    if (isSuspended(fiber)) return undefined;
-    if (!isHost(fiber)) return true;
+  descend(hit, hit, (fiber, container) => {
+    if (isSuspended(fiber) || renderer.isSheet?.(fiber)) return undefined;
+    if (!isHost(fiber)) return container;
     const box = renderer.measure(fiber);
     if (!box || x < box[0] || y < box[1] || x >= box[0] + box[2] || y >= box[1] + box[3]) {
       return undefined;
     }
-    const traits = renderer.traits(fiber, false);
+    const traits = renderer.traits(fiber, false, container);
     if (isHidden(traits, box, area)) return undefined;
     if (traits.control || textOf(fiber) || /^img$|Image/.test(nameOf(fiber))) found = fiber;
-    return true;
+    return fiber;
   });
   return found;
 }
@@ -85,7 +106,7 @@ function chain(renderer: Renderer, innermost: Node, secrets: Set<string>): Owner
       name: nameOf(fiber),
       stack: stackOf(fiber),
       rendered: rendered && stackOf(rendered),
-      box: extent(renderer, fiber),
+      ...placeOf(renderer, node),
       props: copyProps(propsOf(fiber), secrets),
     });
     rendered = fiber;
@@ -104,16 +125,23 @@ function firstRendered(component: Fiber): Fiber | null {
   return found;
 }
 
-/** The box around the outermost hosts that the fiber draws. */
-function extent(renderer: Renderer, fiber: Fiber): Box | null {
-  let whole = isHost(fiber) ? renderer.measure(fiber) : null;
-  if (whole) return whole;
-  descend(fiber, true, (inner) => {
-    const box = isHost(inner) ? renderer.measure(inner) : null;
-    if (box) whole = whole ? union(whole, box) : box;
-    return !box || undefined;
-  });
-  return whole;
+/** The box around the outermost hosts that it draws. A sheet counts only if it draws no other. */
+function placeOf(renderer: Renderer, node: Node): Pick<Owner, "box" | "sheet"> {
+  let around: Node | null = node;
+  while (around && !renderer.isSheet?.(around.fiber)) around = around.parent;
+  let box = isHost(node.fiber) ? renderer.measure(node.fiber) : null;
+  const sheets: Fiber[] = [];
+  if (!box) {
+    descend(node.fiber, true, (inner) => {
+      const part = isHost(inner) ? renderer.measure(inner) : null;
+      if (part && renderer.isSheet?.(inner)) sheets.push(inner);
+      else if (part) box = box ? union(box, part) : part;
+      return !part || undefined;
+    });
+  }
+  const sheet = box ? undefined : sheets.pop();
+  if (sheet) return { box: renderer.measure(sheet), sheet: idOf(sheet) };
+  return { box, sheet: around?.id ?? null };
 }
 
 function union(a: Box, b: Box): Box {

@@ -1,9 +1,10 @@
 // What the server and the inspector say to each other, and the inspector's own face.
 
-import type { Reply, Usage } from "../generated/protocol";
+import type { Reply, Request, Usage } from "../generated/protocol";
 
 export * from "../generated/protocol";
 
+export type PointQuery = Extract<Request, { type: "point" }>;
 export type Stack = Reply["stacks"][number];
 export type Declaration = NonNullable<Usage["declarations"]>[number];
 

@@ -22,10 +22,15 @@ export interface HostTraits {
 
 export interface Renderer {
   measure(host: Fiber): Box | null;
-  /** Only a host that was measured and has no box can be absent on the web. */
-  traits(host: Fiber, isBoxless: boolean): HostTraits;
-  /** The host that a touch would reach; possibly its alternate. */
-  hit(tops: Fiber[], x: number, y: number): Fiber | null;
+  /**
+   * Only a host that was measured and has no box can be absent on the web. `container` is the
+   * nearest host around it.
+   */
+  traits(host: Fiber, isBoxless: boolean, container: Fiber | null): HostTraits;
+  /** The host that a touch would reach, in `sheet` or else outside all; possibly its alternate. */
+  hit(tops: Fiber[], x: number, y: number, sheet?: Fiber): Fiber | null;
+  /** Whether boxes are measured from this host. A page has no such thing. */
+  isSheet?(fiber: Fiber): boolean;
   /** The area of the window that `top` draws in. */
   area(top: Fiber): number;
 }

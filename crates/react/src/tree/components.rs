@@ -3,15 +3,14 @@
 use std::collections::BTreeSet;
 
 use sim_model::component::{ComponentNode, Highlight, Source};
-use sim_model::{Error, ErrorCode, Rect, Result};
+use sim_model::{Error, ErrorCode, Rect, Result, Screen};
 
-use super::Placement;
 use crate::Workspace;
 use crate::located::LocatedReply;
 use crate::source::syntax::line_of_tag;
 
 /// A component's frame is the box around the outermost hosts that it draws.
-pub fn list(reply: &LocatedReply, placement: Placement) -> Vec<ComponentNode> {
+pub fn list(reply: &LocatedReply, screen: Screen) -> Vec<ComponentNode> {
     let rows = &reply.rows;
     let mut frames: Vec<Option<Rect>> = rows.iter().map(|row| row.frame).collect();
     for (index, row) in rows.iter().enumerate().rev() {
@@ -26,7 +25,7 @@ pub fn list(reply: &LocatedReply, placement: Placement) -> Vec<ComponentNode> {
         parent_id: row.parent.map(|parent| rows[parent].id),
         component_name: row.name.clone(),
         source: reply.call_site(row.stack).cloned(),
-        frame: frame.map(|frame| placement.ratios(frame)),
+        frame: frame.map(|frame| screen.ratio_rect(&frame)),
         text: row.text.clone(),
         test_id: row.test_id.clone(),
     });

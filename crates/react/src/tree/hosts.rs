@@ -23,7 +23,6 @@ pub struct Hosts<'a> {
     tall: Vec<usize>,
     /// `None` where several hosts share the key.
     by_test_id: HashMap<&'a str, Option<usize>>,
-    by_words: HashMap<&'a str, Option<usize>>,
 }
 
 impl<'a> Hosts<'a> {
@@ -40,8 +39,8 @@ impl<'a> Hosts<'a> {
             cells.push(if is_cell { Some(index) } else { row.parent.and_then(|it| cells[it]) });
         }
         let by_id = rows.iter().map(|row| (row.id, row)).collect();
-        let (bands, tall, by_test_id, by_words) = Default::default();
-        let mut hosts = Self { rows, ends, cells, by_id, bands, tall, by_test_id, by_words };
+        let (bands, tall, by_test_id) = Default::default();
+        let mut hosts = Self { rows, ends, cells, by_id, bands, tall, by_test_id };
         for (index, row) in rows.iter().enumerate() {
             if let (RowKind::Host | RowKind::Control, Some(frame)) = (row.kind, row.frame) {
                 hosts.add(index, frame);
@@ -57,14 +56,8 @@ impl<'a> Hosts<'a> {
         } else {
             (first..=last).for_each(|band| self.bands.entry(band).or_default().push(index));
         }
-        let row = &self.rows[index];
-        let words = row.label.as_ref().or(row.text.as_ref());
-        for (map, key) in
-            [(&mut self.by_test_id, row.test_id.as_ref()), (&mut self.by_words, words)]
-        {
-            if let Some(key) = key {
-                map.entry(key).and_modify(|only| *only = None).or_insert(Some(index));
-            }
+        if let Some(id) = &self.rows[index].test_id {
+            self.by_test_id.entry(id).and_modify(|only| *only = None).or_insert(Some(index));
         }
     }
 
@@ -83,10 +76,6 @@ impl<'a> Hosts<'a> {
 
     pub fn only_with_test_id(&self, id: &str) -> Option<usize> {
         *self.by_test_id.get(id)?
-    }
-
-    pub fn only_with_words(&self, words: &str) -> Option<usize> {
-        *self.by_words.get(words)?
     }
 
     pub fn holds(&self, outer: usize, inner: usize) -> bool {

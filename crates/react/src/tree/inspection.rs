@@ -1,8 +1,8 @@
 //! A chain of owners, each with its call site and its definition.
 
+use sim_model::Screen;
 use sim_model::component::{Inspection, Source, StackEntry};
 
-use super::Placement;
 use crate::Workspace;
 use crate::located::LocatedReply;
 use crate::protocol::Owner;
@@ -11,13 +11,13 @@ use crate::source::syntax::declaration;
 const STALE: &str = "A file changed after its lines were found, so those marked stale may have \
                      moved. Fast Refresh or a reload puts them right.";
 
-pub fn of(reply: &LocatedReply, placement: Placement, workspace: &Workspace) -> Inspection {
+pub fn of(reply: &LocatedReply, screen: Screen, workspace: &Workspace) -> Inspection {
     let entry = |owner: &Owner| StackEntry {
         component_id: owner.id,
         component_name: owner.name.clone(),
         source: reply.call_site(owner.stack).cloned(),
         definition: definition(reply, owner, workspace),
-        frame: owner.frame.map(|frame| placement.ratios(frame)),
+        frame: owner.frame.map(|frame| screen.ratio_rect(&frame)),
         props: Some(owner.props.clone()),
     };
     let stack: Vec<StackEntry> = reply.owners.iter().map(entry).collect();

@@ -3,16 +3,14 @@
 //! The two trees are read at slightly different moments, and may not be of the same app. So a
 //! frame alone never outweighs words or an id, and counts only once some of those have matched.
 
-use sim_model::{Element, NodeId, Point, Rect, Role, Tree};
+use sim_model::{Element, NodeId, Rect, Role, Tree};
 
+use super::TOLERANCE;
 use super::facts::Facts;
 use super::hosts::{Hosts, plain, words_of};
-use super::moved;
 use crate::located::LocatedReply;
 use crate::protocol::RowKind;
 
-/// Layout is rounded to pixels on one side and not on the other.
-const TOLERANCE: f64 = 1.5;
 /// Fewer matches by words or id than this could be another app's coincidence.
 const CONVINCING: usize = 3;
 
@@ -22,20 +20,17 @@ pub struct Join {
     pub evidence: usize,
     /// Enough matched to say that this app is the one on the screen.
     pub is_convincing: bool,
-    /// From the app's frames to the screen's, if all that has a name agrees on it.
-    pub offset: Option<Point>,
 }
 
 impl Join {
+    /// The frames in `reply` are the screen's.
     pub fn of(tree: &Tree, reply: &LocatedReply) -> Self {
         let hosts = Hosts::of(&reply.rows);
-        let offset = common_offset(tree, &hosts);
-        let back = offset.map(|it| Point { x: -it.x, y: -it.y }).unwrap_or_default();
         let (mut facts, mut evidence, mut named) = (Vec::new(), 0, 0);
         for (id, element) in tree.iter().filter(|(_, it)| it.role != Role::Application) {
             let has_words = element.label.as_deref().is_some_and(|it| !plain(it).is_empty());
             named += usize::from(element.id.is_some() || has_words);
-            let Some((host, fit)) = best_host(&hosts, element, moved(element.frame, back)) else {
+            let Some((host, fit)) = best_host(&hosts, element, element.frame) else {
                 continue;
             };
             evidence += usize::from(fit > Fit::Frame);
@@ -47,7 +42,7 @@ impl Join {
         if named == 0 && matched >= CONVINCING && matched * 2 > controls {
             evidence = matched;
         }
-        Self { facts, evidence, is_convincing: evidence >= named.clamp(1, CONVINCING), offset }
+        Self { facts, evidence, is_convincing: evidence >= named.clamp(1, CONVINCING) }
     }
 
     pub fn apply(self, tree: &mut Tree) {
@@ -128,19 +123,4 @@ fn says_all(label: &str, hosts: &Hosts, host: usize) -> bool {
 fn agree(label: &str, words: &str) -> bool {
     const LONG: usize = 150;
     label == words || (words.len() >= LONG && label.starts_with(words))
-}
-
-fn common_offset(tree: &Tree, hosts: &Hosts) -> Option<Point> {
-    let offsets = tree.iter().filter_map(|(_, element)| {
-        let by_id = element.id.as_ref().and_then(|id| hosts.only_with_test_id(id));
-        let host = by_id.or_else(|| hosts.only_with_words(element.label.as_ref()?))?;
-        let (ours, theirs) = (element.frame, hosts.frame(host));
-        let offset = Point { x: ours.x - theirs.x, y: ours.y - theirs.y };
-        moved(theirs, offset).is_near(&ours, TOLERANCE).then_some(offset)
-    });
-    let offsets: Vec<Point> = offsets.collect();
-    let is_near = |a: &Point, b: &Point| (a.x - b.x).abs().max((a.y - b.y).abs()) <= TOLERANCE;
-    let first = *offsets.first().filter(|_| offsets.len() > 1)?;
-    let agreed = offsets.iter().all(|offset| is_near(offset, &first)).then_some(first)?;
-    Some(if is_near(&agreed, &Point::default()) { Point::default() } else { agreed })
 }

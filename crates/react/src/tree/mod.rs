@@ -5,22 +5,7 @@ mod facts;
 mod hosts;
 pub mod inspection;
 pub mod join;
+pub mod offsets;
 
-use sim_model::{Point, RatioRect, Rect, Screen};
-
-/// Where the app's root view lies on the screen: below the status bar, on some Android devices.
-#[derive(Clone, Copy)]
-pub struct Placement {
-    pub screen: Screen,
-    pub offset: Point,
-}
-
-impl Placement {
-    fn ratios(&self, frame: Rect) -> RatioRect {
-        self.screen.ratio_rect(&moved(frame, self.offset))
-    }
-}
-
-fn moved(frame: Rect, by: Point) -> Rect {
-    Rect { x: frame.x + by.x, y: frame.y + by.y, ..frame }
-}
+/// Layout is rounded to pixels on one side and not on the other.
+const TOLERANCE: f64 = 1.5;
