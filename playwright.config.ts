@@ -1,22 +1,6 @@
 import { defineConfig } from "@playwright/test";
 import { browserLaunchOptions } from "./e2e/support/browser.ts";
 
-const { executablePath, args } = browserLaunchOptions();
-// Replaces Playwright's list. The address bar's pop-ups cost a second of CPU in every test.
-const UNUSED_FEATURES = [
-  "AimEnabled",
-  "HttpsUpgrades",
-  "MediaRouter",
-  "NetworkTimeServiceQuerying",
-  "OptimizationHints",
-  "PaintHolding",
-  "PreconnectToSearch",
-  "ThirdPartyStoragePartitioning",
-  "Translate",
-  "WebUIOmniboxAimPopup",
-  "WebUIOmniboxPopup",
-].join();
-
 export default defineConfig({
   testDir: "e2e",
   testMatch: "*.spec.ts",
@@ -29,7 +13,7 @@ export default defineConfig({
   expect: { timeout: 60_000 },
   reporter: "list",
   use: {
-    launchOptions: { executablePath, args: [...args, `--disable-features=${UNUSED_FEATURES}`] },
+    launchOptions: browserLaunchOptions(),
     screenshot: "only-on-failure",
     viewport: { width: 1440, height: 900 },
   },

@@ -68,7 +68,8 @@ export async function agentBrowser(url: string, form: "command" | "native"): Pro
   const native = join(folder, `agent-browser-${process.platform}-${process.arch}`);
   chmodSync(native, 0o755);
   const program = form === "native" ? native : join(folder, "agent-browser.js");
-  const { executablePath, args } = browserLaunchOptions();
+  // It splits its arguments at commas too, so it cannot take a list of features.
+  const { executablePath, args } = browserLaunchOptions([]);
   const env = productEnvironment({
     AGENT_BROWSER_ARGS: [...args, "--no-sandbox"].join("\n"),
     AGENT_BROWSER_EXECUTABLE_PATH: executablePath,

@@ -3,11 +3,11 @@
 
 use std::io;
 use std::process::ExitStatus;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 use tokio::sync::watch;
 
@@ -23,6 +23,8 @@ pub struct Child {
 
 impl Child {
     pub(crate) fn spawn(command: &mut tokio::process::Command) -> io::Result<Self> {
+        static ROOM: Once = Once::new();
+        ROOM.call_once(raise_descriptor_limit);
         let mut inner = command.spawn()?;
         let leader = inner.id().and_then(|id| Pid::from_raw(id.cast_signed()));
         let (group, (exited, status)) = (Arc::new(Group(Mutex::new(leader))), watch::channel(None));
@@ -94,4 +96,17 @@ impl Group {
 fn signal(group: Pid, signal: Signal) {
     // The only possible failure is that the group has already gone.
     let _ = kill_process_group(group, signal);
+}
+
+/// macOS starts a program with room for 256 descriptors, and each child takes several.
+fn raise_descriptor_limit() {
+    /// The most that macOS grants, whatever its hard limit says.
+    const WANTED: u64 = 10_240;
+    let limit = getrlimit(Resource::Nofile);
+    let allowed = limit.maximum.map_or(WANTED, |most| most.min(WANTED));
+    if limit.current.is_some_and(|current| current < allowed)
+        && let Err(cause) = setrlimit(Resource::Nofile, Rlimit { current: Some(allowed), ..limit })
+    {
+        tracing::debug!(%cause, "could not raise the limit on descriptors");
+    }
 }

@@ -120,6 +120,18 @@ async fn a_temporary_folder_does_not_outlive_a_killed_server() {
     assert!(neighbour.exists());
 }
 
+#[tokio::test]
+async fn many_children_fit_under_the_descriptor_limit_of_a_mac() {
+    if std::env::var_os(AS_SERVER).is_some() {
+        let children: Vec<_> = (0..150).map(|_| shell("exec sleep 600").spawn().unwrap()).collect();
+        return assert!(children.iter().all(|child| child.id().is_some()));
+    }
+    let rerun = shell(r#"ulimit -Sn 256 && exec "$0" many_children_fit"#);
+    let rerun = rerun.args([std::env::current_exe().unwrap()]).env(AS_SERVER, "1");
+    let printed = rerun.run(AMPLE).await.unwrap().stdout_text();
+    assert!(printed.contains("ok. 1 passed"), "{printed}");
+}
+
 #[test]
 fn an_isolated_toolbox_finds_nothing_of_this_computer() {
     assert!(Toolbox::isolated().find("sh").is_none());

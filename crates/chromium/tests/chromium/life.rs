@@ -71,8 +71,9 @@ async fn chrome_is_found_in_a_mac_bundle_and_its_failures_are_explained() {
 
 #[tokio::test]
 async fn an_app_that_is_not_served_is_a_clear_error() {
-    let socket = tokio::net::TcpSocket::new_v4().unwrap();
-    socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
+    // A client's port is kept from others and refuses callers. macOS ignores them on a bound one.
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let socket = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
     let device = device_at(&format!("web:{}", socket.local_addr().unwrap()));
     let backend = ChromiumBackend::new(Toolbox::from_environment());
     let failure = backend.connect(&device, None).await.err().unwrap();
