@@ -45,7 +45,7 @@ test("doctor names the path in use, and how to get the faster one", async () => 
   rmSync(join(mac.folder, "bin/idb_companion"));
   const { stdout } = await cli(["doctor"], mac);
   expect(stdout).toMatch(/axe.*the basic path to iOS/);
-  expect(stdout).toContain("brew install facebook/fb/idb");
+  expect(stdout).toContain("brew install facebook/fb/idb-companion");
 });
 
 test("a server that is killed mid-stream leaves no tool running", async ({ serve }) => {

@@ -6,7 +6,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { binary } from "./support/paths.ts";
 import { type Started, start, until } from "./support/process.ts";
-import { installStandIns, type StandIns } from "./support/stand-ins.ts";
+import { installStandIns, type StandIns, standInCalls } from "./support/stand-ins.ts";
 import { expect, test } from "./support/test.ts";
 
 interface Device {
@@ -78,4 +78,13 @@ test("it gets screenshots and H.264 at the scale it asks for, and rotates", asyn
   expect(probe(readFileSync(file))).toBe("h264,402,874");
   idb("ui rotate LANDSCAPE_RIGHT");
   expect(device().scene.orientation).toBe("landscape-right");
+});
+
+test("it asks for the reader inside the simulator, and sets the notification permission", () => {
+  idb("ui describe-all --nested --api axbridge");
+  expect(standInCalls(mac, "accessibility_info bridge")).toHaveLength(1);
+  idb("approve com.example.app notification");
+  expect(device().settings["notifications com.example.app"]).toBe("true");
+  idb("revoke com.example.app notification");
+  expect(device().settings["notifications com.example.app"]).toBe("false");
 });

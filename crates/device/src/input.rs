@@ -25,6 +25,11 @@ pub trait Input: Send + Sync {
         Ok(())
     }
 
+    /// As [`Self::check_text`], for [`Self::paste_text`].
+    async fn check_paste(&self, _text: &str) -> Result<()> {
+        Ok(())
+    }
+
     /// Enters exactly `text`, or refuses before any of it is sent.
     async fn type_text(&self, text: &str) -> Result<()>;
 

@@ -9,6 +9,7 @@ use sim_model::Result;
 use sim_process::Toolbox;
 
 use crate::checks;
+use crate::host::Host;
 use crate::monitor::Monitor;
 use crate::routes::Routes;
 use crate::simctl::Xcrun;
@@ -41,9 +42,9 @@ impl Backend for IosBackend {
     async fn connect(&self, device: &DeviceInfo, forced: Option<Route>) -> Result<Arc<dyn Device>> {
         let simctl = Xcrun::find(&self.toolbox)?.simctl(device);
         // The monitor goes first, so that a device that is off is not blamed on a tool.
-        let monitor = Monitor::start(simctl.clone()).await?;
-        let routes = Routes::open(&self.toolbox, &simctl, forced).await?;
-        Ok(Arc::new(Simulator::new(simctl, monitor, routes)))
+        let monitor = Arc::new(Monitor::start(simctl.clone()).await?);
+        let routes = Routes::open(&self.toolbox, &simctl, &monitor, forced).await?;
+        Ok(Arc::new(Simulator::new(simctl, Host::new(&self.toolbox), monitor, routes)))
     }
 
     async fn checks(&self) -> Vec<Check> {

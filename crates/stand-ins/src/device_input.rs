@@ -156,7 +156,7 @@ impl DeviceInput<'_> {
 
     fn finish(&mut self, held_ms: u64) {
         let Some(stroke) = self.device.fingers.stroke.take() else { return };
-        if !stroke.strayed {
+        if !stroke.strayed && !crate::ios::prompt::take_touch(self, stroke.from) {
             self.device.scene.press(stroke.from, held_ms >= LONG_PRESS_MS);
         }
         self.device.strokes.push(Stroke { held_ms, ..stroke });

@@ -38,7 +38,8 @@ pub struct Faults {
     /// Served as the tree, byte for byte, in place of the scene's.
     pub tree_file: Option<PathBuf>,
     pub android: crate::AndroidFaults,
-    /// `axe tap` prints success and does nothing, unless its style is `physical`.
+    /// `axe tap` prints success and does nothing, unless its style is `physical`. So does
+    /// `simctl pbcopy`.
     pub xcode27: bool,
     pub ios: crate::IosFaults,
 }

@@ -58,7 +58,7 @@ impl StandIns {
                 std::os::unix::fs::symlink(&*EXECUTABLE, link).expect("the folder is new");
             }
         }
-        this.save(&World { devices, faults: Faults::default() });
+        this.save(&World { devices, ..World::default() });
         this
     }
 

@@ -37,6 +37,11 @@ const TOOLS: &[Tool] = &[
     Tool { name: "axe", platform: Platform::Ios, run: ios::axe::run },
     Tool { name: "idb_companion", platform: Platform::Ios, run: ios::companion::run },
     Tool { name: "xcrun", platform: Platform::Ios, run: ios::xcrun::run },
+    Tool { name: "pbcopy", platform: Platform::Ios, run: ios::host::pbcopy },
+    Tool { name: "pbpaste", platform: Platform::Ios, run: ios::host::pbpaste },
+    Tool { name: "plutil", platform: Platform::Ios, run: ios::host::plutil },
+    Tool { name: "sw_vers", platform: Platform::Ios, run: ios::host::sw_vers },
+    Tool { name: "sysctl", platform: Platform::Ios, run: ios::host::sysctl },
     Tool { name: "adb", platform: Platform::Android, run: android::adb::run },
     Tool { name: "emulator", platform: Platform::Android, run: android::emulator::run },
 ];

@@ -24,6 +24,7 @@ pub enum Platform {
 pub struct World {
     pub devices: Vec<Device>,
     pub faults: Faults,
+    pub mac_clipboard: String,
 }
 
 impl World {

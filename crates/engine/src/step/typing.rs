@@ -2,7 +2,7 @@
 
 use sim_device::Gesture;
 use sim_model::matching::{Closeness, Wanted};
-use sim_model::{Error, Item, Observation, Result};
+use sim_model::{Error, ErrorCode, Item, Observation, Result};
 
 use super::code_boxes::boxes_for;
 use super::read_back::{
@@ -165,9 +165,19 @@ impl Step<'_> {
             Verdict::Wrong => {}
         }
         let first = contents(field.element());
-        self.send_incidental(Input::Clear(first.chars().count())).await?;
+        let input = self.session.device().input();
         // A password must not be left on the clipboard.
-        let again = if field.element().secure { Input::Text } else { Input::Paste };
+        let (again, check): (fn(String) -> Input, _) = match field.element().secure {
+            true => (Input::Text, input.check_text(wanted)),
+            false => (Input::Paste, input.check_paste(wanted)),
+        };
+        // What the field holds is better than nothing.
+        self.session.unless_lost(check).await.map_err(|cause| match cause.code {
+            ErrorCode::DeviceLost => cause,
+            _ => Error { next_step: cause.next_step, ..mismatch(&field, wanted) }
+                .with_evidence([format!("not entered again: {}", cause.message)]),
+        })?;
+        self.send_incidental(Input::Clear(first.chars().count())).await?;
         if !wanted.is_empty() {
             self.send_incidental(again(wanted.to_owned())).await?;
         }

@@ -13,6 +13,7 @@ use tokio_util::task::AbortOnDropHandle;
 use super::process::Process;
 use super::{Ability, Connection};
 use crate::TRY_DOCTOR;
+use crate::host::Host;
 use crate::simctl::Simctl;
 
 /// After this long without trouble, it has earned another restart.
@@ -26,8 +27,8 @@ pub(crate) struct Companion {
 }
 
 impl Companion {
-    pub async fn start(program: Program, simctl: Simctl) -> Result<Self> {
-        let launcher = Launcher { program, simctl };
+    pub async fn start(program: Program, simctl: Simctl, host: Host) -> Result<Self> {
+        let launcher = Launcher { program, simctl, host };
         let (process, connection) = launcher.launch(false).await?;
         let (publisher, state) = watch::channel(Ok(connection.clone()));
         let closing = CancellationToken::new();
@@ -65,12 +66,13 @@ impl Companion {
 struct Launcher {
     program: Program,
     simctl: Simctl,
+    host: Host,
 }
 
 impl Launcher {
     async fn launch(&self, is_restart: bool) -> Result<(Process, Arc<Connection>)> {
         let process = Process::start(&self.program, self.simctl.udid()).await?;
-        match Connection::open(&process.socket(), &self.simctl, is_restart).await {
+        match Connection::open(&process.socket(), &self.simctl, &self.host, is_restart).await {
             Ok(connection) => Ok((process, Arc::new(connection))),
             Err(error) => {
                 let stopped = process.stop("started, but could not be used").await;
@@ -88,9 +90,14 @@ impl Launcher {
     ) {
         let reason = loop {
             let since = Instant::now();
+            let warming = async {
+                // The next input meets the same failure, and reports it.
+                let _ = connection.prepare_input().await;
+                connection.broken().await;
+            };
             let what_happened = tokio::select! {
                 () = process.exited() => "exited",
-                () = connection.broken() => "stopped answering",
+                () = warming => "stopped answering",
                 () = closing.cancelled() => "was closed",
             };
             connection.mark_broken();

@@ -10,15 +10,17 @@ use std::time::Duration;
 use bytes::Bytes;
 use parking_lot::Mutex;
 use sim_model::{Error, Point, Result, limits};
+use tokio::sync::OnceCell;
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Response, Status};
 
-use super::Ability;
 use super::pace::Pace;
 use super::wire::companion_service_client::CompanionServiceClient;
 use super::wire::{self, tree_request::Format};
+use super::{Ability, Reader};
+use crate::host::Host;
 use crate::layout::Space;
 use crate::simctl::Simctl;
 use crate::{TRY_DOCTOR, UPGRADE_IDB};
@@ -27,8 +29,11 @@ pub(super) const DEADLINE: Duration = Duration::from_secs(15);
 const PING_DEADLINE: Duration = Duration::from_secs(5);
 /// Room for several key frames, so that flow control never holds one up.
 const WINDOW_BYTES: u32 = 8 * 1024 * 1024;
-/// The first whose simulators ignore the input of 1.1.8, and tell a companion of their displays.
-const XCODE_WITH_NEW_INPUT: u32 = 27;
+/// The first that tells a companion of a simulator's displays.
+const XCODE_WITH_DISPLAYS: &[u32] = &[27];
+/// The first whose simulators ignore the input of 1.1.8. It came with Xcode 27, and stays in use
+/// when an older Xcode is selected.
+const CORE_SIMULATOR_WITH_NEW_INPUT: &[u32] = &[1155, 4];
 const FIRST_SUSPENSION: Duration = Duration::from_secs(30);
 
 pub(crate) struct Connection {
@@ -36,6 +41,7 @@ pub(crate) struct Connection {
     lacking: Mutex<HashMap<Ability, MissingAbility>>,
     /// From 1.7, rotation has a method of its own.
     pub(super) sets_orientation: bool,
+    pub(super) input_setup: OnceCell<()>,
     pub(super) pace: Pace,
     /// Of input, in a row.
     pub(super) refusals: AtomicU32,
@@ -54,7 +60,12 @@ struct MissingAbility {
 }
 
 impl Connection {
-    pub(super) async fn open(socket: &Path, simctl: &Simctl, is_restart: bool) -> Result<Self> {
+    pub(super) async fn open(
+        socket: &Path,
+        simctl: &Simctl,
+        host: &Host,
+        is_restart: bool,
+    ) -> Result<Self> {
         let unreachable =
             |cause| Error::failed(format!("its socket is unusable: {cause}"), TRY_DOCTOR);
         let endpoint = Endpoint::from_shared(format!("unix://{}", socket.display()));
@@ -66,6 +77,7 @@ impl Connection {
             client: client.max_decoding_message_size(2 * limits::TREE_BYTES),
             lacking: Mutex::default(),
             sets_orientation: false,
+            input_setup: OnceCell::new(),
             pace: Pace::default(),
             refusals: AtomicU32::default(),
             space: OnceLock::new(),
@@ -73,17 +85,18 @@ impl Connection {
             is_restart,
             broken: CancellationToken::new(),
         };
-        this.probe(simctl).await?;
+        this.probe(simctl, host).await?;
         Ok(this)
     }
 
     /// Its version is only a build date, so it is asked things that change nothing.
-    async fn probe(&mut self, simctl: &Simctl) -> Result<()> {
+    async fn probe(&mut self, simctl: &Simctl, host: &Host) -> Result<()> {
         let mut client = self.client();
         let refusal =
             self.answer("a probe", DEADLINE, client.get_orientation(wire::Empty {})).await?;
         self.sets_orientation = !refusal.is_err_and(|status| status.code() == Code::Unimplemented);
-        let is_new_xcode = simctl.sdk_version().await >= Some(XCODE_WITH_NEW_INPUT);
+        let is_new_xcode =
+            simctl.sdk_version().await.is_some_and(|it| it.is_at_least(XCODE_WITH_DISPLAYS));
         if self.sets_orientation {
             self.likely_space = if is_new_xcode { Space::Upright } else { Space::Panel };
             return Ok(());
@@ -97,8 +110,10 @@ impl Connection {
         if refusal.is_err_and(|status| status.message().contains("request.event")) {
             self.lack(Ability::Rotation, "is too old to rotate or pinch");
             self.lack(Ability::Pinch, "is too old to rotate or pinch");
-            if is_new_xcode {
-                self.lack(Ability::Input, "is too old to send input on this Xcode");
+            self.lack(Ability::Bridge, "is too old to work inside the simulator");
+            let framework = host.core_simulator().await;
+            if framework.map_or(is_new_xcode, |it| it.is_at_least(CORE_SIMULATOR_WITH_NEW_INPUT)) {
+                self.lack(Ability::Input, "is too old to send input once Xcode 27 is installed");
             }
         }
         Ok(())
@@ -116,9 +131,10 @@ impl Connection {
     }
 
     /// The tree as JSON, or the element at a point of [its space](Self::space).
-    pub async fn describe(&self, at: Option<Point>) -> Result<Vec<u8>> {
+    pub async fn describe(&self, reader: Reader, at: Option<Point>) -> Result<Vec<u8>> {
         let point = at.map(wire::Point::from);
-        let request = wire::TreeRequest { point, format: Format::Nested.into() };
+        let request =
+            wire::TreeRequest { point, format: Format::Nested.into(), reader: reader.into() };
         let mut client = self.client();
         let Ok(answer) = timeout(DEADLINE, client.accessibility_info(request)).await else {
             // An app that is paused in a debugger is no fault of the companion's.
@@ -137,6 +153,18 @@ impl Connection {
         let request =
             wire::ScreenshotRequest { scale: if scale < 1.0 { scale.max(0.1) } else { 0.0 } };
         Ok(self.call("a screenshot", DEADLINE, self.client().screenshot(request)).await?.image)
+    }
+
+    /// A refusal has no effect on an app that has never asked.
+    pub async fn set_notifications(&self, app: &str, is_allowed: bool) -> Result<()> {
+        const WHAT: &str = "a permission";
+        let permissions = vec![wire::permissions::Name::Notification.into()];
+        let request = wire::Permissions { bundle_id: app.to_owned(), permissions };
+        let mut client = self.client();
+        match is_allowed {
+            true => self.call(WHAT, DEADLINE, client.approve(request)).await.map(drop),
+            false => self.call(WHAT, DEADLINE, client.revoke(request)).await.map(drop),
+        }
     }
 
     pub(super) fn client(&self) -> CompanionServiceClient<Channel> {

@@ -10,7 +10,7 @@ use futures::StreamExt;
 use sim_model::{Error, KeyPress, Orientation, Point, Result};
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 use tonic::{Response, Status};
 
 use super::connection::DEADLINE;
@@ -24,8 +24,34 @@ const BETWEEN_PRESSES: Duration = Duration::from_millis(100);
 const BUTTON_HOLD: Duration = Duration::from_millis(50);
 /// One refusal can be the simulator's, as in the middle of a turn.
 const REFUSALS_BEFORE_RESTART: u32 = 2;
+/// On Xcode 27 the companion tries five times, over 36 s, to reach the simulator's input service.
+const SETUP_DEADLINE: Duration = Duration::from_secs(45);
 
 impl Connection {
+    /// The first event of any kind makes the companion set up its input, so it is sent a pause. No
+    /// touch then waits inside the companion, to be given up on and yet arrive.
+    pub async fn prepare_input(&self) -> Result<()> {
+        self.input_setup.get_or_try_init(|| self.set_up_input()).await.map(drop)
+    }
+
+    async fn set_up_input(&self) -> Result<()> {
+        self.require(Ability::Input)?;
+        let pause = Event { kind: Some(event::Kind::Delay(wire::Delay { seconds: 0.001 })) };
+        let (began, mut client) = (Instant::now(), self.client());
+        let why = match timeout(SETUP_DEADLINE, client.hid(futures::stream::iter([pause]))).await {
+            Ok(Ok(_)) => return Ok(()),
+            Ok(Err(status)) => match self.failure("the set-up of input", &status) {
+                gone if self.is_broken() => return Err(gone),
+                // Real input would be refused within its own deadline too, if at all.
+                _ if began.elapsed() < DEADLINE => return Ok(()),
+                _ => format!("could not set up input ({})", status.message()),
+            },
+            Err(_) => format!("could not set up input within {SETUP_DEADLINE:?}"),
+        };
+        self.suspend(Ability::Input, &why);
+        self.require(Ability::Input)
+    }
+
     pub async fn tap(&self, at: Point, hold: Duration, times: usize) -> Result<()> {
         self.send(self.presses(&touch(at), hold, times)).await
     }
@@ -71,6 +97,7 @@ impl Connection {
                 .await
                 .map(drop);
         }
+        self.prepare_input().await?;
         self.request("a rotation", vec![Event { kind: Some(event::Kind::Turn(turn)) }]).await
     }
 

@@ -18,12 +18,15 @@ pub(crate) use companion::Companion;
 pub(crate) use connection::Connection;
 pub(crate) use hid::Stroke;
 pub(crate) use wire::press::button::Name as ButtonName;
+pub(crate) use wire::tree_request::Reader;
 
 /// Something that one companion can do and another cannot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Ability {
     /// Trees and screenshots.
     Reading,
+    /// Its helper inside the simulator, which reads trees and sets the notification permission.
+    Bridge,
     Input,
     H264,
     Jpeg,
@@ -36,6 +39,7 @@ impl Ability {
     pub fn title(self) -> &'static str {
         match self {
             Self::Reading => "reading the screen",
+            Self::Bridge => "reading from inside the simulator",
             Self::Input => "live touch",
             Self::H264 => "H.264 video",
             Self::Jpeg => "JPEG video",

@@ -7,7 +7,7 @@ use std::time::Duration;
 use sim_model::{Element, Orientation, Rect, Screen, Tree, describe_ui};
 use tokio::time::timeout;
 
-use super::Connection;
+use super::{Connection, Reader};
 use crate::layout::Space;
 
 const DEADLINE: Duration = Duration::from_secs(3);
@@ -31,7 +31,7 @@ impl Connection {
     }
 
     async fn probe_space(&self, screen: &Screen) -> Option<Space> {
-        let tree = describe_ui::parse(&self.describe(None).await.ok()?).ok()?;
+        let tree = describe_ui::parse(&self.describe(Reader::Usual, None).await.ok()?).ok()?;
         // Frames that are themselves unturned would point to the wrong answer.
         let root = tree[tree.roots().next()?].frame;
         if (root.width > root.height) != screen.orientation.is_sideways() {
@@ -40,7 +40,8 @@ impl Connection {
         for probe_frame in probe_frames(&tree, screen) {
             let is_found_in = async |space: Space| {
                 let at = space.locate(screen, screen.ratio_of(probe_frame.centre()));
-                let hit = describe_ui::parse(&self.describe(Some(at)).await.ok()?).ok()?;
+                let hit =
+                    describe_ui::parse(&self.describe(Reader::Usual, Some(at)).await.ok()?).ok()?;
                 hit.roots().next().filter(|root| hit[*root].frame.is_near(&probe_frame, TOLERANCE))
             };
             match (is_found_in(Space::Panel).await, is_found_in(Space::Upright).await) {

@@ -108,7 +108,7 @@ impl Simctl {
     }
 }
 
-pub(super) fn bundle_id(id: &str) -> Result<&str> {
+pub(crate) fn bundle_id(id: &str) -> Result<&str> {
     let is_allowed = |it: char| it.is_ascii_alphanumeric() || ".-_".contains(it);
     if id.starts_with(char::is_alphanumeric) && id.chars().all(is_allowed) {
         return Ok(id);

@@ -13,8 +13,10 @@ use sim_device::DeviceInfo;
 use sim_model::{Error, Result};
 use sim_process::{Command, Output, Program, Toolbox};
 
+pub(crate) use self::apps::bundle_id;
 pub(crate) use self::logs::LogFollowers;
 use crate::INSTALL_XCODE;
+use crate::host::Version;
 
 const DEADLINE: Duration = Duration::from_secs(30);
 /// The first call after a restart of the Mac waits for CoreSimulator to start.
@@ -37,9 +39,9 @@ impl Xcrun {
     }
 
     /// Of Xcode's simulator SDK, which from 26 on is Xcode's own.
-    pub async fn sdk_version(&self) -> Option<String> {
+    pub async fn sdk_version(&self) -> Option<Version> {
         let command = self.program.command(["--sdk", "iphonesimulator", "--show-sdk-version"]);
-        Some(command.run(DEADLINE).await.ok()?.success().ok()?.stdout_text().trim().to_owned())
+        Version::parse(&command.run(DEADLINE).await.ok()?.success().ok()?.stdout_text())
     }
 
     pub async fn devices(&self) -> Result<Vec<DeviceInfo>> {
@@ -76,9 +78,8 @@ impl Simctl {
         &self.device.id
     }
 
-    /// The major part of [`Xcrun::sdk_version`].
-    pub async fn sdk_version(&self) -> Option<u32> {
-        self.xcrun.sdk_version().await?.split('.').next()?.parse().ok()
+    pub async fn sdk_version(&self) -> Option<Version> {
+        self.xcrun.sdk_version().await
     }
 
     fn command(&self, verb: &str, rest: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {

@@ -8,9 +8,8 @@ use sim_model::{Error, ErrorCode, Result};
 
 use super::apps::{advise, bundle_id};
 use super::{DEADLINE, Simctl};
+use crate::host::UTF8;
 
-/// Without it the pasteboard is read and written as MacRoman, and MCP hosts pass no locale.
-const UTF8: (&str, &str) = ("LC_ALL", "en_US.UTF-8");
 const PUSH_BYTES: usize = 4096;
 const SERVICES: &str = "all, calendar, contacts, contacts-limited, location, location-always, \
     media-library, microphone, motion, photos, photos-add, reminders, siri";
@@ -60,10 +59,12 @@ impl Simctl {
         let unknown = || {
             Error::unsupported(
                 format!("simctl cannot set the permission {name:?}"),
-                format!("Answer the app's own prompt instead. It can set: {SERVICES}."),
+                format!(
+                    "Answer the app's own prompt instead. These can be set: {SERVICES}, notifications."
+                ),
             )
         };
-        if !name.starts_with(char::is_alphabetic) || name == "notifications" {
+        if !name.starts_with(char::is_alphabetic) {
             return Err(unknown());
         }
         // Some Xcodes accept services that their help does not list, such as the camera.
@@ -103,6 +104,12 @@ impl Simctl {
 
     pub async fn copy(&self, text: &str) -> Result<()> {
         let command = self.command("pbcopy", None::<&str>).env(UTF8.0, UTF8.1).input(text);
+        self.finish(command, DEADLINE).await.map(drop)
+    }
+
+    pub async fn copy_by_devicectl(&self, text: &str) -> Result<()> {
+        let words = ["devicectl", "device", "pasteboard", "copy", "--device", self.udid()];
+        let command = self.xcrun.program.command(words).env(UTF8.0, UTF8.1).input(text);
         self.finish(command, DEADLINE).await.map(drop)
     }
 

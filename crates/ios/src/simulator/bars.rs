@@ -3,8 +3,10 @@
 
 use std::time::Duration;
 
-use sim_model::{Element, NodeId, Point, Rect, Result, Role, Tree, TreeBuilder};
+use sim_model::{Element, NodeId, Point, Rect, Result, Role, Tree};
 use tokio::time::timeout;
+
+use super::graft::{Branch, graft};
 
 /// These are in points.
 const TALLEST_BAR: f64 = 120.0;
@@ -25,10 +27,11 @@ where
         if let Some(y) = line_of_items(&tree, bar, screen)
             && let Ok(Ok(items)) = timeout(BUDGET, items(&tree, bar, y, &probe)).await
         {
-            found.extend(items.into_iter().map(|item| (bar, item)));
+            let elements = items.into_iter().map(|item| (0, item)).collect();
+            found.push(Branch { parent: bar, elements });
         }
     }
-    if found.is_empty() { Ok(tree) } else { with_items(&tree, &found) }
+    graft(tree, &found)
 }
 
 /// Only the system's bars are named: a tab bar by its label, a navigation bar by its id.
@@ -70,17 +73,4 @@ where
         }
     }
     Ok(items)
-}
-
-fn with_items(tree: &Tree, items: &[(NodeId, Element)]) -> Result<Tree> {
-    let (mut filled, mut open) = (TreeBuilder::default(), 0);
-    for (id, element) in tree.iter() {
-        (tree.depth(id)..open).for_each(|_| filled.close());
-        open = tree.depth(id) + 1;
-        filled.open(element.clone())?;
-        for (_, item) in items.iter().filter(|(bar, _)| *bar == id) {
-            filled.leaf(item.clone())?;
-        }
-    }
-    Ok(filled.finish())
 }

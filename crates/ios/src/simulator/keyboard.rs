@@ -8,7 +8,7 @@ use tokio::time::sleep;
 
 use super::Simulator;
 
-/// Apps see a new pasteboard a moment after `simctl` has set it.
+/// Apps see a new pasteboard a moment after it was set.
 const PASTEBOARD_SETTLING: Duration = Duration::from_millis(200);
 /// Nothing says when the app has read the pasteboard, which it does after the keys have arrived.
 const PASTE_DELIVERY: Duration = Duration::from_millis(500);
@@ -29,24 +29,40 @@ pub(super) fn clearing_keys(characters: usize) -> Vec<KeyPress> {
 
 impl Simulator {
     pub(super) async fn paste(&self, text: &str) -> Result<()> {
+        let paste = async {
+            sleep(PASTEBOARD_SETTLING).await;
+            self.press_keys(&[KeyPress::with_modifier(Key::META, Key::V)]).await?;
+            sleep(PASTE_DELIVERY).await;
+            Ok(())
+        };
+        self.with_pasteboard(text, paste).await
+    }
+
+    /// Runs `work` while the pasteboard holds `text`. Writing there can reach the Mac's clipboard
+    /// too, so both get their text back.
+    pub(super) async fn with_pasteboard(
+        &self,
+        text: &str,
+        work: impl Future<Output = Result<()>>,
+    ) -> Result<()> {
         if text.is_empty() {
             return Ok(());
         }
-        restoring_clipboard(self, self.copy_and_paste(text)).await
-    }
-
-    async fn copy_and_paste(&self, text: &str) -> Result<()> {
-        self.simctl.copy(text).await?;
-        let (held, ()) = tokio::join!(self.simctl.pasteboard(), sleep(PASTEBOARD_SETTLING));
-        if held? != text {
-            return Err(Error::failed(
-                "the simulator's pasteboard did not keep the text, so nothing was typed",
-                "Turn off Edit > Automatically Sync Pasteboard in Simulator, and try again.",
-            ));
+        let on_mac = self.host.clipboard().await;
+        let copy_and_work = async {
+            self.routes.pasteboard.write(text).await?;
+            work.await
+        };
+        let outcome = restoring_clipboard(self, copy_and_work).await;
+        if let Some(before) = on_mac
+            && let Some(now) = self.host.clipboard().await.filter(|now| *now != before)
+            // Anything else was copied by the user meanwhile.
+            && (now == text || self.simctl.pasteboard().await.is_ok_and(|held| held == now))
+            && self.host.set_clipboard(&before).await.is_none()
+        {
+            tracing::warn!("could not put back the Mac's clipboard");
         }
-        self.press_keys(&[KeyPress::with_modifier(Key::META, Key::V)]).await?;
-        sleep(PASTE_DELIVERY).await;
-        Ok(())
+        outcome
     }
 
     /// iOS has no command for this, so it tries what a person would, short of tapping the app.

@@ -1,14 +1,18 @@
-//! A connected simulator. Each capability asks [`Routes`] for its tool at every call, so a fallback
-//! takes effect at once.
+//! A connected simulator. Each call falls through the providers in [`Routes`], so a fallback takes
+//! effect at once.
 
 mod apps;
 mod bars;
 mod display;
+mod graft;
 mod input;
 mod keyboard;
+mod permissions;
 mod settings;
 mod tree;
+mod web_views;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -18,40 +22,28 @@ use parking_lot::Mutex;
 use sim_device::{
     Accessibility, Apps, Device, DeviceInfo, Display, Input, LiveTouch, Logs, Profile, Settings,
 };
-use sim_model::{AppEvent, Error, Ratio, Result};
-use tokio::sync::OnceCell;
-use tokio_util::task::AbortOnDropHandle;
+use sim_model::{AppEvent, Error, Result};
 
-use crate::idb::{Ability, Stroke};
+use crate::host::Host;
+use crate::idb::Ability;
 use crate::monitor::Monitor;
 use crate::routes::Routes;
 use crate::simctl::{LogFollowers, Simctl};
 
 pub(crate) struct Simulator {
     simctl: Simctl,
-    monitor: Monitor,
+    host: Host,
+    monitor: Arc<Monitor>,
     routes: Routes,
     logs: LogFollowers,
-    stroke: Mutex<Option<Stroke>>,
-    /// Where a companion that went away may have left a finger, which would make the next tap a drag.
-    stray_finger: Mutex<Option<Ratio>>,
-    /// Whether Xcode can rotate it. Asking takes seconds, so connecting does not wait for that.
-    xcode_turns: Arc<OnceCell<bool>>,
-    asking_xcode: AbortOnDropHandle<()>,
+    /// Whether to allow notifications when an app asks, by its bundle id.
+    notification_answers: Mutex<HashMap<String, bool>>,
 }
 
 impl Simulator {
-    pub fn new(simctl: Simctl, monitor: Monitor, routes: Routes) -> Self {
-        let xcode_turns = Arc::new(OnceCell::new());
-        let is_needed = routes.require(Ability::Rotation).is_err();
-        let (answer, asked) = (xcode_turns.clone(), simctl.clone());
-        let asking_xcode = AbortOnDropHandle::new(tokio::spawn(async move {
-            if is_needed {
-                answer.get_or_init(|| asked.can_turn()).await;
-            }
-        }));
-        let (logs, stroke, stray_finger) = Default::default();
-        Self { simctl, monitor, routes, logs, stroke, stray_finger, xcode_turns, asking_xcode }
+    pub fn new(simctl: Simctl, host: Host, monitor: Arc<Monitor>, routes: Routes) -> Self {
+        let (logs, notification_answers) = Default::default();
+        Self { simctl, host, monitor, routes, logs, notification_answers }
     }
 }
 
@@ -74,8 +66,8 @@ impl Device for Simulator {
     }
 
     fn live_touch(&self) -> Result<&dyn LiveTouch> {
-        self.routes.require(Ability::Input)?;
-        Ok(self)
+        self.routes.companion.require(Ability::Input)?;
+        Ok(&*self.routes.live_touch)
     }
 
     fn accessibility(&self) -> Result<&dyn Accessibility> {
@@ -104,12 +96,6 @@ impl Device for Simulator {
 
     async fn close(&self) {
         self.monitor.stop();
-        self.asking_xcode.abort();
-        let stroke = self.stroke.lock().take();
-        if let Some(stroke) = stroke {
-            // Nobody is left to tell of a failure.
-            let _ = stroke.end().await;
-        }
         tokio::join!(self.routes.close(), self.logs.close());
     }
 }

@@ -17,8 +17,8 @@ const BETWEEN_TURN_CHECKS: Duration = Duration::from_millis(200);
 impl Settings for Simulator {
     fn supports(&self, kind: SettingKind) -> Result<()> {
         match kind {
-            SettingKind::Orientation if self.xcode_turns.get() == Some(&false) => {
-                self.routes.require(Ability::Rotation).map_err(or_by_other_means)
+            SettingKind::Orientation if self.routes.rotation.current().is_err() => {
+                self.routes.companion.require(Ability::Rotation).map_err(or_by_other_means)
             }
             SettingKind::AirplaneMode => Err(no_airplane_mode()),
             _ => Ok(()),
@@ -35,10 +35,10 @@ impl Settings for Simulator {
                 simctl.set_location(*latitude, *longitude).await
             }
             Setting::Permission { app, name, change } => {
-                simctl.set_permission(app, name, *change).await
+                self.set_permission(app, name, *change).await
             }
             Setting::Push { app, payload } => simctl.push(app, payload).await,
-            Setting::Clipboard(text) => simctl.copy(text).await,
+            Setting::Clipboard(text) => self.routes.pasteboard.write(text).await,
             Setting::Shake => simctl.shake().await,
             Setting::AirplaneMode(_) => Err(no_airplane_mode()),
             Setting::Media(file) => simctl.add_media(file).await,
@@ -73,13 +73,11 @@ impl Simulator {
 
     /// Gives the orientation shown once it is `awaited`, or has had time to be.
     async fn turn(&self, requested: Orientation, awaited: Orientation) -> Result<Orientation> {
-        let outcome = match self.routes.connection(Ability::Rotation).await {
-            Ok(connection) => connection.turn(requested).await,
-            Err(_) if *self.xcode_turns.get_or_init(|| self.simctl.can_turn()).await => {
-                self.simctl.turn(requested).await
-            }
-            Err(lacking) => Err(or_by_other_means(lacking)),
-        };
+        let outcome = self.routes.rotation.attempt(|it| it.turn(requested)).await;
+        if outcome.is_err() {
+            // The attempt may have shown that nothing here can rotate.
+            self.supports(SettingKind::Orientation)?;
+        }
         self.monitor.explain(outcome).await?;
         let mut shown = awaited;
         for _ in 0..TURN_CHECKS {

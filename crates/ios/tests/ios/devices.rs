@@ -92,7 +92,6 @@ async fn settings_that_simctl_cannot_take_are_refused() {
     let agent = Agent::on(&mac);
     let long = json!({"aps": {"alert": "a".repeat(4096)}}).to_string();
     for (action, value, code) in [
-        ("permission", "grant notifications", ErrorCode::Unsupported),
         ("permission", "grant camera", ErrorCode::Unsupported),
         ("permission", "grant --help", ErrorCode::Unsupported),
         ("push", r#"{"alert":"Hi"}"#, ErrorCode::Invalid),

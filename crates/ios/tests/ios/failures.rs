@@ -120,6 +120,7 @@ async fn a_read_outlives_the_companion() {
 async fn a_frozen_app_is_not_blamed_on_the_companion() {
     let mac = mac::with_companion();
     let device = mac::connect(&mac).await;
+    mac::tap(&mac, &device, "increment").await.unwrap();
     mac.set_faults(|faults| faults.hang = vec!["idb accessibility_info".into()]);
     let read = device.accessibility().unwrap().tree();
     let error = mac::past_deadline(&mac, "idb accessibility_info", read).await.unwrap_err();
@@ -198,4 +199,38 @@ async fn ignored_input_is_no_change_and_then_advice_to_try_the_other_tool() {
         let advice = "`agent-simulator doctor --self-test`, or try `--backend axe`";
         assert_eq!(result.contains(advice), is_third, "{result}");
     }
+}
+
+/// Taps while the companion takes `seconds` to set up its input.
+async fn tap_during_setup(mac: &StandIns, seconds: u64, finishes: bool) -> Arc<dyn Device> {
+    mac.set_faults(|faults| faults.hang = vec!["idb input_setup".into()]);
+    let device = mac::connect(mac).await;
+    mac::until("connecting begins the set-up", || !mac.calls("input_setup").is_empty()).await;
+    assert!(
+        device.accessibility().expect("a reader").tree().await.is_ok(),
+        "reads do not wait for it"
+    );
+    let wait = async {
+        mac::wind_clock(seconds).await;
+        if finishes {
+            mac.set_faults(|faults| faults.hang.clear());
+        }
+    };
+    tokio::join!(biased; mac::tap(mac, &device, "increment"), wait).0.expect("the tap arrives");
+    assert_eq!((mac.device().scene.count, launches(mac)), (1, 1));
+    device
+}
+
+#[tokio::test]
+async fn a_tap_waits_out_a_slow_set_up_of_input() {
+    tap_during_setup(&mac::with_companion(), 30, true).await;
+}
+
+#[tokio::test]
+async fn axe_sends_the_tap_when_the_set_up_of_input_never_ends() {
+    let mac = mac::with_both();
+    let profile = tap_during_setup(&mac, 45, false).await.profile();
+    assert_eq!((profile.input_route, profile.screen_route), (Route::Axe, Route::Idb));
+    assert_says(profile.advice.unwrap(), "could not set up input");
+    assert_eq!(mac.calls("idb hid"), []);
 }

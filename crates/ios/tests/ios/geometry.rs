@@ -70,7 +70,7 @@ async fn an_impossible_rotation_says_what_would_make_it_possible() {
     old_xcode.set_faults(|faults| faults.ios.no_devicectl = true);
     locked_app.set_faults(|faults| faults.ios.portrait_only = true);
     tokio::join!(
-        refused(old_xcode, "`brew install facebook/fb/idb`. Xcode 26.6"),
+        refused(old_xcode, "`brew install facebook/fb/idb-companion`. Xcode 26.6"),
         refused(locked_app, "an app that allows this orientation"),
     );
 }

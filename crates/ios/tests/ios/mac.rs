@@ -75,14 +75,18 @@ pub async fn until(wish: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+pub async fn wind_clock(seconds: u64) {
+    tokio::time::pause();
+    tokio::time::advance(Duration::from_secs(seconds)).await;
+    tokio::time::resume();
+}
+
 /// Runs `work`, and winds the clock past every deadline once it has made a call like `pattern`.
 pub async fn past_deadline<T>(mac: &StandIns, pattern: &str, work: impl Future<Output = T>) -> T {
     let earlier = mac.calls(pattern).len();
     let wind = async {
         until("the call is made", || mac.calls(pattern).len() > earlier).await;
-        tokio::time::pause();
-        tokio::time::advance(Duration::from_secs(45)).await;
-        tokio::time::resume();
+        wind_clock(45).await;
     };
     tokio::join!(work, wind).0
 }

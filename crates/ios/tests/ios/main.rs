@@ -8,6 +8,7 @@ mod failures;
 mod geometry;
 mod input;
 mod mac;
+mod permissions;
 mod recordings;
 mod routes;
 mod trees;

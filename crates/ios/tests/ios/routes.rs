@@ -1,7 +1,5 @@
 //! Which tool serves each capability, and what is said about the ones that are missing.
 
-use std::time::Duration;
-
 use serde_json::json;
 use sim_device::{Backend, CheckStatus, Codec, Route};
 use sim_model::{Button, ErrorCode};
@@ -26,7 +24,7 @@ async fn with_axe_alone_info_says_how_to_get_the_fast_path() {
     let mac = mac::with_axe();
     let info = Agent::on(&mac).info().await;
     assert_eq!(info["routes"], json!({"screen": "axe", "input": "axe", "tree": "axe"}));
-    assert_says(&info["advice"], "brew install facebook/fb/idb");
+    assert_says(&info["advice"], "brew install facebook/fb/idb-companion");
     assert_eq!(info["capture"], json!(sim_media::Preset::Balanced.capture()));
     assert_eq!(info["device"], json!({"width": 402.0, "height": 874.0}));
 }
@@ -52,9 +50,9 @@ async fn a_missing_or_outdated_tool_is_named_with_its_remedy() {
     old_axe.set_faults(|faults| faults.ios.old_axe = true);
     for (mac, forced, remedy) in [
         (mac::with_axe().without("axe"), None, "brew install cameroncooke/axe/axe"),
-        (mac::with_axe().without("axe"), None, "brew install facebook/fb/idb"),
+        (mac::with_axe().without("axe"), None, "brew install facebook/fb/idb-companion"),
         (mac::with_companion(), Some(Route::Axe), "brew install cameroncooke/axe/axe"),
-        (mac::with_axe(), Some(Route::Idb), "brew install facebook/fb/idb"),
+        (mac::with_axe(), Some(Route::Idb), "brew install facebook/fb/idb-companion"),
         (old_axe, None, "brew upgrade cameroncooke/axe/axe"),
     ] {
         let error = mac::try_connect(&mac, forced).await.err().expect("a refusal");
@@ -83,7 +81,7 @@ async fn an_old_companion_says_what_it_lacks_and_the_probe_changes_nothing() {
     assert_eq!(mac.device(), before);
     let input = device.input();
     for lack in [input.supports_pinch(), input.supports_button(Button::VolumeUp)] {
-        assert_says(lack.unwrap_err().next_step, "brew upgrade facebook/fb/idb");
+        assert_says(lack.unwrap_err().next_step, "brew upgrade facebook/fb/idb-companion");
     }
     assert_says(device.profile().advice.unwrap(), "too old");
 }
@@ -121,9 +119,7 @@ async fn a_companion_that_never_answers_for_jpeg_is_kept_and_asked_again_later()
     assert_eq!(mac.calls("video_stream mjpeg").len(), 1);
 
     mac.set_faults(|faults| faults.hang.clear());
-    tokio::time::pause();
-    tokio::time::advance(Duration::from_secs(30)).await;
-    tokio::time::resume();
+    mac::wind_clock(30).await;
     mac::next_frame(&mut open().await.unwrap()).await.unwrap();
     assert_eq!(mac.calls("video_stream mjpeg").len(), 2);
     assert_eq!(mac.calls("idb_companion --udid").len(), 1);
@@ -156,4 +152,36 @@ async fn doctor_gives_the_fix_for_each_tool() {
         assert_eq!(status, CheckStatus::Missing);
         assert_says(fix, expected);
     }
+}
+
+#[tokio::test]
+async fn an_old_companions_input_is_judged_by_core_simulator_not_by_the_selected_xcode() {
+    for (is_beside, route) in [(false, Route::Idb), (true, Route::Axe)] {
+        let mac = mac::with_both();
+        mac.set_faults(|it| (it.ios.old_companion, it.ios.xcode27_beside) = (true, is_beside));
+        let device = mac::connect(&mac).await;
+        mac::tap(&mac, &device, "increment").await.unwrap();
+        assert_eq!((device.profile().input_route, mac.device().scene.count), (route, 1));
+    }
+}
+
+#[tokio::test]
+async fn doctor_checks_the_versions_and_the_processor() {
+    let mac = mac::with_both();
+    let versions = "SDK: 26.5, CoreSimulator: 1051.9, macOS: 26.5";
+    assert_says(&mac::backend(&mac).checks().await[0].detail, versions);
+    mac.set_faults(|faults| (faults.ios.old_xcode, faults.ios.intel) = (true, true));
+    let checks = mac::backend(&mac).checks().await;
+    assert_eq!([checks[0].status, checks[2].status], [CheckStatus::Broken; 2]);
+    assert_says(&checks[0].detail, "need Xcode 26");
+    assert_says(&checks[2].detail, "this Mac has an Intel processor");
+
+    mac.set_faults(|faults| faults.ios.old_companion = true);
+    assert_eq!(doctor(&mac).await[2].0, CheckStatus::Ok, "no upgrade would run");
+
+    let mac = mac::with_axe();
+    mac.set_faults(|faults| faults.ios.old_macos = true);
+    let companion = mac::backend(&mac).checks().await.remove(2);
+    assert_says(companion.detail, "this Mac has macOS 14.7.1");
+    assert_says(companion.fix.unwrap(), "Use axe");
 }

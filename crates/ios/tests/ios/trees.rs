@@ -84,3 +84,55 @@ async fn frames_that_stay_in_the_panels_space_on_a_sideways_screen_are_turned() 
         assert_eq!((at.x.round(), at.y.round()), expected);
     }
 }
+
+#[tokio::test]
+async fn an_empty_root_is_read_again_from_inside_the_simulator_and_then_by_axe() {
+    let mac = mac::with_both();
+    mac.set_faults(|faults| faults.ios.fresh_simulator = true);
+    let agent = Agent::on(&mac);
+    assert_says(agent.say("snapshot", json!({})).await, "Count: 0");
+    assert_eq!(mac.calls("axe describe-ui"), []);
+
+    mac.set_faults(|faults| faults.ios.no_bridge = true);
+    let error = mac::connect(&mac).await.accessibility().unwrap().tree().await.unwrap_err();
+    assert_says(&error.next_step, "ApplicationAccessibilityEnabled");
+    assert_says(error, "guest binary was not found");
+    assert_eq!(mac.calls("axe describe-ui").len(), 1);
+
+    let mac = mac.without("axe");
+    let error = mac::connect(&mac).await.accessibility().unwrap().tree().await.unwrap_err();
+    assert_says(error.message, "tree is unavailable");
+}
+
+#[tokio::test]
+async fn a_web_views_contents_are_read_whether_or_not_it_leaves_a_placeholder() {
+    let page = [
+        node("StaticText", "Terms", [16, 110, 370, 400], &[]),
+        node(
+            "Link",
+            "Agree",
+            [16, 600, 100, 40],
+            &[node("StaticText", "Ok", [16, 600, 9, 9], &[])],
+        ),
+    ];
+    let view = node("WebView", "", [0, 100, 402, 774], &page);
+    let in_placeholder = node("ScrollArea", "", [0, 100, 402, 774], std::slice::from_ref(&view));
+    for view in [view, in_placeholder] {
+        let mac = mac::with_companion();
+        show(&mac, &[view, node("Button", "Done", [16, 56, 60, 44], &[])]);
+        let tree = mac::connect(&mac).await.accessibility().unwrap().tree().await.unwrap();
+        let line = |id| format!("{}{}", tree.depth(id), tree[id].label.as_deref().unwrap_or("-"));
+        let outline: Vec<_> = tree.ids().map(line).collect();
+        assert_eq!(outline.join(" "), "0Mail 1- 2Terms 2Agree 3Ok 1Done");
+        Agent::on(&mac).hurry("tap", json!({"label": "Agree"})).await;
+        assert_eq!(mac.device().strokes[0].from.y.round(), 620.0);
+    }
+}
+
+#[tokio::test]
+async fn a_sparse_screen_does_not_start_the_reader_inside_the_simulator() {
+    let mac = mac::with_companion();
+    show_bars(&mac, &["Home"]);
+    assert_says(Agent::on(&mac).say("snapshot", json!({})).await, "No mail");
+    assert_eq!(mac.calls("bridge"), []);
+}

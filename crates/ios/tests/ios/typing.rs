@@ -112,3 +112,47 @@ async fn line_breaks_at_either_end_arrive() {
     };
     by_each_tool(|_| (), check).await;
 }
+
+#[tokio::test]
+async fn on_xcode_27_a_paste_arrives_and_both_clipboards_are_put_back() {
+    let mac = mac::with_companion();
+    mac.set_faults(|faults| (faults.xcode27, faults.azerty) = (true, true));
+    let agent = Agent::on(&mac);
+    for (text, held) in [("你好", "the simulator's"), (ADDRESS, "")] {
+        mac.update(|world| {
+            (world.devices[0].clipboard, world.mac_clipboard) = (held.into(), "the Mac’s".into());
+        });
+        agent.say("fill", json!({"id": "name", "text": text})).await;
+        let device = mac.device();
+        assert_eq!((&*device.scene.name, &*device.clipboard), (text, held));
+        assert_eq!(mac.world().mac_clipboard, "the Mac’s");
+    }
+}
+
+#[tokio::test]
+async fn a_pasteboard_that_cannot_be_emptied_still_loses_the_password() {
+    let mac = mac::with_companion();
+    mac.set_faults(|faults| (faults.xcode27, faults.ios.no_empty_copy) = (true, true));
+    Agent::on(&mac).say("fill", json!({"id": "password", "text": "pässwörd"})).await;
+    let device = mac.device();
+    assert_eq!((&*device.scene.password, &*device.clipboard), ("pässwörd", " "));
+    assert_eq!(mac.world().mac_clipboard, "");
+}
+
+#[tokio::test]
+async fn with_no_way_to_write_the_pasteboard_a_field_is_not_emptied() {
+    let mac = mac::with_companion();
+    mac.update(|world| {
+        let faults = &mut world.faults;
+        (faults.xcode27, faults.ios.no_devicectl, faults.azerty) = (true, true, true);
+        world.devices[0].scene.name = "kept ".into();
+    });
+    let agent = Agent::on(&mac);
+    let fill = agent.refusal("fill", json!({"id": "name", "text": "你好"})).await;
+    assert_says(fill, "pasteboard did not take");
+    assert_eq!(mac.device().scene.name, "kept ");
+    assert_says(agent.refusal("type", json!({"text": "was"})).await, "not entered again");
+    assert_eq!(mac.device().scene.name, "kept zqs");
+    let copy = json!({"action": "clipboard", "value": "x", "settle": false});
+    assert_says(agent.refusal("device", copy).await, "pasteboard did not take");
+}

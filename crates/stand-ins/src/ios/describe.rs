@@ -7,17 +7,43 @@ use sim_model::{Element, NodeId, Point, Rect, Role, Screen, Tree};
 
 use crate::{Device, World};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reader {
+    Usual,
+    /// The companion's reader inside the simulator.
+    Bridge,
+}
+
 /// The whole tree, or the element at an upright point.
-pub(super) fn describe(world: &World, device: &Device, at: Option<Point>) -> io::Result<Vec<u8>> {
-    let value = match (at, &world.faults.tree_file) {
-        (None, Some(file)) if world.faults.ios.hollow_bars => {
-            let mut roots = serde_json::from_slice(&std::fs::read(file)?)?;
-            hollow(&mut roots);
+pub(super) fn describe(
+    world: &World,
+    device: &Device,
+    reader: Reader,
+    at: Option<Point>,
+) -> io::Result<Vec<u8>> {
+    let faults = &world.faults;
+    let value = match (at, &faults.tree_file) {
+        (None, Some(file)) => {
+            let recorded = std::fs::read(file)?;
+            let has_web_view = memchr::memmem::find(&recorded, b"\"WebView\"").is_some();
+            if reader == Reader::Bridge || !(faults.ios.hollow_bars || has_web_view) {
+                return Ok(recorded);
+            }
+            let mut roots = serde_json::from_slice(&recorded)?;
+            if faults.ios.hollow_bars {
+                hollow(&mut roots);
+            }
+            drop_web_views(&mut roots);
             roots
         }
-        (None, Some(file)) => return std::fs::read(file),
+        (None, None) if faults.ios.fresh_simulator && reader == Reader::Usual => {
+            json!([node(&Element::new(Role::Application, Rect::default()))])
+        }
         (None, None) => {
-            let tree = world.tree(device);
+            let tree = match &faults.ios.notification_prompt {
+                Some(app) => super::prompt::tree(app, device),
+                None => world.tree(device),
+            };
             tree.roots().map(|root| subtree(&tree, root)).collect()
         }
         (Some(at), file) => {
@@ -38,6 +64,14 @@ fn hollow(nodes: &mut Value) {
             node["children"] = json!([]);
         }
         hollow(&mut node["children"]);
+    }
+}
+
+/// The usual reader does not cross into another process.
+fn drop_web_views(nodes: &mut Value) {
+    if let Some(nodes) = nodes.as_array_mut() {
+        nodes.retain(|node| node["type"] != "WebView");
+        nodes.iter_mut().for_each(|node| drop_web_views(&mut node["children"]));
     }
 }
 

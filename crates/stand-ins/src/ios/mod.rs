@@ -1,8 +1,11 @@
-//! `axe`, `xcrun` and `idb_companion`. A command that the product has no use for is refused.
+//! `axe`, `xcrun`, `idb_companion` and the Mac's own programs. A command that the product has no use
+//! for is refused.
 
 pub(crate) mod axe;
 pub(crate) mod companion;
 mod describe;
+pub(crate) mod host;
+pub(crate) mod prompt;
 pub(crate) mod xcrun;
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +20,22 @@ pub struct IosFaults {
     pub no_licence: bool,
     /// `devicectl` knows no simulators, as before Xcode 26.6.
     pub no_devicectl: bool,
+    /// `devicectl` refuses to copy empty text. Whether the real one does is not known.
+    pub no_empty_copy: bool,
+    /// Xcode is 16.
+    pub old_xcode: bool,
+    /// macOS is 14.
+    pub old_macos: bool,
+    pub intel: bool,
+    /// Xcode 27 is installed beside the selected one, so CoreSimulator is that of 27.
+    pub xcode27_beside: bool,
+    /// The simulator is new. The usual readers get an empty root until an app starts with
+    /// accessibility on, and Expo Go opens a sheet that takes every tap, unless it is told not to.
+    pub fresh_simulator: bool,
+    /// The companion lacks its helper for the inside of the simulator.
+    pub no_bridge: bool,
+    /// The app of this name asks to send notifications, until a touch answers.
+    pub notification_prompt: Option<String>,
     /// `simctl io enumerate` lists no screens, as in older Xcodes.
     pub no_orientation_report: bool,
     /// Served as `simctl list devices -j`.
@@ -44,6 +63,12 @@ pub struct IosFaults {
     pub portrait_only: bool,
     /// A request for one landscape gives the other.
     pub misname_landscapes: bool,
+}
+
+impl crate::Faults {
+    fn has_new_core_simulator(&self) -> bool {
+        self.xcode27 || self.ios.xcode27_beside
+    }
 }
 
 /// Turns the device as a tool was asked to.

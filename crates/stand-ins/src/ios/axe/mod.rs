@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use sim_model::Point;
 
-use super::describe::describe;
+use super::describe::{Reader, describe};
 use crate::{Device, Exit, Invocation, Outcome, World};
 use arguments::{Arguments, usage};
 use input_command::InputCommand;
@@ -37,7 +37,12 @@ pub(crate) fn run(call: &Invocation) -> Outcome {
             let at = given.text("--point").ok().map(point).transpose()?;
             let world = call.world()?;
             let device = booted(&world, udid)?;
-            call.print(describe(&world, device, at.map(|at| device.scene.upright(at)))?)
+            call.print(describe(
+                &world,
+                device,
+                Reader::Usual,
+                at.map(|at| device.scene.upright(at)),
+            )?)
         }
         "screenshot" => {
             let (world, file) = (call.world()?, given.text("--output")?);

@@ -16,8 +16,12 @@ use super::{Rpc, not_booted, now_us, upright};
 use crate::DeviceInput;
 
 /// Each event with its time of arrival, read ahead as a real server's transport does.
-pub(super) fn stamped(mut events: Streaming<wire::Event>) -> Receiver<(u128, wire::Event)> {
+pub(super) fn stamped(
+    first: wire::Event,
+    mut events: Streaming<wire::Event>,
+) -> Receiver<(u128, wire::Event)> {
     let (sender, receiver) = channel();
+    sender.send((now_us(), first)).expect("the receiver is here");
     tokio::spawn(async move {
         while let Ok(Some(event)) = events.message().await
             && sender.send((now_us(), event)).is_ok()
@@ -34,7 +38,7 @@ pub(super) fn play(
         let faults = rpc.look()?.0.faults;
         let is_old = faults.ios.old_companion;
         match event.kind {
-            Some(event::Kind::Press(_)) if is_old && faults.xcode27 => {}
+            Some(event::Kind::Press(_)) if is_old && faults.has_new_core_simulator() => {}
             Some(event::Kind::Press(_)) if faults.ios.refuse_input => {
                 return Err(Status::internal("The display is changing"));
             }

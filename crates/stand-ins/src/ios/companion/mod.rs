@@ -8,15 +8,17 @@ mod wire {
     tonic::include_proto!("idb");
 }
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
 use sim_model::Point;
 use tokio::net::UnixListener;
+use tokio::sync::OnceCell;
 use tokio_stream::wrappers::{ReceiverStream, UnixListenerStream};
 use tonic::{Request, Response, Status, Streaming};
 
-use super::describe::describe;
+use super::describe::{Reader, describe};
 use crate::{Device, Exit, Faults, Invocation, Outcome, Picture, StandIns, World};
 use wire::companion_service_server::{CompanionService, CompanionServiceServer};
 
@@ -28,6 +30,9 @@ type RpcResult<T> = Result<Response<T>, Status>;
 pub(crate) fn run(call: &Invocation) -> Outcome {
     let world = call.world()?;
     let words: Vec<_> = call.arguments().iter().map(String::as_str).collect();
+    if world.faults.ios.intel && !world.faults.ios.old_companion {
+        return Err(Exit::new(126, "Bad CPU type in executable"));
+    }
     let (udid, socket) = match words[..] {
         ["--version"] => {
             let date = if world.faults.ios.old_companion { "Aug 12 2022" } else { "Dec  1 2026" };
@@ -40,7 +45,11 @@ pub(crate) fn run(call: &Invocation) -> Outcome {
     if world.device(udid).is_none() || socket.len() >= SOCKET_PATH_BYTES {
         return Err(Exit::new(1, format!("{udid} could not be served on {socket}")));
     }
-    let service = Companion { stand_ins: call.stand_ins.clone(), udid: udid.to_owned() };
+    let service = Companion {
+        stand_ins: call.stand_ins.clone(),
+        udid: udid.to_owned(),
+        input_setup: Arc::default(),
+    };
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let listener = runtime.block_on(async { UnixListener::bind(socket) })?;
@@ -63,6 +72,8 @@ fn crash(exit: &Exit) -> ! {
 struct Companion {
     stand_ins: StandIns,
     udid: String,
+    /// Done before the first event, and logged as `idb input_setup`.
+    input_setup: Arc<OnceCell<()>>,
 }
 
 /// One request, on a thread of its own. A `die` fault takes the whole server down.
@@ -76,6 +87,31 @@ impl Rpc {
         let world = self.call.world().unwrap_or_else(|exit| crash(&exit));
         let device = world.device(&self.udid).filter(|device| device.booted).cloned();
         Ok((world, device.ok_or_else(not_booted)?))
+    }
+
+    fn require_bridge(&self) -> Result<(), Status> {
+        let absence = Status::internal("The SimulatorFrameworkBridge guest binary was not found");
+        if self.look()?.0.faults.ios.no_bridge { Err(absence) } else { Ok(()) }
+    }
+
+    /// Kept as the setting `notifications APP`. An app that has none cannot be refused.
+    fn set_notifications(
+        &self,
+        request: wire::Permissions,
+        is_allowed: bool,
+    ) -> Result<wire::Empty, Status> {
+        if request.permissions != [i32::from(wire::permissions::Name::Notification)] {
+            return Err(Status::unimplemented("the stand-in sets only notifications"));
+        }
+        self.require_bridge()?;
+        let name = format!("notifications {}", request.bundle_id);
+        self.call.stand_ins.update(|world| {
+            let settings = &mut world.device_mut(&self.udid).expect("it is there").settings;
+            if is_allowed || settings.contains_key(&name) {
+                settings.insert(name, is_allowed.to_string());
+            }
+        });
+        Ok(wire::Empty {})
     }
 
     /// For the methods that 1.1.8 lacks.
@@ -125,19 +161,45 @@ impl CompanionService for Companion {
         if request.format() != wire::tree_request::Format::Nested {
             return Err(Status::unimplemented("the stand-in describes only in the nested format"));
         }
-        let line = if request.point.is_some() { "point" } else { "accessibility_info" };
+        let wants_bridge = request.reader() == wire::tree_request::Reader::Bridge;
+        let line = match request.point {
+            Some(_) => "point",
+            None if wants_bridge => "accessibility_info bridge",
+            None => "accessibility_info",
+        };
         self.handle(line, move |rpc| {
             let (world, device) = rpc.look()?;
             let at = request.point.map(|at| upright(&world.faults, &device, at));
-            let json = String::from_utf8_lossy(&describe(&world, &device, at)?).into_owned();
+            let reader = match wants_bridge && !world.faults.ios.old_companion {
+                true => rpc.require_bridge().map(|()| Reader::Bridge)?,
+                false => Reader::Usual,
+            };
+            let json =
+                String::from_utf8_lossy(&describe(&world, &device, reader, at)?).into_owned();
             Ok(wire::TreeReply { json })
         })
         .await
     }
 
     async fn hid(&self, request: Request<Streaming<wire::Event>>) -> RpcResult<wire::Empty> {
-        let events = hid::stamped(request.into_inner());
-        self.handle("hid", |rpc| hid::play(&rpc, events)).await
+        let mut events = request.into_inner();
+        let Some(first) = events.message().await? else { return Ok(Response::new(wire::Empty {})) };
+        let is_pause = matches!(first.kind, Some(wire::event::Kind::Delay(_)));
+        let is_input = !matches!(first.kind, Some(wire::event::Kind::Turn(_)));
+        let events = hid::stamped(first, events);
+        if is_input {
+            let set_up = || async { self.handle("input_setup", |_| Ok(())).await.map(drop) };
+            self.input_setup.get_or_try_init(set_up).await?;
+        }
+        self.handle(if is_pause { "pause" } else { "hid" }, |rpc| hid::play(&rpc, events)).await
+    }
+
+    async fn approve(&self, request: Request<wire::Permissions>) -> RpcResult<wire::Empty> {
+        self.handle("approve", |rpc| rpc.set_notifications(request.into_inner(), true)).await
+    }
+
+    async fn revoke(&self, request: Request<wire::Permissions>) -> RpcResult<wire::Empty> {
+        self.handle("revoke", |rpc| rpc.set_notifications(request.into_inner(), false)).await
     }
 
     async fn screenshot(

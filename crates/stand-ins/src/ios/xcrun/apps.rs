@@ -7,6 +7,7 @@ use super::{change, failure, usage};
 use crate::{App, DEMO_APP, Device, Invocation, Outcome};
 
 const POSIX: &str = "NSPOSIXErrorDomain";
+const EXPO_GO: &str = "host.exp.Exponent";
 
 pub(super) fn run(call: &Invocation, device: &Device, command: &str, rest: &[&str]) -> Outcome {
     let container = |id: &str| {
@@ -49,6 +50,10 @@ pub(super) fn run(call: &Invocation, device: &Device, command: &str, rest: &[&st
             let stopped = App { running: false, ..app.clone() };
             change(call, device, |device| drop(device.apps.insert((*id).to_owned(), stopped)))
         }
+        ("get_app_container", [id]) => {
+            installed(id).ok_or(failure(POSIX, 2, "No such file or directory"))?;
+            call.print(format!("{}.app\n", container(id).display()))
+        }
         ("get_app_container", [id, "data"]) => {
             if installed(id).ok_or(failure(POSIX, 2, "No such file or directory"))?.system {
                 return call.print("(null)\n");
@@ -66,9 +71,29 @@ pub(super) fn run(call: &Invocation, device: &Device, command: &str, rest: &[&st
         ("openurl", [url]) if url.starts_with("unclaimed:") || !url.contains(':') => {
             Err(failure("LSApplicationWorkspaceErrorDomain", 115, "failed to open the URL"))
         }
+        ("openurl", [url]) if url.starts_with("exp:") => open_in_expo_go(call, device, url),
         ("openurl", [url]) => change(call, device, |it| it.opened_urls.push((*url).to_owned())),
         _ => Err(usage()),
     }
+}
+
+/// Expo Go reads its own and the system's defaults only as it starts.
+fn open_in_expo_go(call: &Invocation, device: &Device, url: &str) -> Outcome {
+    let app = device.apps.get(EXPO_GO);
+    let app = app.ok_or(failure("NSOSStatusErrorDomain", 194, "failed to open the URL"))?;
+    let is_on = |name: &str| device.settings.get(name).is_some_and(|value| value == "true");
+    call.stand_ins.set_faults(|faults| {
+        if faults.ios.fresh_simulator && !app.running {
+            faults.ios.fresh_simulator =
+                !is_on("defaults com.apple.Accessibility ApplicationAccessibilityEnabled");
+            faults.ignore_input =
+                !is_on("defaults host.exp.Exponent EXDevMenuIsOnboardingFinished");
+        }
+    });
+    change(call, device, |device| {
+        device.apps.insert(EXPO_GO.to_owned(), App { running: true, ..app.clone() });
+        device.opened_urls.push(url.to_owned());
+    })
 }
 
 /// A folder `ID.app` that holds an `Info.plist`.

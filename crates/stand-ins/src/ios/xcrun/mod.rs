@@ -1,4 +1,4 @@
-//! `xcrun`, with `simctl` and the rotation command of `devicectl`.
+//! `xcrun`, with `simctl` and the rotation and pasteboard commands of `devicectl`.
 
 mod apps;
 mod devices;
@@ -22,7 +22,8 @@ pub(crate) fn run(call: &Invocation) -> Outcome {
             Err(Exit::new(69, "You have not agreed to the Xcode license agreements."))
         }
         ["--sdk", "iphonesimulator", "--show-sdk-version"] => {
-            call.print(if faults.xcode27 { "27.0\n" } else { "26.5\n" })
+            let current = if faults.xcode27 { "27.0\n" } else { "26.5\n" };
+            call.print(if faults.ios.old_xcode { "18.5\n" } else { current })
         }
         ["simctl", "list", "devices", "-j"] => devices::list(call),
         ["simctl", command, udid, ref rest @ ..] => simctl(call, command, udid, rest),
@@ -38,6 +39,14 @@ pub(crate) fn run(call: &Invocation) -> Outcome {
             booted(call, udid)?;
             call.stand_ins.update(|world| super::turn(world, udid, Orientation::ALL[turns]));
             Ok(())
+        }
+        ["devicectl", "device", "pasteboard", "copy", "--device", udid] if faults.xcode27 => {
+            let (device, text) = (booted(call, udid)?, super::host::recoded(&call.stdin()?));
+            if text.is_empty() && faults.ios.no_empty_copy {
+                return Err(Exit::new(1, "ERROR: There is nothing to copy."));
+            }
+            call.stand_ins.update(|world| world.mac_clipboard.clone_from(&text));
+            change(call, &device, |device| device.clipboard = text)
         }
         _ => Err(usage()),
     }

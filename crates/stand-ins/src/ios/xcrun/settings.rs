@@ -8,6 +8,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::timeout;
 
 use super::{change, failure, usage};
+use crate::ios::host::recoded;
 use crate::{Device, Invocation, Outcome};
 
 const SERVICES: &str = "all calendar contacts contacts-limited location location-always photos \
@@ -23,12 +24,8 @@ pub(super) fn run(call: &Invocation, device: &Device, command: &str, rest: &[&st
     let set = |name: &str, value: &str| {
         change(call, device, |it| drop(it.settings.insert(name.to_owned(), value.to_owned())))
     };
-    let is_utf8 = std::env::var("LC_ALL").is_ok_and(|locale| locale.ends_with("UTF-8"));
-    let recoded = |bytes: &[u8]| match is_utf8 {
-        true => String::from_utf8_lossy(bytes).into_owned(),
-        false => bytes.iter().copied().map(char::from).collect(),
-    };
     match (command, rest) {
+        ("pbcopy", []) if call.world()?.faults.xcode27 => call.stdin().map(drop),
         ("pbcopy", []) => {
             let text = recoded(&call.stdin()?);
             change(call, device, |device| device.clipboard = text)
@@ -60,6 +57,9 @@ pub(super) fn run(call: &Invocation, device: &Device, command: &str, rest: &[&st
         ("keychain", ["reset"]) => set("keychain", "reset"),
         ("addmedia", [file]) if Path::new(file).is_file() => set("media", file),
         ("spawn", ["notifyutil", "-p", name]) => set("notified", name),
+        ("spawn", ["defaults", "write", domain, key, "-bool", value @ ("true" | "false")]) => {
+            set(&format!("defaults {domain} {key}"), value)
+        }
         ("spawn", ["defaults", "delete", domain]) => set("defaults deleted", domain),
         (
             "spawn",
