@@ -19,8 +19,7 @@ export PATH := $(TARGET_DIR)/fb-idb/bin:$(PATH)
 
 demo: ## Show the example app in the browser. Pass flags as ARGS='--no-open'.
 	$(call step,'Checking for tools')
-	@scripts/install-tools node chromium
-	@$(if $(filter web --device=web,$(ARGS)),true,scripts/install-ios-tools)
+	@scripts/install-demo-tools $(ARGS)
 	@$(MAKE) --no-print-directory $(EXAMPLE)/node_modules/.package-lock.json
 	$(call step,'Building (some minutes the first time)')
 	cargo build --locked

@@ -1,17 +1,18 @@
-// `demo`, with Expo's real CLI on the web. That CLI opens no simulator on Linux, so for iOS it has
-// a stand-in. android.spec.ts has the Android path.
+// `demo`, with Expo's real CLI wherever that can run without a Mac or a network, and else with a
+// stand-in. android.spec.ts has the Android path.
 
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { projectOf } from "./flows/project.ts";
 import { demoArguments, demoReady, interruptDemo, OFFLINE_EXPO } from "./support/demo.ts";
 import { binary, exampleApp, temporaryFolder } from "./support/paths.ts";
-import { start, until } from "./support/process.ts";
+import { descendants, start, until } from "./support/process.ts";
 import { cli, productEnvironment, startProduct } from "./support/product.ts";
 import {
   installStandIns,
   patchStandIns,
   simulatorWithout,
+  standInCalls,
   standInDevice,
 } from "./support/stand-ins.ts";
 import { expect, test } from "./support/test.ts";
@@ -45,7 +46,46 @@ test("with no simulator that it can drive, it says why and uses the web", async 
   await interruptDemo(demo);
 });
 
-test("with a simulator, it boots it and has Expo open the app there", async () => {
+const EXPO_GO = { "host.exp.Exponent": { name: "Expo Go", running: true } };
+
+test("with Expo Go on a new simulator, the app opens without --ios and takes the first tap", async () => {
+  const standIns = installStandIns("iphone");
+  const faults = { ios: { freshSimulator: true, noBridge: true } };
+  patchStandIns(standIns, { devices: { 0: { apps: EXPO_GO } }, faults });
+  const preferences = `Library/Developer/CoreSimulator/Devices/${standInDevice(standIns).id}/data/Library/Preferences`;
+  const HOME = projectOf({ [`${preferences}/.keep`]: "" });
+  const args = [...(await demoArguments()), "--project", exampleApp];
+  const demo = startProduct(args, { env: { ...standIns.env, ...OFFLINE_EXPO, HOME } });
+  const env = { SIM_PREVIEW_URL: await demoReady(demo) };
+  const metroPort = args.find((word) => word.startsWith("--metro-port"))?.split("=")[1];
+  expect(standInDevice(standIns).openedUrls).toEqual([`exp://127.0.0.1:${metroPort}`]);
+  expect(descendants(demo.pid).filter(({ command }) => command.includes("--ios"))).toEqual([]);
+  expect(demo.stderr()).not.toContain("without --ios");
+  const approvals = join(HOME, preferences, "com.apple.launchservices.schemeapproval.plist");
+  expect(readFileSync(approvals, "latin1")).toContain("host.exp.Exponent");
+  expect((await cli(["tap", "--label", "+"], { env })).stdout).toContain("Count: 1");
+  await interruptDemo(demo);
+});
+
+test("when macOS refuses Expo's script, early or late, Metro is started again without --ios", async () => {
+  const late = `console.log("Logs for your project will appear below.");
+    setInterval(() => require("fs").existsSync("refused") && process.exit(1), 50)`;
+  for (const opening of ["process.exit(1)", late]) {
+    const standIns = installStandIns("iphone");
+    patchStandIns(standIns, { devices: { 0: { apps: EXPO_GO } } });
+    const app = appWithExpo(expoThat(opening));
+    const args = [...(await demoArguments()), "--project", app];
+    const demo = startProduct(args, { env: standIns.env });
+    const env = { SIM_PREVIEW_URL: await demoReady(demo) };
+    writeFileSync(join(app, "refused"), "");
+    await until("the link", () => standInCalls(standIns, "openurl").length > 0);
+    expect(readFileSync(join(app, "arguments"), "utf8")).toMatch(/--go$/);
+    expect((await cli(["info"], { env })).stdout).toContain('"platform":"ios"');
+    await interruptDemo(demo);
+  }
+});
+
+test("when Expo Go cannot be installed apart, it boots the simulator and leaves that to Expo", async () => {
   const standIns = installStandIns("iphone");
   patchStandIns(standIns, { devices: { 0: { booted: false } } });
   const app = appWithExpo(expoThat('console.log("Logs for your project will appear below.")'));

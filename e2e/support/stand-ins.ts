@@ -35,6 +35,7 @@ export function patchStandIns({ folder }: StandIns, patch: object): void {
 }
 
 export interface StandInDevice {
+  id: string;
   booted: boolean;
   apps: Record<string, { arguments: string[] }>;
   settings: Record<string, string>;

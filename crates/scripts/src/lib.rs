@@ -18,5 +18,5 @@ pub const PAGE: &str = script!("page");
 /// Sets `answer.line` to the words for the values in `logged`.
 pub const CONSOLE_LINE: &str = script!("console-line");
 
-/// Asks the app's Expo CLI, in Node, whether it would replace an Android device's Expo Go.
+/// Checks, installs and opens Expo Go through the app's own Expo CLI, in Node.
 pub const EXPO_GO: &str = script!("expo-go");

@@ -52,7 +52,7 @@ fn require_ios_tool() -> Result<()> {
     toolbox.find("idb_companion").or_else(|| toolbox.find("axe")).map(drop).ok_or_else(|| {
         Error::unsupported(
             "driving an iOS simulator needs idb_companion or axe, and neither is installed",
-            "Run `brew install facebook/fb/idb`, or `brew install cameroncooke/axe/axe`.",
+            "Run `brew install facebook/fb/idb-companion`, or `brew install cameroncooke/axe/axe`.",
         )
     })
 }
@@ -86,7 +86,7 @@ fn best_iphone(devices: &[DeviceInfo]) -> Option<&DeviceInfo> {
         .max_by_key(|it| (is_booted(it), is_iphone(it), version(it)))
 }
 
-/// Expo's CLI cannot be told which device to use, and takes the first that is running.
+/// `expo start` cannot be told which device to use, and takes the first that is running.
 pub async fn warn_of_expo(engine: &Engine, chosen: &DeviceInfo, metro_port: u16) {
     let (devices, _) = engine.devices().await;
     let is_rival = |it: &DeviceInfo| {

@@ -19,7 +19,23 @@ const OPENING_DEADLINE: Duration = Duration::from_secs(600);
 /// Expo's CLI says this last, once it has opened the app on the device.
 const OPENED: &str = "Logs for your project will appear";
 
+/// An Expo app, and the port for its Metro.
+pub struct Project {
+    pub toolbox: Toolbox,
+    pub cli: PathBuf,
+    pub folder: PathBuf,
+    pub port: u16,
+}
+
+/// Who opens the app on a native device.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Opener {
+    Expo,
+    Caller,
+}
+
 pub struct Expo {
+    pub opener: Opener,
     child: Child,
     url: String,
     opened: Arc<Notify>,
@@ -36,31 +52,33 @@ pub fn find_cli(app: &Path) -> Result<PathBuf> {
     })
 }
 
+impl Project {
+    pub async fn start(&self, platform: Platform, opener: Opener) -> Result<Expo> {
+        let mut expo = Expo::spawn(self, platform, opener)?;
+        print::step("Starting Metro and bundling the app", expo.ready(platform)).await?;
+        if opener == Opener::Expo {
+            let title = "Opening the app in Expo Go (which is downloaded the first time)";
+            print::step(title, expo.opened()).await?;
+        }
+        Ok(expo)
+    }
+}
+
 impl Expo {
-    pub fn start(
-        toolbox: &Toolbox,
-        cli: &Path,
-        app: &Path,
-        port: u16,
-        platform: Platform,
-    ) -> Result<Self> {
-        let opening: &[&str] = match platform {
-            Platform::Ios => &["--go", "--ios"],
-            Platform::Android => &["--go", "--android"],
-            Platform::Web => &[],
-        };
-        let mut child = node_tool(toolbox, "node")?
-            .command([cli])
-            .args(["start", "--localhost", "--port", &port.to_string()])
-            .args(opening)
+    fn spawn(project: &Project, platform: Platform, opener: Opener) -> Result<Self> {
+        let mut child = node_tool(&project.toolbox, "node")?
+            .command([&project.cli])
+            .args(["start", "--localhost", "--port", &project.port.to_string()])
+            .args((platform != Platform::Web).then_some("--go"))
+            .args((opener == Opener::Expo).then(|| format!("--{}", platform.as_str())))
             .titled("expo start")
-            .current_dir(app)
+            .current_dir(&project.folder)
             .env("EXPO_NO_TELEMETRY", "1")
             .spawn()?;
         let opened = Arc::new(Notify::new());
         relay(child.stdout(), opened.clone());
         relay(child.stderr(), opened.clone());
-        Ok(Self { child, url: metro::url(port), opened })
+        Ok(Self { opener, child, url: metro::url(project.port), opened })
     }
 
     pub fn url(&self) -> &str {
@@ -68,7 +86,7 @@ impl Expo {
     }
 
     /// Waits for Metro and, on the web, for the first bundle, which outlasts a page's patience.
-    pub async fn ready(&mut self, platform: Platform) -> Result<()> {
+    async fn ready(&mut self, platform: Platform) -> Result<()> {
         let url = self.url.clone();
         let built = async {
             while !metro::is_running(&url).await {
@@ -88,7 +106,7 @@ impl Expo {
     }
 
     /// Waits until Expo Go is installed, and has been given the app's link.
-    pub async fn opened(&mut self) -> Result<()> {
+    async fn opened(&mut self) -> Result<()> {
         let opened = self.opened.clone();
         tokio::select! {
             ended = self.ended() => return Err(ended),

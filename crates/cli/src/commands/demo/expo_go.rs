@@ -1,8 +1,9 @@
+//! Expo Go, through parts of the app's own Expo CLI.
+//!
 //! Asks before Expo's CLI uninstalls an Android device's Expo Go. With no terminal of its own, as
 //! here, that CLI takes the answer to be yes. On iOS it installs over the app, and the data stays.
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -11,7 +12,8 @@ use sim_engine::Engine;
 use sim_model::{Error, Result};
 
 use super::example::node_tool;
-use crate::{assembly, print};
+use super::expo::Project;
+use crate::print;
 
 const EXPO_GO: &str = "host.exp.exponent";
 const SCRIPT_DEADLINE: Duration = Duration::from_secs(60);
@@ -27,14 +29,13 @@ struct Plan {
 pub async fn ask_before_replacing(
     engine: &Engine,
     device: &DeviceInfo,
-    cli: &Path,
-    app: &Path,
+    project: &Project,
 ) -> Result<()> {
     if device.platform != Platform::Android || lacks_expo_go(engine, device).await {
         return Ok(());
     }
     let name = &device.name;
-    let risk = match plan(device, cli, app).await {
+    let risk = match plan(project, device).await {
         Some(Plan { replaces: false, .. }) => return Ok(()),
         Some(Plan { installed: Some(installed), wanted: Some(wanted), .. }) => format!(
             "{name} has Expo Go {installed} and this app needs {wanted}, so Expo would uninstall \
@@ -57,13 +58,23 @@ async fn lacks_expo_go(engine: &Engine, device: &DeviceInfo) -> bool {
 }
 
 /// `None` where it cannot be told, as with no network or a CLI that is laid out otherwise.
-async fn plan(device: &DeviceInfo, cli: &Path, app: &Path) -> Option<Plan> {
-    let node = node_tool(&assembly::toolbox(), "node").ok()?;
-    let script = node.command(["-e", sim_scripts::EXPO_GO]).args([cli]).args([&device.id, EXPO_GO]);
-    let ran = script.current_dir(app).env("EXPO_NO_TELEMETRY", "1").run(SCRIPT_DEADLINE).await;
-    let output = ran.and_then(|output| output.success());
-    let output = output.inspect_err(|problem| tracing::debug!(%problem, "no plan")).ok()?;
-    serde_json::from_str(output.stdout_text().lines().last()?).ok()
+async fn plan(project: &Project, device: &DeviceInfo) -> Option<Plan> {
+    let printed = run(project, device, &["plan", EXPO_GO], SCRIPT_DEADLINE).await;
+    let printed = printed.inspect_err(|problem| tracing::debug!(%problem, "no plan")).ok()?;
+    serde_json::from_str(printed.lines().last()?).ok()
+}
+
+/// Runs one verb of [`sim_scripts::EXPO_GO`], and gives what it printed.
+pub async fn run(
+    project: &Project,
+    device: &DeviceInfo,
+    words: &[&str],
+    deadline: Duration,
+) -> Result<String> {
+    let script = node_tool(&project.toolbox, "node")?.command(["-e", sim_scripts::EXPO_GO]);
+    let script = script.args([&project.cli]).args([&device.id]).args(words);
+    let script = script.current_dir(&project.folder).env("EXPO_NO_TELEMETRY", "1");
+    Ok(script.run(deadline).await?.success()?.stdout_text())
 }
 
 async fn is_agreed(risk: &str) -> bool {

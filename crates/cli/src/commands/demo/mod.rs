@@ -5,16 +5,17 @@ mod device;
 mod example;
 mod expo;
 mod expo_go;
+mod simulator;
 
 use std::net::Ipv4Addr;
 
 use clap::Args;
-use sim_device::Platform;
+use sim_device::{DeviceInfo, Platform};
 use sim_engine::Engine;
-use sim_model::{Error, Result};
+use sim_model::Result;
 use sim_server::Port;
 
-use self::expo::Expo;
+use self::expo::{Expo, Opener, Project};
 use crate::assembly::{self, EngineOptions};
 use crate::hosting::{AnnounceOptions, Hosted, ListenOptions};
 use crate::{metro, print, signals};
@@ -65,38 +66,43 @@ async fn play(options: &Options, engine: &Engine, hosted: &mut Option<Hosted>) -
     let metro_port = Port::chosen_or(options.engine.metro_port, metro::DEFAULT_PORT);
     let metro_port =
         metro_port.bind(Ipv4Addr::LOCALHOST.into(), "--metro-port").await?.address.port();
-    let start = async |platform| {
-        let mut expo = Expo::start(&toolbox, &expo_cli, &app, metro_port, platform)?;
-        print::step("Starting Metro and bundling the app", expo.ready(platform)).await?;
-        if platform != Platform::Web {
-            let title = "Opening the app in Expo Go (which is downloaded the first time)";
-            print::step(title, expo.opened()).await?;
-        }
-        Ok::<_, Error>(expo)
-    };
-    if let Some(device) = &native {
-        if !options.replace_expo_go {
-            expo_go::ask_before_replacing(engine, device, &expo_cli, &app).await?;
-        }
-        device::warn_of_expo(engine, device, metro_port).await;
+    let project = Project { toolbox, cli: expo_cli, folder: app.clone(), port: metro_port };
+    if let Some(device) = native.as_ref().filter(|_| !options.replace_expo_go) {
+        expo_go::ask_before_replacing(engine, device, &project).await?;
     }
-    let platform = native.as_ref().map_or(Platform::Web, |device| device.platform);
-    let (mut expo, native) = match start(platform).await {
+    let (mut expo, native) = match open(engine, &project, native.as_ref()).await {
         Err(problem) if native.is_some() && options.engine.device.is_none() => {
             device::explain_fallback(&problem);
-            (start(Platform::Web).await?, None)
+            (open(engine, &project, None).await?, None)
         }
         started => (started?, native),
     };
 
-    let device = native.map_or_else(|| format!("web:{}", expo.url()), |device| device.id);
-    let (device, project, metro_port) = (Some(device), Some(app), Some(metro_port));
+    let device = native.as_ref().map_or_else(|| format!("web:{}", expo.url()), |it| it.id.clone());
+    let (device, folder, metro_port) = (Some(device), Some(app), Some(metro_port));
     engine.close().await;
-    let config = EngineOptions { device, project, metro_port, ..options.engine }.config()?;
+    let config =
+        EngineOptions { device, project: folder, metro_port, ..options.engine }.config()?;
     let run_in = std::env::current_dir().ok().filter(|_| options.engine.project.is_none());
     let hosted = hosted.insert(reserved.serve(config, run_in)?);
     print::step("Connecting to the device", hosted.engine.session(None)).await?;
     hosted.announce(&options.announce);
     print::note("Press Ctrl-C to stop.");
-    Err(expo.ended().await)
+    let problem = expo.ended().await;
+    // macOS may take minutes to refuse Expo's script, since it asks the user first.
+    match native.filter(|it| it.platform == Platform::Ios && expo.opener == Opener::Expo) {
+        Some(device) => Err(simulator::restart(&project, &device, problem).await?.ended().await),
+        None => Err(problem),
+    }
+}
+
+/// Starts Metro, and opens the app on `native` if there is one.
+async fn open(engine: &Engine, project: &Project, native: Option<&DeviceInfo>) -> Result<Expo> {
+    match native {
+        None => project.start(Platform::Web, Opener::Caller).await,
+        Some(device) if device.platform == Platform::Ios => {
+            simulator::open(engine, project, device).await
+        }
+        Some(device) => project.start(device.platform, Opener::Expo).await,
+    }
 }
