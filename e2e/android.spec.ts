@@ -2,6 +2,7 @@
 
 import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { projectOf } from "./flows/project.ts";
 import { demoArguments, demoReady, OFFLINE_EXPO } from "./support/demo.ts";
 import { exampleApp } from "./support/paths.ts";
 import { descendants, survivors, until } from "./support/process.ts";
@@ -9,6 +10,7 @@ import { cli, startProduct } from "./support/product.ts";
 import {
   installStandIns,
   patchStandIns,
+  type StandIns,
   standInCalls,
   standInDevice,
 } from "./support/stand-ins.ts";
@@ -101,6 +103,57 @@ test("a flow runs on Android", async () => {
   const run = await cli(["test", flow], { env: standIns.env });
   expect(run.status, run.stdout + run.stderr).toBe(0);
   expect(standInDevice(standIns).buttons).toEqual(["back"]);
+});
+
+async function runFlow(standIns: StandIns, ...steps: string[]) {
+  const cwd = projectOf({ "flow.yaml": steps.map((step) => `- ${step}`).join("\n") });
+  return cli(["test", "flow.yaml"], { cwd, env: standIns.env });
+}
+
+test("a native view's id matches with and without its package", async ({ serve }) => {
+  const standIns = installStandIns("pixel");
+  const treeFile = join(standIns.folder, "dialog.xml");
+  const button = 'class="android.widget.Button" text="OK" enabled="true" clickable="true"';
+  const node = `<node ${button} resource-id="android:id/button1" bounds="[100,900][400,1000]"/>`;
+  writeFileSync(treeFile, `<hierarchy rotation="0">${node}</hierarchy>`);
+  patchStandIns(standIns, { faults: { treeFile } });
+  const run = await runFlow(
+    standIns,
+    "tapOn: { id: android:id/button1 }",
+    "tapOn: { id: button1 }",
+    "assertNotVisible: { id: com.shop:id/button1 }",
+    "extendedWaitUntil: { notVisible: { id: android:id/button1 }, timeout: 1 }",
+  );
+  expect(run.stdout).toMatch(/✓ assertNotVisible.*\n.*✗ extendedWaitUntil/);
+  const server = await serve({ env: standIns.env });
+  await server.act("tap", { id: "android:id/button1", settle: false });
+  expect(standInDevice(standIns).strokes).toHaveLength(3);
+});
+
+test("on Android 14, empty fields go by their placeholders, in whole points", async ({ serve }) => {
+  const standIns = installStandIns("pixel");
+  const scene = { panel: { width: 1206 / 2.625, height: 2622 / 2.625 }, pixelsPerPoint: 2.625 };
+  patchStandIns(standIns, { faults: { android: { apiLevel: 34 } }, devices: { 0: { scene } } });
+  const server = await serve({ env: standIns.env });
+  const { text } = await server.act("snapshot");
+  expect(text).toContain(" 459x999 portrait");
+  expect(text).toMatch(/ "Password" #password$/m);
+  await server.act("fill", { label: "Your name", text: "Kim" });
+  const filled = await server.act("fill", { label: "Password", text: "hunter2" });
+  expect(filled.text).not.toContain("hunter2");
+  expect(standInDevice(standIns).scene).toMatchObject({ name: "Kim", password: "hunter2" });
+});
+
+test("a flow's search allows for trees that take as long as real ones", async () => {
+  test.slow();
+  const standIns = installStandIns("pixel");
+  patchStandIns(standIns, {
+    faults: { delay: { "automation idle": 2200 } },
+    devices: { 0: { scene: { panel: { width: 412, height: 440 }, pixelsPerPoint: 1 } } },
+  });
+  const run = await runFlow(standIns, "scrollUntilVisible: { element: Row 40 }");
+  expect(run.status, run.stdout + run.stderr).toBe(0);
+  expect(standInCalls(standIns, "automation idle").length, "over 20 s of trees").toBeGreaterThan(9);
 });
 
 test("demo --device has the real Expo CLI open the app, and shares both ports", async () => {

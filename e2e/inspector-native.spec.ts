@@ -217,6 +217,24 @@ test("Expo's proxy is reached when it goes by another name", async ({ project, l
   }
 });
 
+test("an emulator's app is known by its model and API level", async ({
+  project,
+  launch,
+  serve,
+}) => {
+  const { port: proxyPort } = project.metro;
+  const bundle = await project.bundle("plain", "android", { plugin: false });
+  const [phone, other] = [standInPhone("android"), standInPhone("android")];
+  await launch(other, bundle, { proxyPort, deviceName: "sdk_gphone64_arm64 - 14 - API 34" });
+  await launch(phone, bundle, { proxyPort });
+  const listed = async () => (await fetch(`${project.metro.url}/json/list`)).text();
+  await expect.poll(listed).toMatch(/(?=.*API 34)(?=.*API 35)/s);
+  const server = await serve({ env: phone.env, args: ["--metro-port", `${proxyPort}`] });
+  await expect.poll(() => inspect(server, CENTRE).catch(String)).toContain("attach: true");
+  const { usedAt } = await inspect(server, { id: "increment", attach: true });
+  expect(usedAt).toEqual(placeOf(project.app, COUNTER, "<Button"));
+});
+
 test("of several apps, only the one on the screen is used", async ({ project, launch, serve }) => {
   const bundle = await project.bundle("index", "ios");
   const phone = standInPhone("ios");

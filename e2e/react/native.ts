@@ -20,7 +20,7 @@ const PHONES = {
   android: {
     standIn: "pixel",
     backend: "adb",
-    name: "sdk_gphone64_x86_64 - 15 - API 35",
+    name: "sdk_gphone64_arm64 - 15 - API 35",
     size: [412, 916 - STATUS_BAR],
   },
 } satisfies Record<NativePlatform, Pick<AppOptions, "size"> & Record<string, unknown>>;
@@ -35,15 +35,17 @@ export interface NativeApp extends Started {
 export interface LaunchOptions {
   metroHost?: string;
   proxyPort?: number;
+  /** What the app calls its device, if that is not this phone. */
+  deviceName?: string;
 }
 
 /** Starts an app, and puts it in front. */
 export async function launchApp(
   phone: Phone,
   bundle: string,
-  { metroHost, proxyPort }: LaunchOptions = {},
+  { metroHost, proxyPort, deviceName = PHONES[phone.platform].name }: LaunchOptions = {},
 ): Promise<NativeApp> {
-  const { name: deviceName, size } = PHONES[phone.platform];
+  const { size } = PHONES[phone.platform];
   const treeFile = join(temporaryFolder(), "tree");
   const proxy = proxyPort ? { port: proxyPort, deviceName } : undefined;
   const options: AppOptions = { bundle, metroHost, size, treeFile, phone: phone.folder, proxy };

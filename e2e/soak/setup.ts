@@ -38,7 +38,7 @@ export async function startSetup(): Promise<Setup> {
 
   const standIns = installStandIns("pixel", "iphone");
   patchStandIns(standIns, { devices: { 0: { booted: false } } });
-  const words = "-avd Pixel_9 -grpc 0 -grpc-use-token -no-window".split(" ");
+  const words = "-avd Pixel_9 -grpc-use-token -no-window".split(" ");
   const emulator = start(join(standIns.folder, "bin/emulator"), words, { env: standIns.env });
   await until("the emulator", () => standInDevice(standIns).booted);
 

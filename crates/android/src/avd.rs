@@ -1,6 +1,5 @@
 //! Starts a virtual device. The emulator is the user's, and outlives this process.
 
-use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
 use sim_model::{Error, Result};
@@ -21,13 +20,11 @@ impl Launch {
                 "Check that the temporary folder is writable.",
             )
         };
-        let free = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|free| free.local_addr());
-        let port = free.map_err(could_not)?.port().to_string();
         let log =
             tempfile::Builder::new().prefix("agent-simulator-emulator-").suffix(".log").tempfile();
         let (file, log) = log.and_then(|log| Ok(log.keep()?)).map_err(could_not)?;
-        // Without the token, `-grpc` would let anybody on the network drive the device.
-        let command = emulator.command(["-avd", avd, "-grpc", &port, "-grpc-use-token"]);
+        // It then picks a port on loopback. `-grpc PORT` would listen on every interface.
+        let command = emulator.command(["-avd", avd, "-grpc-use-token"]);
         let graphics: &[&str] = if has_desktop(sdk) { &["-gpu", "host"] } else { &["-no-window"] };
         Ok(Self { process: command.args(graphics).spawn_detached(file)?, log })
     }

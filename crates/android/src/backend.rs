@@ -12,7 +12,7 @@ use sim_process::{Program, Toolbox};
 use crate::adb::{Adb, DEADLINE};
 use crate::avd::Launch;
 use crate::device::AndroidDevice;
-use crate::emulator::announcements;
+use crate::emulator::{Console, announcements};
 use crate::parse::devices::{self, Attached};
 use crate::parse::discovery::Announcement;
 use crate::sdk::Sdk;
@@ -55,7 +55,7 @@ impl AndroidBackend {
         let Some(avd) = device.id.strip_prefix(AVD_PREFIX) else {
             return self.booted(|attached| attached.id == device.id).await;
         };
-        let runs_it = |attached: &DeviceInfo| is_emulator(&attached.id) && attached.name == avd;
+        let runs_it = |attached: &DeviceInfo| runs_avd(attached, avd);
         if self.attached().await?.iter().any(runs_it) {
             return self.booted(runs_it).await;
         }
@@ -74,7 +74,7 @@ impl Backend for AndroidBackend {
         let mut devices = attached?;
         // Phones need no emulator, and `doctor` reports one that is broken.
         for name in avds.unwrap_or_default() {
-            if !devices.iter().any(|device| is_emulator(&device.id) && device.name == name) {
+            if !devices.iter().any(|device| runs_avd(device, &name)) {
                 devices.push(listed(format!("{AVD_PREFIX}{name}"), name, DeviceState::Shutdown));
             }
         }
@@ -95,14 +95,14 @@ impl Backend for AndroidBackend {
         if device.id.starts_with(AVD_PREFIX) {
             return Ok(());
         }
-        if !is_emulator(&device.id) {
-            return Err(Error::unsupported(
+        let adb = Adb::new(self.sdk.adb()?, &device.id);
+        let console = Console::of(&adb).ok_or_else(|| {
+            Error::unsupported(
                 format!("{} is not an emulator, and could not be started again", device.name),
                 "Switch it off with its own button.",
-            ));
-        }
-        let adb = Adb::new(self.sdk.adb()?, &device.id);
-        adb.console(&["kill"]).await?;
+            )
+        })?;
+        console.shut_down().await?;
         // It saves a snapshot first, and cannot be started again until it has gone.
         const SAVE_DEADLINE: Duration = Duration::from_secs(60);
         let gone = adb.disconnection(|| async {});
@@ -125,8 +125,9 @@ impl Backend for AndroidBackend {
     }
 }
 
-pub(crate) fn is_emulator(serial: &str) -> bool {
-    serial.starts_with("emulator-")
+/// A phone's model may be an AVD's name too.
+fn runs_avd(device: &DeviceInfo, avd: &str) -> bool {
+    Console::is_at(&device.id) && device.name == avd
 }
 
 fn listed(id: String, name: String, state: DeviceState) -> DeviceInfo {
@@ -140,7 +141,7 @@ async fn describe(adb: &Program, row: Attached, announced: &[Announcement]) -> D
     if row.state != "device" {
         let (cause, fix) = devices::explain(&row.state);
         device.problem = Some(format!("It {cause}. {fix}"));
-        if row.state == "offline" && is_emulator(&device.id) {
+        if row.state == "offline" && Console::is_at(&device.id) {
             device.state = DeviceState::Booting;
         }
         return device;

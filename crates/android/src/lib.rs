@@ -6,9 +6,12 @@ mod avd;
 mod backend;
 mod device;
 mod emulator;
+mod geometry;
 mod keymap;
 pub mod parse;
+mod routes;
 mod sdk;
+mod shell;
 
 pub use adb::Script;
 pub use backend::AndroidBackend;

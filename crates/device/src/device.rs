@@ -32,6 +32,11 @@ pub trait Device: Send + Sync {
 
     fn profile(&self) -> Profile;
 
+    /// What React Native may call this device in Metro's list of apps to debug.
+    fn names_in_metro(&self) -> Vec<String> {
+        vec![self.info().name.clone()]
+    }
+
     fn display(&self) -> &dyn Display;
 
     fn input(&self) -> &dyn Input;

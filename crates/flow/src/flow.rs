@@ -146,7 +146,7 @@ pub struct ScrollUntilVisible {
     /// Something in the list to scroll.
     pub within: Option<Selector>,
     pub direction: Dynamic<Direction>,
-    pub timeout: Dynamic<Duration>,
+    pub timeout: Option<Dynamic<Duration>>,
     pub speed: Dynamic<Percentage>,
     pub visibility: Dynamic<Percentage>,
     pub centre: bool,

@@ -14,6 +14,8 @@ pub struct Element {
     pub value: Option<String>,
     /// The test id.
     pub id: Option<String>,
+    /// The id with its namespace, such as `android:id/button1`, where the platform has one.
+    pub full_id: Option<String>,
     pub placeholder: Option<String>,
     /// Its component's name for the icon that it is, or holds.
     pub icon: Option<String>,
@@ -107,6 +109,7 @@ impl Element {
             label: None,
             value: None,
             id: None,
+            full_id: None,
             placeholder: None,
             icon: None,
             drawn_texts: Vec::new(),
@@ -131,6 +134,11 @@ impl Element {
             native: Map::new(),
             origin: None,
         }
+    }
+
+    /// Every form of its id that a target or a selector may give.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.id.iter().chain(&self.full_id).map(String::as_str)
     }
 
     pub fn is_text_input(&self) -> bool {

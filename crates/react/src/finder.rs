@@ -25,6 +25,7 @@ const ADD_THE_PLUGIN: &str = "install the agent-simulator package (see docs/inst
 pub struct Finder {
     hub: Arc<Hub>,
     device: DeviceInfo,
+    names_in_metro: Vec<String>,
     page: Option<Arc<App>>,
     /// Held during a search, so that no target is attached twice.
     searching: tokio::sync::Mutex<()>,
@@ -44,9 +45,23 @@ impl Finder {
             let device_hint = DeviceHint { platform: None, named: true };
             (hub.app(id, Via::Page, device_hint, Arc::new(PageLink(device.clone()))), notify)
         });
+        let names_in_metro = device.names_in_metro();
         let ((page, notify), device) = (page.unzip(), device.info().clone());
         let (searching, attached, withheld, refusal, metros) = Default::default();
-        (Self { hub, device, page, searching, attached, withheld, refusal, metros }, notify)
+        (
+            Self {
+                hub,
+                device,
+                names_in_metro,
+                page,
+                searching,
+                attached,
+                withheld,
+                refusal,
+                metros,
+            },
+            notify,
+        )
     }
 
     /// In order of preference. An app that is reached in two ways is listed once.
@@ -152,12 +167,10 @@ impl Finder {
         targets
     }
 
-    /// Android reports `Pixel 9 - 15 - API 35`, where adb has `Pixel_9`.
     fn is_named_by(&self, target: &Target) -> bool {
         let letters =
             |name: &str| name.replace(|it: char| !it.is_alphanumeric(), "").to_lowercase();
-        let model = target.device_name.split(" - ").next().unwrap_or_default();
-        [model, &target.device_name].map(letters).contains(&letters(&self.device.name))
+        self.names_in_metro.iter().any(|name| letters(name) == letters(&target.device_name))
     }
 
     async fn connect(&self, target: Target) -> Result<()> {

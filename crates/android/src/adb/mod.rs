@@ -65,20 +65,6 @@ impl Adb {
         Ok(devices::properties(&listing.stdout_text()))
     }
 
-    /// A command for an emulator's console, which answers `OK` or `KO: reason`.
-    pub async fn console(&self, words: &[&str]) -> Result<()> {
-        let output = self.command("emu").args(words).run(DEADLINE).await?;
-        let answer = self.reached(output)?.success()?.stdout_text();
-        match answer.lines().find(|line| line.starts_with("KO")) {
-            None => Ok(()),
-            Some(refusal) => Err(Error::failed(
-                format!("the console of {} refused the command", self.serial),
-                "Check that ~/.emulator_console_auth_token is readable, and restart the emulator.",
-            )
-            .with_evidence([refusal])),
-        }
-    }
-
     /// Resolves once adb no longer has the device. `on_return` runs after each break that the
     /// device came back from, such as a restart of adb's server.
     pub async fn disconnection<F: Future>(&self, on_return: impl Fn() -> F) -> Error {

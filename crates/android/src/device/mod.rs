@@ -1,13 +1,11 @@
-//! One connected device. Each capability is in its own file, and picks its route call by call.
+//! One connected device. Each capability is in its own file.
 
 mod apps;
 mod display;
-mod geometry;
-mod keyboard;
+mod input;
 mod logs;
 mod permissions;
 mod rotation;
-mod screenrecord;
 mod settings;
 mod touch;
 mod tree;
@@ -19,48 +17,40 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use futures::future::join_all;
+use parking_lot::Mutex;
 use sim_device::{
-    Accessibility, Apps, Device, DeviceInfo, Display, Input, LiveTouch, Logs, Profile, Route,
-    Settings,
+    Accessibility, Apps, Device, DeviceInfo, Display, Input, LiveTouch, Logs, Profile, Provider,
+    Route, Settings,
 };
 use sim_model::{Error, Result};
 use sim_process::Toolbox;
 use tokio_util::sync::CancellationToken;
 
-use self::geometry::Geometry;
-use crate::adb::{Adb, DEADLINE, Script};
-use crate::backend::is_emulator;
-use crate::emulator::Link;
+use crate::adb::Adb;
+use crate::emulator::{Console, Grpc};
+use crate::geometry::Geometry;
+use crate::parse::devices::Properties;
+use crate::routes::Routes;
+use crate::shell::{Features, Shell};
 
-/// Android 7, from which `adb shell` keeps exit statuses and binary data. React Native needs it too.
-const OLDEST_API_LEVEL: u32 = 24;
 const TREE_COST: Duration = Duration::from_millis(2200);
 
-/// Streams hold their own handle to the device, so all of its parts are shared.
-#[derive(Clone)]
 pub(crate) struct AndroidDevice {
-    info: Arc<DeviceInfo>,
-    adb: Adb,
-    link: Arc<Link>,
-    geometry: Arc<Geometry>,
+    info: DeviceInfo,
+    properties: Properties,
     features: Features,
+    adb: Adb,
+    shell: Arc<Shell>,
+    console: Option<Console>,
+    routes: Routes,
+    geometry: Arc<Geometry>,
     /// Android allows one accessibility client at a time.
     dumping: Arc<tokio::sync::Mutex<()>>,
-    stroke: Arc<parking_lot::Mutex<Option<touch::Stroke>>>,
-    encoder_failed: Arc<AtomicBool>,
+    stroke: Mutex<Option<touch::Stroke>>,
     /// It was on until a rotation turned it off.
-    had_auto_rotate: Arc<AtomicBool>,
-    shared_ports: Arc<parking_lot::Mutex<BTreeSet<u16>>>,
+    had_auto_rotate: AtomicBool,
+    shared_ports: Mutex<BTreeSet<u16>>,
     closed: CancellationToken,
-}
-
-/// What this build of Android can do, as its own programs' help says.
-#[derive(Debug, Clone, Copy)]
-struct Features {
-    api_level: u32,
-    motion_events: bool,
-    screenrecord: bool,
-    endless_recording: bool,
 }
 
 impl AndroidDevice {
@@ -70,65 +60,38 @@ impl AndroidDevice {
         toolbox: &Toolbox,
         forced: Option<Route>,
     ) -> Result<Self> {
-        let geometry = Geometry::new(adb.clone());
-        let (features, link, window) = tokio::join!(
-            Features::probe(&adb, &info.name),
-            Link::open(adb.serial(), toolbox, forced),
-            geometry.read(),
-        );
-        let (features, link, _) = (features?, link?, window?);
+        let (geometry, console) = (Arc::new(Geometry::new(adb.clone())), Console::of(&adb));
+        let grpc = async {
+            console.as_ref().ok_or_else(|| {
+                Error::unsupported(
+                    format!("{} is not an emulator on this computer", adb.serial()),
+                    "Use an emulator for full-rate frames, two fingers and text beyond ASCII.",
+                )
+            })?;
+            Ok(Arc::new(Grpc::open(adb.serial(), toolbox, geometry.clone(), forced).await))
+        };
+        let (probed, grpc, window): (_, Result<_>, _) =
+            tokio::join!(Features::probe(&adb, &info.name), grpc, geometry.read());
+        let (features, properties) = probed?;
+        if forced == Some(Route::Grpc) {
+            grpc.clone()?.available()?;
+        }
+        window?;
+        let shell = Arc::new(Shell::new(&info.name, adb.clone(), geometry.clone(), features));
         Ok(Self {
-            info: Arc::new(info),
-            adb,
-            link: Arc::new(link),
-            geometry: Arc::new(geometry),
+            routes: Routes::new(&shell, grpc, forced),
+            info,
+            properties,
             features,
+            adb,
+            shell,
+            console,
+            geometry,
             dumping: Arc::default(),
-            stroke: Arc::default(),
-            encoder_failed: Arc::default(),
-            had_auto_rotate: Arc::default(),
-            shared_ports: Arc::default(),
+            stroke: Mutex::default(),
+            had_auto_rotate: AtomicBool::default(),
+            shared_ports: Mutex::default(),
             closed: CancellationToken::new(),
-        })
-    }
-
-    /// Runs `input` commands, which take `lasting` by design.
-    async fn inject(&self, script: &Script, lasting: Duration) -> Result<()> {
-        script.line()?;
-        let output = self.adb.attempt(script, DEADLINE + lasting).await;
-        let output = output.map_err(Error::after_input)?;
-        if output.stderr_text().contains("INJECT_EVENTS") {
-            return Err(Error::failed(
-                format!("{} does not let adb send input", self.info.name),
-                "In Developer options, turn on \"USB debugging (Security settings)\" or \"Disable \
-                 permission monitoring\", and restart the phone.",
-            ));
-        }
-        output.success().map(drop).map_err(Error::after_input)
-    }
-}
-
-impl Features {
-    async fn probe(adb: &Adb, name: &str) -> Result<Self> {
-        let ask = Script::fixed("input 2>&1; screenrecord --help 2>&1");
-        let (properties, help) =
-            tokio::try_join!(adb.properties(DEADLINE), adb.attempt(&ask, DEADLINE))?;
-        if !properties.booted {
-            return Err(Error::device_lost(format!("{name} is still starting"), "Wait a moment."));
-        }
-        let api_level = properties.api_level.unwrap_or(OLDEST_API_LEVEL);
-        if api_level < OLDEST_API_LEVEL {
-            return Err(Error::unsupported(
-                format!("{name} runs API level {api_level}"),
-                format!("Use Android 7 (API level {OLDEST_API_LEVEL}) or later."),
-            ));
-        }
-        let help = help.stdout_text();
-        Ok(Self {
-            api_level,
-            motion_events: help.contains("motionevent"),
-            screenrecord: help.contains("--bit-rate"),
-            endless_recording: help.contains("remove the time limit"),
         })
     }
 }
@@ -140,22 +103,27 @@ impl Device for AndroidDevice {
     }
 
     fn profile(&self) -> Profile {
-        let hindrance = self.link.emulator().err();
-        let is_fast = hindrance.is_none();
-        let (route, other) =
-            if is_fast { (Route::Grpc, Route::Adb) } else { (Route::Adb, Route::Grpc) };
-        let has_choice = is_emulator(self.adb.serial());
+        let pictures = &self.routes.pictures;
+        let active = pictures.current().unwrap_or(pictures.best());
+        let hindrance = pictures.best().available().err();
         Profile {
-            screen_route: route,
-            input_route: route,
+            screen_route: active.route(),
+            input_route: active.route(),
             tree_route: Route::Adb,
-            frames_on_change: is_fast,
+            frames_on_change: active.sends_changes(),
             tree_cost: TREE_COST,
             advice: hindrance
-                .filter(|_| has_choice)
                 .map(|reason| format!("Using adb, since {}. {}", reason.message, reason.next_step)),
-            alternative: has_choice.then_some(other),
+            alternative: self.routes.alternative_to(active.route()),
         }
+    }
+
+    /// By its model, which for an emulator is its system image's. Genymotion's is given alone.
+    fn names_in_metro(&self) -> Vec<String> {
+        let Properties { model: Some(model), release: Some(release), .. } = &self.properties else {
+            return Vec::new();
+        };
+        vec![format!("{model} - {release} - API {}", self.features.api_level), model.clone()]
     }
 
     fn display(&self) -> &dyn Display {
@@ -167,13 +135,8 @@ impl Device for AndroidDevice {
     }
 
     fn live_touch(&self) -> Result<&dyn LiveTouch> {
-        if self.features.motion_events || self.link.emulator().is_ok() {
-            return Ok(self);
-        }
-        Err(Error::unsupported(
-            format!("{} cannot follow a finger: its `input` has no motionevent", self.info.name),
-            "Use taps and swipes, an emulator, or Android 10 or later.",
-        ))
+        self.routes.fingers.current()?;
+        Ok(self)
     }
 
     fn accessibility(&self) -> Result<&dyn Accessibility> {

@@ -9,7 +9,7 @@ use sim_model::{Error, Result};
 
 use super::AndroidDevice;
 use crate::adb::Script;
-use crate::backend::is_emulator;
+use crate::emulator::Console;
 use crate::keymap;
 
 const NIGHT_MODE_API_LEVEL: u32 = 29;
@@ -30,11 +30,8 @@ impl Settings for AndroidDevice {
         match kind {
             SettingKind::Appearance => from_level(NIGHT_MODE_API_LEVEL, "dark mode"),
             SettingKind::AirplaneMode => from_level(AIRPLANE_MODE_API_LEVEL, "airplane mode"),
-            SettingKind::Clipboard => self.link.needed_for("the clipboard").map(drop),
-            SettingKind::Location if !is_emulator(self.adb.serial()) => Err(Error::unsupported(
-                "only an emulator's location can be set",
-                "Use an emulator, or a mock location app on the phone.",
-            )),
+            SettingKind::Clipboard => self.routes.grpc_for("the clipboard").map(drop),
+            SettingKind::Location => self.console_for_location().map(drop),
             SettingKind::Push => Err(no_push()),
             _ => Ok(()),
         }
@@ -52,19 +49,18 @@ impl Settings for AndroidDevice {
                 self.manage(put_system("font_scale", font_scale(*size))).await
             }
             Setting::Location { latitude, longitude } => {
-                self.adb
-                    .console(&["geo", "fix", &longitude.to_string(), &latitude.to_string()])
-                    .await
+                self.console_for_location()?.set_location(*latitude, *longitude).await
             }
             Setting::Permission { app, name, change } => {
                 self.change_permission(app, name, *change).await
             }
             Setting::Push { .. } => Err(no_push()),
             Setting::Clipboard(text) => {
-                self.link.note(self.link.needed_for("the clipboard")?.set_clipboard(text).await)
+                let (grpc, emulator) = self.routes.grpc_for("the clipboard")?;
+                grpc.note(emulator.set_clipboard(text).await)
             }
             // React Native opens its developer menu for this key, as it does for a shake.
-            Setting::Shake => self.press(keymap::MENU).await,
+            Setting::Shake => self.shell.press(&[keymap::MENU]).await,
             Setting::AirplaneMode(is_on) => {
                 let verb = if *is_on { "enable" } else { "disable" };
                 self.manage(Script::new(["cmd", "connectivity", "airplane-mode", verb])).await
@@ -74,11 +70,21 @@ impl Settings for AndroidDevice {
     }
 
     async fn clipboard(&self) -> Result<String> {
-        self.link.note(self.link.needed_for("the clipboard")?.clipboard().await)
+        let (grpc, emulator) = self.routes.grpc_for("the clipboard")?;
+        grpc.note(emulator.clipboard().await)
     }
 }
 
 impl AndroidDevice {
+    fn console_for_location(&self) -> Result<&Console> {
+        self.console.as_ref().ok_or_else(|| {
+            Error::unsupported(
+                "only an emulator's location can be set",
+                "Use an emulator, or a mock location app on the phone.",
+            )
+        })
+    }
+
     async fn add_media(&self, file: &Path) -> Result<()> {
         let path = std::path::absolute(file).ok().filter(|path| path.is_file());
         let (Some(path), Some(name)) = (path, file.file_name()) else {

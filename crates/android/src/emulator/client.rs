@@ -20,7 +20,7 @@ mod wire {
 }
 
 pub(super) const RESTART: &str = "Shut the emulator down and boot it from here, or start it with \
-    `emulator -avd NAME -grpc 8554 -grpc-use-token`.";
+    `emulator -avd NAME -grpc-use-token`.";
 const DEADLINE: Duration = Duration::from_secs(10);
 /// Room for a 4K tablet in RGBA. gRPC's usual 4 MB is less than one phone frame.
 const LARGEST_MESSAGE: usize = 64 * 1024 * 1024;

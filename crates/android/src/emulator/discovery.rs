@@ -8,16 +8,9 @@ use sim_model::{Error, Result};
 use sim_process::Toolbox;
 
 use super::client::{Emulator, RESTART};
-use crate::backend::is_emulator;
 use crate::parse::discovery::{Announcement, announcement, process_id};
 
 pub(super) async fn connect(serial: &str, toolbox: &Toolbox) -> Result<Emulator> {
-    if !is_emulator(serial) {
-        return Err(Error::unsupported(
-            format!("{serial} is not an emulator on this computer"),
-            "Use an emulator for full-rate frames, two fingers and text beyond ASCII.",
-        ));
-    }
     let mut outcome = Err(Error::unsupported(format!("{serial} announces no gRPC port"), RESTART));
     for found in announcements(toolbox).into_iter().filter(|found| found.serial == serial) {
         if let Some(port) = found.grpc_port

@@ -1,73 +1,97 @@
-//! The emulator's gRPC. When it stops answering, adb takes over until it answers again.
+//! The emulator's gRPC, as a provider. After a failure it is unavailable until it answers again.
 
 mod client;
+mod console;
 mod discovery;
+mod input;
+mod pictures;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use sim_device::Route;
+use sim_device::{Provider, Route};
 use sim_model::{Error, Result};
 use sim_process::Toolbox;
 use tokio::time::Instant;
 
-pub(crate) use self::client::{Emulator, Still};
+pub(crate) use self::client::Emulator;
+pub(crate) use self::console::Console;
 pub(crate) use self::discovery::announcements;
+pub(crate) use self::input::Paster;
+use crate::geometry::Geometry;
 
 const RETRY_AFTER: Duration = Duration::from_secs(5);
 
-pub(crate) struct Link {
+/// Streams hold their own copy, so its state is shared.
+#[derive(Clone)]
+pub(crate) struct Grpc {
     serial: String,
     toolbox: Toolbox,
     forced: Option<Route>,
-    state: Mutex<State>,
+    geometry: Arc<Geometry>,
+    state: Arc<Mutex<State>>,
 }
 
 struct State {
-    emulator: Result<Emulator>,
+    /// The latest that answered, or why none has.
+    client: Result<Emulator>,
+    /// What has gone wrong with it since.
+    failure: Option<Error>,
     since: Instant,
 }
 
-impl Link {
-    /// Fails only if gRPC is forced and does not answer.
-    pub async fn open(serial: &str, toolbox: &Toolbox, forced: Option<Route>) -> Result<Self> {
-        let emulator = match forced {
+impl State {
+    fn new(client: Result<Emulator>) -> Self {
+        Self { client, failure: None, since: Instant::now() }
+    }
+
+    fn working(&self) -> Result<Emulator> {
+        self.failure.clone().map_or_else(|| self.client.clone(), Err)
+    }
+}
+
+impl Provider for Grpc {
+    fn available(&self) -> Result<()> {
+        self.emulator().map(drop)
+    }
+}
+
+impl Grpc {
+    pub async fn open(
+        serial: &str,
+        toolbox: &Toolbox,
+        geometry: Arc<Geometry>,
+        forced: Option<Route>,
+    ) -> Self {
+        let client = match forced {
             Some(Route::Adb) => Err(Error::unsupported(
                 "the adb route was forced",
                 "Leave out `--backend adb` to use the emulator's gRPC.",
             )),
-            Some(Route::Grpc) => Ok(discovery::connect(serial, toolbox).await?),
             _ => discovery::connect(serial, toolbox).await,
         };
-        let state = Mutex::new(State { emulator, since: Instant::now() });
-        Ok(Self { serial: serial.to_owned(), toolbox: toolbox.clone(), forced, state })
+        let state = Arc::new(Mutex::new(State::new(client)));
+        Self { serial: serial.to_owned(), toolbox: toolbox.clone(), forced, geometry, state }
     }
 
     /// The client, or why adb is in use.
     pub fn emulator(&self) -> Result<Emulator> {
-        self.state.lock().emulator.clone()
-    }
-
-    /// The client, or the refusal of something that only it can do.
-    pub fn needed_for(&self, feature: &str) -> Result<Emulator> {
-        self.emulator().map_err(|reason| {
-            let message = format!("{feature} needs the emulator's gRPC, and {}", reason.message);
-            Error::unsupported(message, reason.next_step)
-        })
+        self.state.lock().working()
     }
 
     /// Looks for the emulator again, if it is a while since the last try.
     pub async fn reconnect_if_due(&self) {
         {
             let mut state = self.state.lock();
-            let is_due = state.emulator.is_err() && state.since.elapsed() >= RETRY_AFTER;
+            let is_due = state.working().is_err() && state.since.elapsed() >= RETRY_AFTER;
             if !is_due || self.forced == Some(Route::Adb) {
                 return;
             }
             state.since = Instant::now();
         }
         if let Ok(emulator) = discovery::connect(&self.serial, &self.toolbox).await {
-            self.state.lock().emulator = Ok(emulator);
+            *self.state.lock() = State::new(Ok(emulator));
         }
     }
 
@@ -77,7 +101,8 @@ impl Link {
             && self.forced != Some(Route::Grpc)
         {
             tracing::warn!(serial = self.serial, "falling back to adb: {}", error.message);
-            *self.state.lock() = State { emulator: Err(error.clone()), since: Instant::now() };
+            let mut state = self.state.lock();
+            (state.failure, state.since) = (Some(error.clone()), Instant::now());
         }
         outcome
     }

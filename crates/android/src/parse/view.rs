@@ -16,6 +16,8 @@ pub(super) struct View {
     text: Option<String>,
     description: Option<String>,
     hint: Option<String>,
+    /// Android 14 and older write no `hint`, not even an empty one.
+    states_hint: bool,
     resource: Option<String>,
     pub package: Option<String>,
     bounds: Rect,
@@ -44,7 +46,7 @@ impl View {
                 b"class" => view.class = value.rsplit('.').next().unwrap_or_default().to_owned(),
                 b"text" => view.text = text(),
                 b"content-desc" => view.description = text(),
-                b"hint" => view.hint = text(),
+                b"hint" => (view.hint, view.states_hint) = (text(), true),
                 b"resource-id" => view.resource = text(),
                 b"package" => view.package = text(),
                 b"bounds" => view.bounds = bounds(&value).unwrap_or_default(),
@@ -65,6 +67,7 @@ impl View {
     pub fn into_element(self, pixels_per_point: f64) -> Element {
         let mut element = Element {
             id: self.test_id(),
+            full_id: self.resource.clone().filter(|resource| resource.contains(":id/")),
             enabled: !self.disabled,
             focused: Some(self.focused),
             selected: self.selected.then_some(true),
@@ -76,11 +79,15 @@ impl View {
         };
         if element.is_text_input() {
             // An empty field reports its hint as its text.
-            let content = self.text.filter(|text| Some(text) != self.hint.as_ref());
+            let hint = match self.password && !self.states_hint {
+                true => self.text.clone().filter(|text| !is_masked(text)),
+                false => self.hint,
+            };
+            let content = self.text.filter(|text| Some(text) != hint.as_ref());
             let bullets = |text: String| "•".repeat(text.chars().count());
             element.value = if self.password { content.map(bullets) } else { content };
-            element.label = self.description.or_else(|| self.hint.clone());
-            element.placeholder = self.hint;
+            element.label = self.description.or_else(|| hint.clone());
+            element.placeholder = hint;
         } else {
             element.label = self.description.or_else(|| self.text.clone());
             element.value = match element.checked {
@@ -133,6 +140,11 @@ impl View {
             Role::Group
         }
     }
+}
+
+/// A password reads as it is drawn: masked, but for the character that was just typed.
+fn is_masked(text: &str) -> bool {
+    text.chars().filter(|character| !"•●∙·*".contains(*character)).count() <= 1
 }
 
 pub(super) fn in_points(pixels: Rect, pixels_per_point: f64) -> Rect {

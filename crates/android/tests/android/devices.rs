@@ -97,7 +97,7 @@ async fn grpc_that_wants_a_jwt_leaves_adb_and_advice_unless_it_is_forced() {
     let rig = Rig::new(stopped_avd(), |faults| faults.android.jwt_only = true);
     let device = rig.connect().await;
     assert_eq!(device.profile().input_route, Route::Adb);
-    assert!(device.profile().advice.unwrap().contains("-grpc-use-token"));
+    assert!(device.profile().advice.unwrap().contains("`emulator -avd NAME -grpc-use-token`"));
     tap(&*device, "increment").await.unwrap();
     assert_eq!(rig.stand_ins.device().scene.count, 1);
     refused(

@@ -36,6 +36,23 @@ fn views_become_elements_in_upright_points() {
 }
 
 #[test]
+fn without_hints_a_password_fields_text_is_its_placeholder_unless_it_is_masked() {
+    for (text, placeholder, value) in [
+        ("Password", Some("Password"), None),
+        ("密码", Some("密码"), None),
+        ("Password *", Some("Password *"), None),
+        ("•••", None, Some("•••")),
+        ("••x", None, Some("•••")),
+        ("x", None, Some("•")),
+    ] {
+        let node = format!(r#"<node text="{text}" password="true" resource-id="it"/>"#);
+        let tree = parse(format!("<hierarchy>{node}</hierarchy>").as_bytes()).unwrap();
+        let field = find(&tree, "it");
+        assert_eq!((field.placeholder.as_deref(), field.value.as_deref()), (placeholder, value));
+    }
+}
+
+#[test]
 fn a_dump_is_judged_by_its_content() {
     let absence = |answer: &str| uiautomator::hierarchy(answer.as_bytes()).err();
     assert_eq!(absence("ERROR: could not get idle state."), Some(Absence::NeverIdle));

@@ -23,7 +23,8 @@ pub(super) async fn describes_the_scene(scene: &Scene<'_>) {
     let name = find(&tree, "name");
     assert_eq!(name.role, Role::TextField);
     assert!(!name.secure, "#name is not secure");
-    let names = [name.label.as_deref(), name.placeholder.as_deref()];
+    // An empty field reports its placeholder as its value on some platforms.
+    let names = [&name.label, &name.placeholder, &name.value].map(Option::as_deref);
     assert!(names.contains(&Some("Your name")), "#name is called {names:?}");
 }
 

@@ -94,7 +94,7 @@ pub const COMMANDS: &[CommandSpec] = &[
                 element: f.required("element", Fields::selector)?,
                 within: f.selector("within")?,
                 direction: f.dynamic_or("direction", Direction::Down)?,
-                timeout: f.dynamic_or("timeout", Duration::from_secs(20))?,
+                timeout: f.dynamic("timeout")?,
                 speed: f.dynamic_or("speed", Percentage(0.4))?,
                 visibility: f.dynamic_or("visibilityPercentage", Percentage(1.0))?,
                 centre: f.flag("centerElement")?,

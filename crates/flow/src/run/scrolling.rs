@@ -12,6 +12,11 @@ use super::conditions::target_of;
 use crate::flow::ScrollUntilVisible;
 use crate::selector::Matcher;
 
+/// Maestro's default, whose trees come at once.
+const SEARCH_LIMIT: Duration = Duration::from_secs(20);
+/// Each page takes a tree. Where those are slow, the default is the time for this many.
+const SEARCH_TREES: u32 = 40;
+
 impl Runner<'_> {
     pub(super) async fn scroll(&mut self, running: &mut Running<'_>) -> Result<()> {
         let (to, duration) = (Ratio::clamped(0.5, 0.1), Duration::from_millis(333));
@@ -29,10 +34,11 @@ impl Runner<'_> {
             Some(selector) => Some(self.find(selector, &mut step, running).await?),
             None => None,
         };
+        let usual = SEARCH_LIMIT.max(self.session.device().profile().tree_cost * SEARCH_TREES);
         let search = Search {
             direction: scope.value(&scroll.direction).await?,
             within,
-            limit: scope.value(&scroll.timeout).await?,
+            limit: scope.optional_value(&scroll.timeout).await?.unwrap_or(usual),
             share: scope.value(&scroll.visibility).await?.0,
             centres: scroll.centre,
             outlasts_the_end: true,

@@ -167,7 +167,7 @@ fn on_screen(spot: Spot, area: &Rect, screen: &Screen) -> Result<Ratio> {
     Ratio::new(point.x / size.width, point.y / size.height).map_err(|_| {
         Error::failed(
             format!(
-                "({:.0}, {:.0}) is outside the {}x{} screen",
+                "({:.0}, {:.0}) is outside the {:.0}x{:.0} screen",
                 point.x, point.y, size.width, size.height
             ),
             "Positions are in points, not pixels; percentages suit every screen.",

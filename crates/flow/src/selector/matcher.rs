@@ -106,8 +106,7 @@ impl Matcher {
             seen.texts(node).any(|text| wanted.matches_text(text))
                 || seen.name_by_looks(node).is_some_and(|name| name == wanted.source)
         };
-        let id = seen.tree[node].id.as_ref();
-        let has_id = |wanted: &Pattern| id.is_some_and(|id| wanted.matches_id(id));
+        let has_id = |wanted: &Pattern| seen.tree[node].ids().any(|id| wanted.matches_id(id));
         self.text.as_ref().is_none_or(has_text) && self.id.as_ref().is_none_or(has_id)
     }
 
@@ -132,7 +131,7 @@ impl Matcher {
             if !wanted.is_empty() && self.is_named(seen, id) {
                 return Some((2.0, id, self.why_not(seen, id)));
             }
-            let names = seen.texts(id).chain(element.id.as_deref());
+            let names = seen.texts(id).chain(element.ids());
             let scores = names.flat_map(|name| wanted.iter().map(|w| likeness(w, name)));
             let score = scores.reduce(f64::max).filter(|score| *score >= 0.4)?;
             Some((score, id, if seen.is_visible(id) { "similar" } else { "similar, off screen" }))

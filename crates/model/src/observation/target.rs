@@ -150,7 +150,7 @@ impl Observation {
                 self.rank_all(|_, item| exactly(item.reference == *reference))
             }
             Target::Id(id) => {
-                self.rank_all(|node, _| exactly(self.tree[node].id.as_ref() == Some(id)))
+                self.rank_all(|node, _| exactly(self.tree[node].ids().any(|it| it == id)))
             }
             Target::Label { text, kind } => {
                 let wanted = Wanted::new(text);

@@ -24,15 +24,19 @@ pub(crate) fn run(call: &Invocation) -> Outcome {
     let world = call.world()?;
     let mut avds = devices(&world).filter(|device| is_emulator(device));
     let words: Vec<_> = call.arguments().iter().map(String::as_str).collect();
-    let (name, port) = match words[..] {
+    let name = match words[..] {
         ["-list-avds"] => {
             let names: String = avds.map(|device| format!("{}\n", device.name)).collect();
             return call
                 .print(format!("INFO    | Storing crashdata in: /tmp/emu-crash.db\n{names}"));
         }
-        ["-avd", name, "-grpc", port, "-grpc-use-token", "-gpu", "host"]
-        | ["-avd", name, "-grpc", port, "-grpc-use-token", "-no-window"] => (name, port),
-        _ => return Err(Exit::new(1, "refused: only a start with -grpc-use-token is safe")),
+        ["-avd", name, "-grpc-use-token", "-gpu", "host"]
+        | ["-avd", name, "-grpc-use-token", "-no-window"] => name,
+        // The real one goes ahead, which no test may.
+        _ if words.contains(&"-grpc") => {
+            return Err(Exit::new(1, "refused: `-grpc PORT` listens on every interface"));
+        }
+        _ => return Err(Exit::new(1, "refused: without -grpc-use-token, gRPC may want a JWT")),
     };
     let device = avds.find(|device| device.name == name);
     let device = device.ok_or(Exit::new(1, format!("ERROR   | Unknown AVD name [{name}]")))?;
@@ -43,7 +47,7 @@ pub(crate) fn run(call: &Invocation) -> Outcome {
     let token = format!("c3RhbmQtaW4/{}+==", now_ms());
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-    let listener = runtime.block_on(TcpListener::bind(format!("127.0.0.1:{port}")))?;
+    let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0"))?;
     let access = if world.faults.android.jwt_only {
         "grpc.jwks=/keys".to_owned()
     } else {

@@ -8,6 +8,8 @@ use super::Run;
 use crate::{DEMO_APP, Outcome};
 
 const NO_WINDOW: &str = "ERROR: null root node returned by UiTestAutomationBridge.\n";
+/// Android 15, the first whose dumps have a `hint`.
+const HINT_API_LEVEL: u32 = 35;
 
 pub(super) fn dump(run: &Run) -> Outcome {
     let (call, faults) = (run.call, &run.world.faults);
@@ -36,7 +38,7 @@ pub(super) fn dump(run: &Run) -> Outcome {
     let (tree, screen) = (run.device.scene.tree(), run.device.scene.screen());
     let nodes: String = tree
         .roots()
-        .map(|root| node(&tree, root, screen.bounds(), screen.pixels_per_point))
+        .map(|root| node(&tree, root, screen.bounds(), screen.pixels_per_point, run.api()))
         .collect();
     call.print(format!(
         "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation=\"{}\">{nodes}\
@@ -45,7 +47,7 @@ pub(super) fn dump(run: &Run) -> Outcome {
     ))
 }
 
-fn node(tree: &Tree, id: NodeId, clip: Rect, scale: f64) -> String {
+fn node(tree: &Tree, id: NodeId, clip: Rect, scale: f64, api_level: u32) -> String {
     let element = &tree[id];
     let Some(visible) = element.frame.intersection(&clip) else { return String::new() };
     let label = element.label.as_deref().unwrap_or_default();
@@ -59,12 +61,14 @@ fn node(tree: &Tree, id: NodeId, clip: Rect, scale: f64) -> String {
     let [left, top, right, bottom] = [visible.x, visible.y, visible.right(), visible.bottom()]
         .map(|edge| (edge * scale).round());
     let children: String =
-        tree.children(id).map(|child| node(tree, child, visible, scale)).collect();
+        tree.children(id).map(|child| node(tree, child, visible, scale, api_level)).collect();
+    let hint =
+        if api_level >= HINT_API_LEVEL { format!(" hint={}", quoted(hint)) } else { String::new() };
     format!(
         "<node text={} resource-id={} class=\"android.widget.{class}\" package=\"{DEMO_APP}\" \
          content-desc={} checkable=\"false\" checked=\"false\" clickable=\"{}\" enabled=\"{}\" \
          focused=\"{}\" scrollable=\"{}\" password=\"{}\" selected=\"false\" \
-         bounds=\"[{left},{top}][{right},{bottom}]\" hint={}>{children}</node>",
+         bounds=\"[{left},{top}][{right},{bottom}]\"{hint}>{children}</node>",
         quoted(text),
         quoted(element.id.as_deref().unwrap_or_default()),
         quoted(description),
@@ -73,7 +77,6 @@ fn node(tree: &Tree, id: NodeId, clip: Rect, scale: f64) -> String {
         element.focused == Some(true),
         element.scrollable,
         element.secure,
-        quoted(hint),
     )
 }
 

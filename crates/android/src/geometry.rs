@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use sim_model::{Error, Result};
+use sim_model::{Error, PixelSize, Ratio, Result};
 use tokio::time::{Instant, sleep};
 
 use crate::adb::{Adb, DEADLINE, Script};
@@ -17,7 +17,7 @@ const REPORT: &str = "wm size; wm density; \
     dumpsys window displays | grep -E 'Display: mDisplayId=|Rotation=|type=(ime|ITYPE_IME) '; \
     dumpsys input | grep SurfaceOrientation";
 
-pub(super) struct Geometry {
+pub(crate) struct Geometry {
     adb: Adb,
     latest: Mutex<Latest>,
 }
@@ -84,4 +84,11 @@ impl Geometry {
             None => self.read().await,
         }
     }
+}
+
+/// A ratio of 1 is the last pixel, not the one beyond it.
+pub(crate) fn pixel(size: PixelSize, at: Ratio) -> (u32, u32) {
+    let along =
+        |side: u32, ratio: f64| ((f64::from(side) * ratio) as u32).min(side.saturating_sub(1));
+    (along(size.width, at.x()), along(size.height, at.y()))
 }

@@ -10,11 +10,10 @@ use futures::{Stream, StreamExt};
 use sim_device::{Frame, FrameData, StreamRequest};
 use sim_media::h264::assemble_piped;
 use sim_model::{Error, ErrorCode, PixelSize, Result};
-use sim_process::Child;
-use tokio::io::AsyncReadExt;
+use sim_process::StderrTail;
 use tokio::time::{Instant, sleep_until};
 
-use super::AndroidDevice;
+use super::Shell;
 use crate::adb::{DEADLINE, Script};
 use crate::parse::window::Window;
 
@@ -29,13 +28,14 @@ enum Event {
     Ended,
 }
 
-impl AndroidDevice {
+impl Shell {
     pub(super) fn recording(self, request: StreamRequest) -> impl Stream<Item = Result<Frame>> {
         try_stream! {
             loop {
                 let window = self.geometry.current().await?;
                 let mut recorder = self.adb.stream(&self.recorder(&window, &request))?;
                 let Some(output) = recorder.stdout() else { break };
+                let stderr = StderrTail::of(&mut recorder);
                 let mut units = assemble_piped(output);
                 let mut turning = pin!(self.geometry.change_from(window));
                 let (started, mut has_frames) = (Instant::now(), false);
@@ -58,7 +58,10 @@ impl AndroidDevice {
                             sleep_until(started + SHORTEST_RUN).await;
                             break;
                         }
-                        Event::Ended => Err(self.encoder_failure(&mut recorder).await)?,
+                        Event::Ended => {
+                            Err(self.encoder_failure(stderr).await)?;
+                            return;
+                        }
                     }
                 }
             }
@@ -78,21 +81,16 @@ impl AndroidDevice {
     }
 
     /// Gives up on H.264, unless it was the device that went away.
-    async fn encoder_failure(&self, recorder: &mut Child) -> Error {
-        let mut words = Vec::new();
-        if let Some(stderr) = recorder.stderr() {
-            let mut first = stderr.take(2000);
-            let _ = tokio::time::timeout(SHORTEST_RUN, first.read_to_end(&mut words)).await;
-        }
+    async fn encoder_failure(&self, stderr: StderrTail) -> Error {
         match self.adb.call("get-state", &[], DEADLINE).await {
             Err(error) if error.code == ErrorCode::DeviceLost => return error,
             _ => self.encoder_failed.store(true, Ordering::Relaxed),
         }
         Error::failed(
-            format!("screenrecord gave no video on {}", self.info.name),
+            format!("screenrecord gave no video on {}", self.name),
             "Screenshots are streamed instead. Stop any other recording and reconnect to try again.",
         )
-        .with_evidence(String::from_utf8_lossy(&words).lines())
+        .with_evidence(stderr.read().await)
     }
 }
 
