@@ -45,7 +45,7 @@ for (const platform of ["ios", "android"] as const) {
         return heights[0] !== undefined && heights[0] === heights[1];
       });
       expect((await inspect(server, { ...(await probe()) })).usedAt).toEqual(done);
-      await tap({ ...(await probe()) });
+      await tap({ label: "Done" });
       await server.act("wait", { label: "Bottom sheet backdrop", gone: true, timeoutMs: 60_000 });
     });
 

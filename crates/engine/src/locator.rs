@@ -3,6 +3,7 @@
 
 use std::fmt::Display;
 
+use sim_model::matching::{Closeness, Wanted};
 use sim_model::{Error, NodeId, Observation, Result, Target};
 
 pub trait Locator: Display + Sync {
@@ -16,6 +17,9 @@ pub trait Locator: Display + Sync {
     fn matches_in_part(&self, _seen: &Observation) -> bool {
         false
     }
+
+    /// How closely it names this text, if it does.
+    fn closeness_to(&self, text: &str) -> Option<Closeness>;
 
     /// Why nothing was found, with the nearest misses.
     fn missing(&self, seen: &Observation) -> Error;
@@ -35,6 +39,14 @@ impl Locator for Target {
 
     fn matches_in_part(&self, seen: &Observation) -> bool {
         seen.matches_in_part(self)
+    }
+
+    fn closeness_to(&self, text: &str) -> Option<Closeness> {
+        match self {
+            Self::Label { text: wanted, .. } => Wanted::new(wanted).closeness_to(text),
+            Self::Near { target, .. } => target.closeness_to(text),
+            Self::Ref(_) | Self::Id(_) => None,
+        }
     }
 
     fn missing(&self, seen: &Observation) -> Error {

@@ -20,7 +20,7 @@ pub struct Element {
     /// Its component's name for the icon that it is, or holds.
     pub icon: Option<String>,
     /// Each text drawn inside it that the tree does not list.
-    pub drawn_texts: Vec<String>,
+    pub drawn_texts: Vec<DrawnText>,
     /// In upright points, and not clipped unless the tree says that it clips frames.
     pub frame: Rect,
     pub enabled: bool,
@@ -155,4 +155,11 @@ impl Element {
         let own = self.native.get("type").and_then(Value::as_str);
         own.unwrap_or(if self.secure { "SecureTextField" } else { self.role.ios_type() })
     }
+}
+
+/// Text that only React knows of, as where iOS makes one element of a whole sheet.
+#[derive(Debug, Clone, PartialEq)]
+pub struct DrawnText {
+    pub text: String,
+    pub frame: Rect,
 }

@@ -19,7 +19,7 @@ pub mod text;
 mod tree;
 
 pub use app_event::{AppEvent, Crash, Dialog, DialogKind, TextRole};
-pub use element::{Checked, Element, ListCell, Scrolling};
+pub use element::{Checked, DrawnText, Element, ListCell, Scrolling};
 pub use error::{Error, ErrorCode, Result};
 pub use geometry::{PixelSize, Point, Ratio, RatioRect, Rect, Size};
 pub use keys::{Button, Key, KeyPress};

@@ -29,7 +29,13 @@ async function send(url: string, metroHost: string, outgoing: Outgoing): Promise
   if (!address) throw new Error("Connection refused");
   const { method, headers, body, signal } = outgoing;
   // A redirect could lead anywhere.
-  return fetch(address, { method, headers, body: body as BodyInit, signal, redirect: "manual" });
+  const init = { method, headers, body: body as BodyInit, signal, redirect: "manual" } as const;
+  return fetch(address, init).catch((error) => {
+    // As iOS words it.
+    throw error.cause?.code === "ECONNREFUSED"
+      ? new Error("Could not connect to the server.")
+      : error;
+  });
 }
 
 /** The native half of Expo's `fetch`, which Expo puts in place of React Native's. */

@@ -10,7 +10,7 @@ export interface Module {
 }
 
 const LISTED = 5;
-const ENDING = /(\/index)?(\.(web|native|ios|android))?\.[cm]?[jt]sx?$/;
+const ENDING = /(\.(web|native|ios|android))?\.[cm]?[jt]sx?$/;
 
 /**
  * Expo's runtime does not give the registry out. Every runtime's `define` asks it whether a module
@@ -47,7 +47,10 @@ export function exportsOf(path: unknown): unknown {
     among.filter(([, module]) => {
       const file = pathOf(module);
       const isAbsolute = String(path).startsWith("/") && wanted.endsWith(file);
-      return isAbsolute || file.endsWith(wanted) || file.replace(ENDING, "").endsWith(wanted);
+      const bare = file.replace(ENDING, "");
+      return (
+        isAbsolute || [file, bare, bare.replace(/\/index$/, "")].some((it) => it.endsWith(wanted))
+      );
     });
   const entry = entryOf(`/node_modules${wanted}/`, modules, pathOf);
   const found = [endsLike(own), entry, endsLike(modules)].find((it) => it.length > 0) ?? [];

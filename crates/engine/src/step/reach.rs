@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sim_model::{
-    Cover, Element, Error, NodeId, Observation, Ratio, Reach, Rect, Result, Target, text,
+    Cover, DrawnText, Element, Error, ErrorCode, NodeId, Observation, Ratio, Reach, Rect, Result,
+    Target, text,
 };
 use tokio::time::Instant;
 
@@ -102,7 +103,7 @@ impl Step<'_> {
         let mut blocked_since = None;
         loop {
             let (seen, node) = (hit.observation.clone(), hit.node);
-            let refusal = match seen.aim(node) {
+            let refusal = match aim(&hit, locator, policy)? {
                 Reach::At(_) if policy.is_strict && !seen.is_enabled(node) => {
                     refusals::disabled(&hit)
                 }
@@ -188,6 +189,25 @@ impl Step<'_> {
         let next_step = "Take a screenshot to see it, and dismiss it or scroll the element clear.";
         Ok(Some(refusals::covered_by(&aim.hit, &what, next_step)))
     }
+}
+
+/// An element that was found by a text that it merely holds is touched on that text.
+fn aim(hit: &Hit, locator: &dyn Locator, policy: Policy) -> Result<Reach> {
+    let (seen, element) = (&hit.observation, &hit.observation.tree[hit.node]);
+    let own = element.label.as_deref().and_then(|label| locator.closeness_to(label));
+    let closeness = |drawn: &DrawnText| locator.closeness_to(&drawn.text);
+    let best = element.drawn_texts.iter().filter_map(closeness).min();
+    let best = best.filter(|best| own.is_none_or(|own| *best < own));
+    let mut meant = element.drawn_texts.iter().filter(|it| best.is_some() && closeness(it) == best);
+    let Some(first) = meant.next() else { return Ok(seen.aim(hit.node)) };
+    if policy.is_strict && meant.any(|other| other.frame.intersection(&first.frame).is_none()) {
+        return Err(Error::new(
+            ErrorCode::Ambiguous,
+            format!("{} is one element, in which several texts match {locator}", hit.name()),
+            "Take a screenshot, and tap by coordinates.",
+        ));
+    }
+    Ok(seen.aim_within(hit.node, first.frame))
 }
 
 /// Whether the probed element is the target, lies inside it, or holds it.

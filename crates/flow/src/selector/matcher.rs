@@ -175,6 +175,10 @@ impl Locator for Matcher {
         Ok(self.matches(seen, if is_positional { Range::Visible } else { Range::Anywhere }))
     }
 
+    fn closeness_to(&self, text: &str) -> Option<sim_model::matching::Closeness> {
+        self.text.as_ref()?.matches_text(text).then_some(sim_model::matching::Closeness::Exact)
+    }
+
     fn missing(&self, seen: &Observation) -> Error {
         let nearest = self.nearest(seen);
         let next_step = match nearest.first() {

@@ -43,6 +43,19 @@ impl Observation {
         Reach::At(if is_free { centre } else { pieces[0].centre() })
     }
 
+    /// The centre of what shows of one part of it, such as a text that it draws.
+    pub fn aim_within(&self, node: NodeId, part: Rect) -> Reach {
+        let (visible, open) = match self.open_pieces(node) {
+            Ok(found) => found,
+            Err(reach) => return reach,
+        };
+        let Some(shown) = visible.intersection(&part) else { return Reach::OffScreen };
+        match open.iter().find_map(|piece| piece.intersection(&shown)) {
+            Some(free) => Reach::At(free.centre()),
+            None => self.cover_at(node, shown.centre()).map_or(Reach::OffScreen, Reach::Covered),
+        }
+    }
+
     /// Why no touch can reach it, if none can. Cheaper than [`Self::aim`].
     pub fn obstruction(&self, node: NodeId) -> Option<Reach> {
         self.open_pieces(self.surface_of(node)).err()

@@ -51,7 +51,7 @@ impl Observation {
         let is_joined =
             !self.tree.knows.inner_texts && element.origin.is_none() && element.is_control();
         let joined = own.filter(|label| is_joined && label.contains(", "));
-        let drawn = element.drawn_texts.iter().map(String::as_str);
+        let drawn = element.drawn_texts.iter().map(|drawn| drawn.text.as_str());
         own.into_iter()
             .chain(folded)
             .chain(drawn)

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 use sim_model::component::Origin;
-use sim_model::{Checked, Element, ListCell, NodeId, Role, Tree};
+use sim_model::{Checked, DrawnText, Element, ListCell, NodeId, Role, Tree};
 
 use super::hosts::{Hosts, plain, words_of};
 use crate::located::LocatedReply;
@@ -16,7 +16,7 @@ pub struct Facts {
     origin: Origin,
     state: State,
     icon: Option<String>,
-    drawn_texts: Vec<String>,
+    drawn_texts: Vec<DrawnText>,
     list_cell: Option<ListCell>,
 }
 
@@ -96,14 +96,15 @@ fn icon_among<'a>(content: impl Iterator<Item = &'a Row>) -> Option<String> {
 }
 
 /// The texts that neither the element nor one inside it has for its label.
-fn unlisted<'a>(tree: &Tree, id: NodeId, content: impl Iterator<Item = &'a Row>) -> Vec<String> {
-    let drawn = content.filter(|row| row.frame.is_some()).filter_map(words_of);
-    let mut texts: Vec<String> = drawn.take(MOST_TEXTS + 1).collect();
+fn unlisted<'a>(tree: &Tree, id: NodeId, content: impl Iterator<Item = &'a Row>) -> Vec<DrawnText> {
+    let drawn =
+        content.filter_map(|row| Some(DrawnText { frame: row.frame?, text: words_of(row)? }));
+    let mut texts: Vec<_> = drawn.take(MOST_TEXTS + 1).collect();
     if texts.is_empty() || texts.len() > MOST_TEXTS {
         return Vec::new();
     }
     for label in tree.descendants(id).chain([id]).filter_map(|it| tree[it].label.as_ref()) {
-        texts.retain(|text| !label.split_whitespace().eq(text.split(' ')));
+        texts.retain(|drawn| !label.split_whitespace().eq(drawn.text.split(' ')));
     }
     texts
 }
