@@ -132,7 +132,7 @@ test("stubs answer both kinds of request, count their turns and outlast a reload
 
 test("a socket's messages are listed, and offline cuts it with all else", async ({ app }) => {
   await app.run(`socket = new WebSocket(API.replace("http", "ws") + "/chat");
-    socket.onopen = () => socket.send('{"token":"abcdefghijklmnop"}');
+    socket.onopen = () => socket.send('{"token":"abc123"}');
     closed_ = new Promise((resolve) => socket.onclose = resolve);
     await new Promise((resolve) => socket.onmessage = resolve)`);
   expect(await app.network()).toMatch(/^r2 WebSocket \/chat open, 2 messages$/m);
@@ -211,7 +211,7 @@ test("code gives its last value, bounded, and cannot hang the page", async ({ ap
 });
 
 test("a logged object is readable, and is shown as it was at the time", async ({ app }) => {
-  await app.run(`const state = { request: { body: { items: [{ id: 1 }] }, accessToken: "abc" } };
+  await app.run(`const state = { request: { body: { items: [{ id: 1 }] }, accessToken: "abc123" } };
     console.log("before", state); state.request = null; console.table(state.request ?? { rows: [[1]] });
     setTimeout(() => { throw { code: { of: 7 } } })`);
   await expect
@@ -223,4 +223,14 @@ test("a logged object is readable, and is shown as it was at the time", async ({
         "console error: Uncaught {code: {of: 7}}",
       ].join("\n"),
     );
+});
+
+test("a token in a link is masked, and the manual's commands work", async ({ serve }) => {
+  const page = await servePage('<script>fetch("/data")</script>');
+  const server = await serve({ device: page.device });
+  const opened = await server.cli("app", "open", "--url", `${page.url}/?token=Link0123456789`);
+  expect(opened.stdout).toContain("?token=••••");
+  expect((await server.cli("network")).stdout).toMatch(/^r1 GET \/data 200/);
+  expect((await server.cli("network", "get", "--id", "r1")).stdout).toContain("response body:");
+  page.close();
 });

@@ -58,19 +58,21 @@ impl Parameter<'_> {
             .action(if self.is_list() { ArgAction::Append } else { ArgAction::Set })
     }
 
-    /// Every parameter has a flag. A required one can also be given by position.
+    /// Every parameter has a flag. A required one, or the verb, can also be given by position.
     fn arguments(&self) -> Vec<Arg> {
         let flag = self.argument(self.name.to_owned()).long(self.flag());
         if self.schema["type"] == "boolean" {
             return vec![flag.num_args(0..=1).require_equals(true).default_missing_value("true")];
         }
         let flag = flag.allow_hyphen_values(true);
-        if !self.required {
+        if !self.required && self.name != "action" {
             return vec![flag];
         }
         let name = self.name.to_owned();
         let positional = self.argument(self.positional_id()).conflicts_with(&name);
-        vec![positional.required_unless_present(name), flag.hide(true)]
+        let positional =
+            if self.required { positional.required_unless_present(name) } else { positional };
+        vec![positional, flag.hide(true)]
     }
 
     fn given(&self, matches: &ArgMatches) -> Option<Value> {

@@ -73,6 +73,7 @@ impl Action for App {
             }
             Verb::Open => {
                 let url = needed(self.url.as_deref(), "url")?;
+                call.engine().redactor().learn_from_link(url);
                 step.change(apps.open_url(url)).await?;
                 (format!("opened {}", text::quote(url)), AppChange::Open(url.into()))
             }

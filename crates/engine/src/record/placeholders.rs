@@ -1,6 +1,8 @@
 //! What stands for a credential in a file that is served to an app again. Each is plain ASCII, and
 //! is valid wherever the value that it replaces was.
 
+use std::ops::Range;
+
 use sim_model::TextRole;
 
 use super::credentials;
@@ -18,6 +20,18 @@ pub(super) fn like(secret: &str) -> &'static str {
         () if secret.bytes().all(|byte| byte.is_ascii_digit()) => NUMBER,
         () => TEXT,
     }
+}
+
+/// A typed `password` or `2026` is also a key's name, a year or a price, which an app needs back.
+pub(super) fn may_replace(role: TextRole, text: &str, span: &Range<usize>) -> bool {
+    let (before, found, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
+    if found.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return !after.starts_with("\":");
+    }
+    let is_value =
+        before.ends_with(['"', '=']) || (role == TextRole::Sent && before.ends_with(':'));
+    let is_whole = after.is_empty() || after.starts_with(['"', '&', ',', '}', '\\']);
+    found.parse::<u32>().is_err() || (is_whole && (is_value || before.is_empty()))
 }
 
 pub(super) fn is_one(text: &str) -> bool {

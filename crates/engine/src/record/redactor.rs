@@ -5,20 +5,19 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use sim_model::request::Request;
 use sim_model::text::MASK;
 use sim_model::{Error, TextRole};
 
 use super::pattern::{Pattern, Place};
-use super::{credentials, placeholders};
+use super::{credentials, placeholders, spelling};
 use crate::{Block, Reply};
 
 /// Beyond this the oldest are forgotten, doubtful ones first.
 const MOST_SECRETS: usize = 1_000;
 const MOST_CREDENTIALS: usize = 256;
-/// A credential is known by this much of its start, wherever it is cut. Shorter ones could be words.
-const CREDENTIAL_START: usize = 12;
 /// How far into a body credentials are learned from.
 const LEARNED_BYTES: usize = 16 * 1024;
 /// Keys whose values are our own words or names. A client could not read a message without them.
@@ -119,17 +118,24 @@ impl Redactor {
         // Each message has been seen by the time that the next comes.
         request.messages.drain(..request.messages.len().saturating_sub(1));
         request.bodies_mut().for_each(|body| body.cut_to(LEARNED_BYTES));
-        request.edit_texts(&mut |role, text| {
-            let found = credentials::find(role, text).into_iter().map(|span| &text[span]);
-            for value in
-                found.filter(|it| it.len() >= CREDENTIAL_START && !placeholders::is_one(it))
-            {
+        request.edit_texts(&mut |role, text| self.learn(role, text));
+    }
+
+    /// For a link that is about to be opened, or words that quote one.
+    pub fn learn_from_link(&self, text: &str) {
+        self.learn(TextRole::Sent, text);
+    }
+
+    fn learn(&self, role: TextRole, text: &str) {
+        for span in credentials::find(role, text) {
+            let value = percent_decode_str(&text[span]).decode_utf8_lossy();
+            if credentials::could_be_key(&value) && !placeholders::is_one(&value) {
                 let known = &mut *self.credentials.write();
-                known.retain(|other| other != value);
+                known.retain(|other| *other != value);
                 known.truncate(MOST_CREDENTIALS - 1);
-                known.push_front(value.to_owned());
+                known.push_front(value.into_owned());
             }
-        });
+        }
     }
 
     pub fn hide(&self, text: &mut String) {
@@ -147,6 +153,9 @@ impl Redactor {
             Masking::Placeholders => (Place::Anywhere, placeholders::like),
         };
         let mut spans = self.known_in(place, text);
+        spans.retain(|span| {
+            masking == Masking::Display || placeholders::may_replace(role, text, span)
+        });
         spans.extend(credentials::find(role, text));
         replace(text, spans, substitute);
     }
@@ -158,14 +167,7 @@ impl Redactor {
             let at = |(start, _)| Some(start..pattern.end_of_match(text, start, place)?);
             spans.extend(text.char_indices().filter_map(at));
         }
-        for known in self.credentials.read().iter() {
-            for (start, _) in
-                text.match_indices(&known[..known.ceil_char_boundary(CREDENTIAL_START)])
-            {
-                let same = text[start..].chars().zip(known.chars()).take_while(|(a, b)| a == b);
-                spans.push(start..start + same.map(|(it, _)| it.len_utf8()).sum::<usize>());
-            }
-        }
+        spans.extend(self.credentials.read().iter().flat_map(|known| occurrences(known, text)));
         spans
     }
 
@@ -218,6 +220,24 @@ impl Redactor {
             }
         }
     }
+}
+
+/// Where a credential stands in any spelling, whole or visibly cut short.
+fn occurrences(known: &str, text: &str) -> Vec<Range<usize>> {
+    // Letters and digits are the same in every spelling.
+    let lead = known.split(|it: char| !it.is_ascii_alphanumeric()).next().unwrap_or_default();
+    let starts = text.match_indices(lead).map(|(start, _)| start);
+    let starts =
+        starts.filter(|start| *start < text.len() && spelling::may_begin(known, text, *start));
+    let found = starts.filter_map(|start| {
+        let ends = spelling::ends(known, text, start);
+        let rest = &text[*ends.last()?..];
+        let is_cut = rest.is_empty() || rest.starts_with('…') || rest.starts_with("...");
+        let is_it =
+            ends.len() == known.chars().count() || (is_cut && ends.len() >= credentials::KEY_BYTES);
+        is_it.then_some(start..text.len() - rest.len())
+    });
+    found.collect()
 }
 
 /// Spans that overlap are replaced as one.

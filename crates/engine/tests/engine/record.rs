@@ -216,18 +216,32 @@ async fn credentials_are_known_by_their_names_and_forms() {
     for (message, shown) in [
         (r#"{"access_token": "a\"b", "n": 1}"#, r#"{"access_token": "••••", "n": 1}"#),
         (r#"{body: "{\"apiKey\":\"k\\\"1\"}"}"#, r#"{body: "{\"apiKey\":\"••••\"}"}"#),
-        (r#"Map {"refreshToken" => "abc"}"#, r#"Map {"refreshToken" => "••••"}"#),
+        (r#"Map {"refreshToken" => "ab1"}"#, r#"Map {"refreshToken" => "••••"}"#),
         (r#"{"password":"cut-sho"#, r#"{"password":"••••"#),
-        ("/a?user[password]=x%20y&page=2#token=abc", "/a?user[password]=••••&page=2#token=••••"),
+        ("/a?user[password]=x%20y&page=2#token=ab1", "/a?user[password]=••••&page=2#token=••••"),
         ("?key=AIzaSyA1234567890abcdefg&code=DE", "?key=••••&code=DE"),
         ("got eyJhbGciOiJIUzI1.eyJzdWIiOiIx.c2ln!", "got ••••!"),
+        (r#"{token: {value: "x7Kq9mZp2Lw4Rt6Yb", at: 1}}"#, r#"{token: {value: "••••", at: 1}}"#),
+        (r#"{"tokens":["x7Kq9mZp2Lw4Rt6Yb"]}"#, r#"{"tokens":["••••"]}"#),
+        (r#"{"refresh":"x7Kq9mZp2Lw4Rt6Yb","otp":481516}"#, r#"{"refresh":"••••","otp":••••}"#),
+        ("token: abcdef0123456789, token: expired", "token: ••••, token: expired"),
+        (
+            r#"["a", "Basic a2ltOmh1bnRlcjI="] Basic information"#,
+            r#"["a", "Basic ••••"] Basic information"#,
+        ),
         ("sent Bearer 0123456789abcdef", "sent Bearer ••••"),
         ("https://kim:hunter2@example.com/a", "https://kim:••••@example.com/a"),
-        (r#"{authorization: "Bearer undefined"}"#, r#"{authorization: "Bearer undefined"}"#),
-        (r#"{"password":"is too short"}"#, r#"{"password":"is too short"}"#),
-        (r#"{"nextPageToken":"abc","tokens":"3"}"#, r#"{"nextPageToken":"abc","tokens":"3"}"#),
     ] {
         assert_eq!(logged(&client, message).await, shown);
+    }
+    for ordinary in [
+        r#"{authorization: "Bearer undefined", token: "ETH", hasToken: "yes"}"#,
+        r#"{"password":"is too short"} {"password":"required"} {"password":"validation.required"}"#,
+        r#"{"nextPageToken":"x7Kq9mZp2Lw4Rt6Yb","tokens":"3","key":"x7Kq9mZp2Lw4Rt6Yb"}"#,
+        r#"{"signature":"http://localhost/sig-17.png","designToken":"color.primary.500"}"#,
+        r#"{"favouriteCookie":"chocolate-chip"} ?key=settings.notes.title&code=SUMMER-SALE-2026-EXTRA10"#,
+    ] {
+        assert_eq!(logged(&client, ordinary).await, ordinary);
     }
 }
 
@@ -245,6 +259,9 @@ async fn a_credential_from_a_request_is_masked_wherever_it_turns_up() {
     let body = format!("{}sid-0123456789-abc", "x".repeat(7_990));
     client.session().await.unwrap().logs().push(request(1, "sid-0123456789-abc", &body));
     assert_eq!(logged(&client, "as sid-0123456789-a… now").await, "as ••••… now");
+    assert_eq!(logged(&client, "as sid-0123456789-other").await, "as sid-0123456789-other");
+    client.session().await.unwrap().logs().push(request(2, "", r#"{"token":"+Acc/0123456789=="}"#));
+    assert_eq!(logged(&client, "?t=%2BAcc%2F0123456789%3D%3D&a").await, "?t=••••&a");
     let whole = say(&client, "network", json!({"action": "get", "id": "r1"})).await;
     assert!(whole.contains("Cookie: ••••") && !whole.contains("sid-"), "{whole}");
 }

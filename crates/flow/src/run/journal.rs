@@ -26,6 +26,7 @@ impl<'a> Journal<'a> {
 
     /// Returns the step's place.
     pub fn start(&mut self, step: &StepOutcome, is_block: bool) -> usize {
+        self.redactor.learn_from_link(&step.title);
         let mut step = step.clone();
         hide_in_step(self.redactor, &mut step);
         (self.listener)(Progress::Started { step: &step, is_block });
