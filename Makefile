@@ -15,7 +15,7 @@ step = @printf '\n\033[1m==> %s\033[0m\n' $(1)
 export PATH := $(TARGET_DIR)/fb-idb/bin:$(PATH)
 
 .PHONY: demo test lint bench soak walk real-apps release-check reference build packages test-tools
-.PHONY: test-rust test-e2e lint-rust lint-js
+.PHONY: test-rust test-e2e test-device lint-rust lint-js
 
 demo: ## Show the example app in the browser. Pass flags as ARGS='--no-open'.
 	$(call step,'Checking for tools')
@@ -34,6 +34,12 @@ test-rust: build packages test-tools
 test-e2e: build packages test-tools
 	$(call step,'End-to-end tests')
 	AGENT_SIM_BIN=$(TARGET_DIR)/debug/agent-simulator npx playwright test $(ARGS)
+
+test-device: node_modules/.package-lock.json $(EXAMPLE)/node_modules/.package-lock.json ## Test a booted simulator or emulator, and write a report. ARGS='--device ID' picks one.
+	$(call step,'Building')
+	cargo build --locked --workspace --bins --examples
+	$(call step,'Device tests')
+	AGENT_SIM_BIN=$(TARGET_DIR)/debug/agent-simulator node --import tsx e2e/device/main.ts $(ARGS)
 
 lint: lint-js lint-rust ## Check formatting, lints and types.
 

@@ -11,10 +11,11 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { transformSync } from "esbuild";
+import { copyExample } from "../support/example.ts";
 import { launchMetro, type Metro } from "../support/metro.ts";
-import { exampleApp, root, temporaryFolder } from "../support/paths.ts";
+import { root, temporaryFolder } from "../support/paths.ts";
 import { until } from "../support/process.ts";
 import { buildBundle, type NativePlatform } from "./native.ts";
 
@@ -72,8 +73,7 @@ export async function createProject(): Promise<Project> {
 }
 
 function copyApp(monorepo: string, app: string): void {
-  const isOwn = (path: string) => !["node_modules", ".expo"].includes(basename(path));
-  cpSync(exampleApp, app, { recursive: true, filter: isOwn });
+  copyExample(app);
   cpSync(join(root, "e2e/fixtures/inspector"), monorepo, { recursive: true });
 
   const home = join(app, "src/home/HomeScreen.tsx");
@@ -85,14 +85,6 @@ function copyApp(monorepo: string, app: string): void {
   writeFileSync(join(app, "metro.config.js"), compiled);
   rmSync(join(app, "metro.config.ts"));
 
-  // Hard links take a moment where a copy takes many seconds, but need one file system.
-  const modules = [join(exampleApp, "node_modules"), app];
-  try {
-    execFileSync("cp", ["-RPl", ...modules], { stdio: "ignore" });
-  } catch {
-    rmSync(join(app, "node_modules"), { recursive: true, force: true });
-    execFileSync("cp", ["-RP", ...modules]);
-  }
   mkdirSync(join(monorepo, "node_modules"));
   symlinkSync("../packages/badge", join(monorepo, "node_modules/badge"));
 }

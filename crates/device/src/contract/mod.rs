@@ -24,6 +24,9 @@ mod text;
 mod touch;
 mod tree;
 
+use std::panic::AssertUnwindSafe;
+
+use futures::FutureExt;
 use sim_model::{ErrorCode, Result};
 
 use crate::Device;
@@ -49,33 +52,61 @@ impl Outcome {
     }
 }
 
+/// One check, and the breach that it found, if any.
+#[derive(Debug)]
+pub struct Finding {
+    pub check: &'static str,
+    pub breach: Option<String>,
+}
+
 /// Runs every check on a device that shows the scene in portrait, and leaves it in portrait.
 pub async fn run(device: &dyn Device) -> Outcome {
-    let scene = Scene::on(device);
-    let mut outcome = Outcome::default();
-    tree::describes_the_scene(&scene).await;
-    touch::taps_arrive_once_each(&scene).await;
-    touch::long_press_holds(&scene).await;
-    text::typing_and_keys_arrive_in_order(&scene).await;
-    text::awkward_text_is_exact_or_refused(&scene, &mut outcome).await;
-    text::secrets_stay_out_of_the_tree(&scene).await;
-    touch::drags_and_swipes_scroll(&scene).await;
-    touch::live_touch_follows_the_finger(&scene, &mut outcome).await;
-    touch::pinch_is_played_or_refused(&scene, &mut outcome).await;
-    picture::screenshots_are_fresh(&scene).await;
-    picture::streams_show_changes(&scene, &mut outcome).await;
-    tree::finds_elements_by_position(&scene, &mut outcome).await;
-    optional_capabilities::page_runs_scripts(&scene, &mut outcome).await;
-    optional_capabilities::activity_sees_a_tap_through(&scene, &mut outcome).await;
-    optional_capabilities::apps_and_logs_answer(&scene, &mut outcome).await;
-    optional_capabilities::lacking_buttons_are_refused(&scene).await;
-    optional_capabilities::corners_agree(&scene).await;
+    survey(device, |Finding { check, breach }| {
+        if let Some(breach) = breach {
+            panic!("{check}: {breach}");
+        }
+    })
+    .await
+}
+
+/// As [`run`], but it goes on after a breach, so that one run on a real device finds them all.
+pub async fn survey(device: &dyn Device, mut report: impl FnMut(Finding)) -> Outcome {
+    let (scene, mut outcome) = (&Scene::on(device), Outcome::default());
+    macro_rules! check {
+        ($module:ident::$name:ident($($argument:expr),+)) => {
+            let breach = breach_of($module::$name($($argument),+)).await;
+            report(Finding { check: stringify!($name), breach });
+        };
+    }
+    check!(tree::describes_the_scene(scene));
+    check!(touch::taps_arrive_once_each(scene));
+    check!(touch::long_press_holds(scene));
+    check!(text::typing_and_keys_arrive_in_order(scene));
+    check!(text::awkward_text_is_exact_or_refused(scene, &mut outcome));
+    check!(text::secrets_stay_out_of_the_tree(scene));
+    check!(touch::drags_and_swipes_scroll(scene));
+    check!(touch::live_touch_follows_the_finger(scene, &mut outcome));
+    check!(touch::pinch_is_played_or_refused(scene, &mut outcome));
+    check!(picture::screenshots_are_fresh(scene));
+    check!(picture::streams_show_changes(scene, &mut outcome));
+    check!(tree::finds_elements_by_position(scene, &mut outcome));
+    check!(optional_capabilities::page_runs_scripts(scene, &mut outcome));
+    check!(optional_capabilities::activity_sees_a_tap_through(scene, &mut outcome));
+    check!(optional_capabilities::apps_and_logs_answer(scene, &mut outcome));
+    check!(optional_capabilities::lacking_buttons_are_refused(scene));
+    check!(optional_capabilities::corners_agree(scene));
     if let Some(settings) = outcome.offered("settings", device.settings()) {
-        optional_capabilities::lacking_settings_are_refused(settings).await;
-        optional_capabilities::clipboard_round_trips(settings, &mut outcome).await;
-        optional_capabilities::corners_agree_when_turned(&scene, settings, &mut outcome).await;
+        check!(optional_capabilities::lacking_settings_are_refused(settings));
+        check!(optional_capabilities::clipboard_round_trips(settings, &mut outcome));
+        check!(optional_capabilities::corners_agree_when_turned(scene, settings, &mut outcome));
     }
     outcome
+}
+
+async fn breach_of(check: impl Future<Output = ()>) -> Option<String> {
+    let panic = AssertUnwindSafe(check).catch_unwind().await.err()?;
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    Some(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("it panicked").to_owned())
 }
 
 #[track_caller]

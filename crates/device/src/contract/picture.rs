@@ -93,11 +93,12 @@ fn decode(frame: &Frame) -> RgbImage {
 
 /// Whether it has the screen's shape, and which corners are red, in reading order.
 fn layout_of(picture: &RgbImage, screen: &Screen) -> (bool, [bool; 4]) {
-    const INSET: u32 = 2;
     let (width, height) = picture.dimensions();
+    // Within the curve of a screen whose corners are rounded.
+    let inset = width.min(height) / 20;
     let stretch = f64::from(width) / f64::from(height) * screen.size.height / screen.size.width;
-    let (right, bottom) = (width - 1 - INSET, height - 1 - INSET);
-    let corners = [(INSET, INSET), (right, INSET), (INSET, bottom), (right, bottom)];
+    let (right, bottom) = (width - 1 - inset, height - 1 - inset);
+    let corners = [(inset, inset), (right, inset), (inset, bottom), (right, bottom)];
     let is_red = |(x, y)| matches!(picture.get_pixel(x, y).0, [160..=255, 0..100, 0..100]);
     ((stretch - 1.0).abs() < 0.03, corners.map(is_red))
 }

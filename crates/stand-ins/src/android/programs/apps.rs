@@ -19,6 +19,7 @@ const REQUESTED: [(&str, Protection); 9] = [
 ];
 /// From here on, `am` takes a double as an extra.
 const DOUBLES_API_LEVEL: u32 = 33;
+const EXPO_GO: &str = "host.exp.exponent";
 const HANDLED_SCHEMES: [&str; 4] = ["http://", "https://", "demo://", "exp://"];
 
 #[derive(Clone, Copy)]
@@ -76,6 +77,10 @@ pub(super) fn run(run: &Run, words: &[&str]) -> Outcome {
         | ["am", "start", "-a", "android.intent.action.VIEW", "-d", url] => {
             if !HANDLED_SCHEMES.iter().any(|scheme| url.starts_with(scheme)) {
                 return call.print("Starting: Intent { }\nError: Activity not started, unable to resolve Intent { }\n");
+            }
+            if url.starts_with("exp://") && apps.get(EXPO_GO).is_some_and(|app| !app.running) {
+                run.with_input(|input| input.device.scene.restart());
+                change(EXPO_GO, &|app| app.running = true);
             }
             run.with_input(|input| input.device.opened_urls.push(url.to_owned()));
             call.print("Status: ok\n")

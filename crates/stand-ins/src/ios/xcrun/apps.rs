@@ -91,6 +91,9 @@ fn open_in_expo_go(call: &Invocation, device: &Device, url: &str) -> Outcome {
         }
     });
     change(call, device, |device| {
+        if !app.running {
+            device.scene.restart();
+        }
         device.apps.insert(EXPO_GO.to_owned(), App { running: true, ..app.clone() });
         device.opened_urls.push(url.to_owned());
     })
