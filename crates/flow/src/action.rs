@@ -166,7 +166,12 @@ impl FlowAction {
         let flow = off_thread(move || source.load(self.path.as_deref(), yaml.as_deref())).await?;
         let client = call.engine().client(Actor::new(ActorKind::Flow, &flow.name));
         client.choose(&call.session().await?.info().id);
-        let run = call.engine().state::<Runs>().start(client, flow, options).await?;
+        let runs = call.engine().state::<Runs>();
+        // What an earlier server stopped is no longer the latest, even if this one is killed.
+        if let Some(store) = Store::of(call.engine()).filter(|_| runs.is_empty()) {
+            let _ = store.write_stopped_runs(&[]);
+        }
+        let run = runs.start(client, flow, options).await?;
         // A caller that gives up wants the flow stopped. How far it got can still be asked.
         let stop_if_dropped = run.interrupt.clone().drop_guard();
         let reply = run.reply_by(deadline, call).await;
