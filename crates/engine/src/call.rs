@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use sim_model::{Error, Result};
+use sim_model::{Error, Result, now_ms};
 use tokio::time::Instant;
 
 use crate::{Client, Engine, Event, Intent, SentInput, Session, Step};
@@ -27,6 +27,8 @@ struct Trace {
     inputs: Vec<SentInput>,
     intent: Intent,
     is_left_out: bool,
+    /// When it first acted, and whether it has only prepared so far.
+    acted: Option<(u64, bool)>,
 }
 
 impl Call {
@@ -92,14 +94,15 @@ impl Call {
     }
 
     fn publish(&self, failure: Option<Error>, cancelled: bool) {
-        let Trace { device_id, summary, inputs, intent, is_left_out } =
+        let Trace { device_id, summary, inputs, intent, is_left_out, acted } =
             std::mem::take(&mut *self.trace.lock());
         if is_left_out {
             return;
         }
         let event = Event::new(self.client.actor(), &self.name, self.started.elapsed(), inputs);
         let summary = summary.unwrap_or(event.summary);
-        let event = Event { device_id, summary, failure, cancelled, intent, ..event };
+        let acted_ms = acted.map(|(time_ms, _)| time_ms);
+        let event = Event { device_id, summary, failure, cancelled, intent, acted_ms, ..event };
         self.client.engine().shared.record.publish(event);
     }
 
@@ -114,6 +117,14 @@ impl Call {
 
     pub(crate) fn note_intent(&self, intent: Intent) {
         self.trace.lock().intent = intent;
+    }
+
+    /// Says that it is about to act on the device, which makes it an action to explain.
+    pub(crate) fn note_acting(&self, incidental: bool) {
+        let acted = &mut self.trace.lock().acted;
+        if acted.is_none_or(|(_, has_only_prepared)| has_only_prepared && !incidental) {
+            *acted = Some((now_ms(), incidental));
+        }
     }
 
     pub(crate) fn note_sent(&self, sent: SentInput) {

@@ -25,7 +25,11 @@ pub struct Source {
 impl Source {
     /// `App.tsx:42`, or `App.tsx:42?` when stale.
     pub fn brief(&self) -> String {
-        let name = self.file_name.rsplit('/').next().unwrap_or_default();
+        self.brief_as(self.file_name.rsplit('/').next().unwrap_or_default())
+    }
+
+    /// [`Self::brief`], with another name for the file.
+    pub fn brief_as(&self, name: &str) -> String {
         let doubt = if self.stale { "?" } else { "" };
         format!("{}:{}{doubt}", name.escape_debug(), self.line0_based.saturating_add(1))
     }

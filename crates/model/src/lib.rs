@@ -5,6 +5,7 @@ pub mod component;
 pub mod describe_ui;
 mod element;
 mod error;
+pub mod explanation;
 mod geometry;
 pub mod json;
 mod keys;

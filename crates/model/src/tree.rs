@@ -45,6 +45,8 @@ struct Node {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Tree {
     pub knows: Knowledge,
+    /// Where the app's router says that it is.
+    pub route: Option<String>,
     nodes: Vec<Node>,
 }
 
@@ -163,7 +165,7 @@ impl TreeBuilder {
         while !self.open.is_empty() {
             self.close();
         }
-        Tree { knows: Knowledge::default(), nodes: self.nodes }
+        Tree { knows: Knowledge::default(), route: None, nodes: self.nodes }
     }
 }
 

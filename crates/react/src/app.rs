@@ -14,13 +14,14 @@ use sim_runtime::parse_stack;
 use tokio::task::JoinHandle;
 
 use crate::Workspace;
+use crate::explain::protocol::Account;
 use crate::link::Link;
 use crate::located::{LocatedReply, StackSources};
 use crate::protocol::{Command, Query, Reply, Request, Work};
 use crate::source::symbolicator::{Site, Symbolicator};
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(6);
-const CANDIDATE_FRAMES: usize = 12;
+const CANDIDATE_FRAMES: usize = 24;
 
 /// What is known of the device that an app runs on.
 #[derive(Debug, Clone, Copy, Default)]
@@ -177,6 +178,8 @@ impl Run {
         let declarations = usages.chain([&reply.usage]).flat_map(|usage| &usage.declarations);
         let used = reply.rows.iter().map(|row| row.stack).chain(of_owners).flatten();
         let used = used.chain(declarations.map(|(_, stack)| *stack));
+        let account = reply.account.iter().filter(|_| reply.react.records_stacks);
+        let used = used.chain(account.flat_map(Account::stacks));
         let used: BTreeSet<usize> = used.filter(|stack| *stack < self.stacks.len()).collect();
         let sites: Vec<&Site> = used.iter().flat_map(|stack| &self.stacks[*stack]).collect();
         self.symbolicator.locate(&sites).await;
@@ -199,8 +202,22 @@ impl Run {
             .iter()
             .map(|it| (*it, sources_of(&self.symbolicator, &self.stacks[*it])))
             .collect();
-        let Reply { sheets, rows, owners, usage, .. } = reply;
-        Ok(LocatedReply { sheets, rows, owners, usage, sources, notes, may_improve })
+        let records_stacks = reply.react.records_stacks;
+        let Reply { sheets, rows, owners, usage, route, account, started, age, .. } = reply;
+        Ok(LocatedReply {
+            sheets,
+            rows,
+            owners,
+            usage,
+            route,
+            account,
+            started,
+            age,
+            records_stacks,
+            sources,
+            notes,
+            may_improve,
+        })
     }
 }
 
@@ -211,6 +228,7 @@ fn sources_of(symbolicator: &Symbolicator, sites: &[Site]) -> StackSources {
     StackSources {
         call_site: own.or_else(|| source(sites.first()?)).cloned(),
         function: sites.last().and_then(source).cloned(),
+        library_frames: sites.iter().map_while(source).take_while(|source| source.library).count(),
     }
 }
 

@@ -6,6 +6,7 @@
 mod activity;
 mod app;
 mod evaluation;
+mod explain;
 mod finder;
 mod hub;
 mod link;
@@ -24,5 +25,7 @@ pub use evaluation::Evaluated;
 pub use hub::{DEFAULT_METRO_PORTS, Hub};
 pub use react::React;
 pub use selections::Selections;
-pub use source::syntax::{line_of_tag, tag_at};
+pub use source::syntax::{
+    HookCall, attribute, declaration_in_scope, hook_call, line_of_tag, tag_at,
+};
 pub use source::workspace::Workspace;

@@ -5,11 +5,12 @@ use std::collections::{BTreeSet, HashMap};
 use sim_model::component::Source;
 
 use crate::Workspace;
+use crate::explain::protocol::Account;
 use crate::protocol::{Owner, Row, Sheet, Usage};
 use crate::source::syntax::tag_at;
 
 /// What the inspector calls a component that has no name.
-const ANONYMOUS: &str = "Anonymous";
+pub const ANONYMOUS: &str = "Anonymous";
 const UNRECORDED: &str = "React recorded no call site for some elements, as happens past 10,000 \
                           in one render. Their owners' lines still hold.";
 
@@ -20,6 +21,8 @@ pub struct StackSources {
     pub call_site: Option<Source>,
     /// The last frame, which is in the function of the component that was rendering.
     pub function: Option<Source>,
+    /// How many frames lie above the first of the user's.
+    pub library_frames: usize,
 }
 
 #[derive(Debug, Default)]
@@ -28,6 +31,12 @@ pub struct LocatedReply {
     pub rows: Vec<Row>,
     pub owners: Vec<Owner>,
     pub usage: Usage,
+    pub route: Option<String>,
+    pub account: Option<Account>,
+    /// By the device's clock, in milliseconds: when the run began, and how long before the reply.
+    pub started: f64,
+    pub age: f64,
+    pub records_stacks: bool,
     pub sources: HashMap<usize, StackSources>,
     /// Why lines are missing.
     pub notes: BTreeSet<String>,

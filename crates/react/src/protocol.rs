@@ -7,6 +7,8 @@ use sim_model::request::{Interception, Verdict};
 use sim_model::{Checked, Error, Rect, Result, limits};
 use ts_rs::TS;
 
+use crate::explain::protocol::Account;
+
 /// Raised whenever a message changes shape.
 pub const VERSION: u32 = 2;
 
@@ -24,6 +26,11 @@ pub enum Query {
     },
     Component {
         id: u32,
+    },
+    /// What React did between two ages of the run.
+    Account {
+        from: f64,
+        to: f64,
     },
 }
 
@@ -102,6 +109,8 @@ pub fn expression(request: &str) -> String {
 pub struct Reply {
     /// Differs after every reload.
     pub run: String,
+    /// In milliseconds since the Unix epoch, by the device's clock.
+    pub started: f64,
     pub age: f64,
     /// The age at the last Fast Refresh, or 0.
     pub refreshed: f64,
@@ -126,6 +135,10 @@ pub struct Reply {
     #[serde(default)]
     #[ts(optional, as = "Option<_>")]
     pub usage: Usage,
+    #[ts(optional)]
+    pub route: Option<String>,
+    #[ts(optional)]
+    pub account: Option<Account>,
     #[ts(optional)]
     pub error: Option<String>,
 }

@@ -216,6 +216,10 @@ impl React {
         let mut last = self.last_join.lock();
         last.incomplete = is_waiting.then(Instant::now);
         if let Some((join, (answer, offsets), app)) = best {
+            // A native app may be behind another, but a page is its screen.
+            if join.evidence > 0 || app.via == Via::Page {
+                tree.route.clone_from(&answer.route);
+            }
             last.remember(&answer, offsets, app);
             join.apply(&mut tree);
         }

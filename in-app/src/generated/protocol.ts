@@ -1,5 +1,11 @@
 // Generated from the server's types by `UPDATE_PROTOCOL=1 cargo test --workspace --lib`.
 
+export type Account = { 
+/**
+ * The age of the run from which nothing is missing.
+ */
+recordedFrom: number, handlers: Array<HandlerRun>, components: Array<ComponentTally>, changes: Array<HookChange>, };
+
 export const BODY_CHARACTERS = 1048576;
 
 export type Body = { text: string, state: BodyState, };
@@ -15,11 +21,15 @@ export const COMMIT_BINDING = "__agentSimulatorCommit";
 
 export const CONSOLE_FRAME = "__agentSimulatorConsole";
 
+export type CauseKind = "state" | "context" | "prop" | "equalProp" | "functionProp" | "parent";
+
 export type Cell = { 
 /**
  * A hash of its item's identity.
  */
 item?: string, };
+
+export type ChangeKind = "set" | "mutated" | "unannounced";
 
 export type Checked = "on" | "off" | "mixed";
 
@@ -27,6 +37,16 @@ export type Checked = "on" | "off" | "mixed";
  * Is answered with null, unless it says otherwise.
  */
 export type Command = { "type": "work", within: number, } | { "type": "intercept" } & Interception | { "type": "release", key: string, verdict: Verdict, } | { "type": "evaluate", id: number, code: string, } | { "type": "evaluation", id: number, };
+
+export type ComponentTally = { name: string, 
+/**
+ * That of one element of this kind.
+ */
+stack: number | null, 
+/**
+ * That of an element which it made, or of a hook which it called.
+ */
+rendered: number | null, mounts: number, renders: number, needless: number, instances: number, causes: Array<RenderCause>, };
 
 /**
  * What only a few fibers have.
@@ -44,6 +64,42 @@ cell?: Cell, };
 export type Evaluation = { "state": "running" } | { "state": "returned", text: string, } | { "state": "threw", text: string, stack: string, } | { "state": "lost" };
 
 export type FailureCause = "cancelled" | "timeout" | "refused" | "cors" | "offline" | "other" | "unknown";
+
+export type HandlerOwner = { name: string, stack: number | null, 
+/**
+ * The prop that holds the handler, or one that the handler wraps.
+ */
+prop: string | null, 
+/**
+ * It holds the very function that the one before it was given.
+ */
+isPassed: boolean, };
+
+export type HandlerRun = { times: number, 
+/**
+ * The control, and then each owner.
+ */
+owners: Array<HandlerOwner>, };
+
+export type HookChange = { kind: ChangeKind, 
+/**
+ * An index into the account's components.
+ */
+component: number, hook: HookKind, 
+/**
+ * A context's name, or the hook's number among those that hold state, such as `#2`.
+ */
+name: string, 
+/**
+ * That of the hook's call, or of a context's provider.
+ */
+stack: number | null, instances: number, 
+/**
+ * The stacks of the calls that asked for the render.
+ */
+setters: Array<number>, trails: Array<Trail>, };
+
+export type HookKind = "state" | "reducer" | "store" | "context" | "class";
 
 export type Interception = { 
 /**
@@ -84,6 +140,12 @@ export const PROTOCOL_VERSION = 2;
 
 export type ReactBuild = { version: string | null, mounted: boolean, recordsStacks: boolean, };
 
+export type RenderCause = { kind: CauseKind, name: string, 
+/**
+ * That of a context's provider.
+ */
+stack: number | null, count: number, };
+
 /**
  * Ages are milliseconds since the app's bundle started.
  */
@@ -91,7 +153,11 @@ export type Reply = {
 /**
  * Differs after every reload.
  */
-run: string, age: number, 
+run: string, 
+/**
+ * In milliseconds since the Unix epoch, by the device's clock.
+ */
+started: number, age: number, 
 /**
  * The age at the last Fast Refresh, or 0.
  */
@@ -115,13 +181,13 @@ owners?: Array<Owner>,
 /**
  * That of what the innermost owner draws.
  */
-usage?: Usage, error?: string, };
+usage?: Usage, route?: string, account?: Account, error?: string, };
 
 export type Request = { run: string, 
 /**
  * This many stacks of that run have been received already, and are not sent again.
  */
-known: number, } & ({ "type": "status" } | { "type": "tree" } | { "type": "point", x: number, y: number, sheets: Array<[number, number, number]>, } | { "type": "component", id: number, });
+known: number, } & ({ "type": "status" } | { "type": "tree" } | { "type": "point", x: number, y: number, sheets: Array<[number, number, number]>, } | { "type": "component", id: number, } | { "type": "account", from: number, to: number, });
 
 export type RequestFailure = { cause: FailureCause, 
 /**
@@ -156,6 +222,19 @@ export type State = { checked?: Checked,
  * Its component is named as a switch is, rather than as a check box.
  */
 switch?: boolean, selected?: boolean, busy?: boolean, disabled?: boolean, secure?: boolean, };
+
+/**
+ * The values that one part of some state went through.
+ */
+export type Trail = { 
+/**
+ * Such as `.items[2].done`; empty for the whole value.
+ */
+path: string, 
+/**
+ * The first few, and the last.
+ */
+values: Array<string>, changes: number, };
 
 /**
  * Where the text, icon or handler of a host was written.

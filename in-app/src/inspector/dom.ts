@@ -5,6 +5,15 @@ import { isControlRole, type Renderer, stringOrNull } from "./renderer";
 
 const CONTROLS = /^(a|button|input|select|textarea)$/;
 
+/** The nearest host at or around a node; possibly its alternate. */
+export function fiberOf(node: Node | null): Fiber | null {
+  for (let at = node; at; at = at.parentElement) {
+    const key = Object.keys(at).find((name) => name.startsWith("__reactFiber$"));
+    if (key) return Reflect.get(at, key) as Fiber;
+  }
+  return null;
+}
+
 export const dom: Renderer = {
   measure(host) {
     const { left, top, width, height } = (host.stateNode as Element).getBoundingClientRect();
@@ -30,13 +39,7 @@ export const dom: Renderer = {
     };
   },
 
-  hit(_tops, x, y) {
-    for (let at = document.elementFromPoint(x, y); at; at = at.parentElement) {
-      const key = Object.keys(at).find((name) => name.startsWith("__reactFiber$"));
-      if (key) return Reflect.get(at, key) as Fiber;
-    }
-    return null;
-  },
+  hit: (_tops, x, y) => fiberOf(document.elementFromPoint(x, y)),
 
   area: () => innerWidth * innerHeight,
 };

@@ -13,6 +13,14 @@ export interface Fiber {
   alternate: Fiber | null;
   memoizedProps: unknown;
   memoizedState: unknown;
+  /** Its place among its siblings. */
+  index: number;
+  flags: number;
+  /** The lanes in which it has an update waiting. */
+  lanes: number;
+  /** The children that the last render removed. */
+  deletions?: Fiber[] | null;
+  dependencies?: { firstContext: ContextRead | null } | null;
   /** A server component's owner is not a fiber, and has no tag. */
   _debugOwner?: Fiber | { tag?: undefined } | null;
   _debugStack?: Error | null;
@@ -20,13 +28,27 @@ export interface Fiber {
 
 export interface FiberRoot {
   current: Fiber;
+  /** Only in a development build. */
+  pendingUpdatersLaneMap?: Set<Fiber>[];
+}
+
+export interface Context {
+  displayName?: string;
+}
+
+interface ContextRead {
+  context: Context;
+  memoizedValue: unknown;
+  next: ContextRead | null;
 }
 
 export const Tag = {
   function: 0,
   class: 1,
+  root: 3,
   host: 5,
   text: 6,
+  provider: 10,
   forwardRef: 11,
   memo: 14,
   simpleMemo: 15,

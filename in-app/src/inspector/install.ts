@@ -6,7 +6,10 @@
 import { watchConsole } from "./console";
 import { dom } from "./dom";
 import { evaluation, startEvaluating } from "./evaluation";
+import { accountOf } from "./explain/account";
+import { adoptRoot, recordWork, startRecording, watchHooks } from "./explain/recorder";
 import { fabric, hasFabric } from "./fabric";
+import type { FiberRoot } from "./fiber";
 import { watchNetwork } from "./network";
 import { intercept, release } from "./network/interception";
 import { unrecorded } from "./network/tooling";
@@ -20,6 +23,7 @@ import {
   type Request,
 } from "./protocol";
 import { reactVersion, topFibers, watchCommits } from "./roots";
+import { routeOf } from "./route";
 import { inBrowser, run, watchChunks, watchRefreshes } from "./run";
 import { noteSecureFields } from "./secure";
 import { shownSheets } from "./sheets";
@@ -29,6 +33,8 @@ import { noteCommit, recentWork, waitForRequests } from "./work";
 
 // The version is in the name, so that an app's older bridge and a newer server can share a runtime.
 const GLOBAL = `__agentSimulatorInspector${PROTOCOL_VERSION}`;
+
+type Found = Pick<Reply, "sheets" | "rows" | "route" | "owners" | "usage" | "account">;
 
 /** A commit is announced only if the tree has been read since the last announcement. */
 let awaited = true;
@@ -45,6 +51,7 @@ export function install(): Inspector {
   watch();
   topFibers().forEach(adoptElements);
   noteSecureFields(topFibers);
+  startRecording();
   announce();
   return inspector;
 }
@@ -57,15 +64,18 @@ function watch(): void {
     watchNetwork();
   }
   watchRefreshes();
-  watchCommits(() => {
-    watchRefreshes();
-    noteCommit();
-    noteSecureFields(topFibers);
-    if (awaited) {
-      awaited = false;
-      announce();
-    }
-  });
+  watchCommits({ onRenderer: watchHooks, onRoot: adoptRoot, onCommit });
+}
+
+function onCommit(root: FiberRoot): void {
+  watchRefreshes();
+  noteCommit();
+  noteSecureFields(topFibers);
+  recordWork(root);
+  if (awaited) {
+    awaited = false;
+    announce();
+  }
 }
 
 function announce(): void {
@@ -96,7 +106,7 @@ function obey(request: Request | Command): unknown {
 
 function replyTo(request: Request): Reply {
   const first = topFibers()[0]?.child;
-  let found: Pick<Reply, "sheets" | "rows" | "owners" | "usage" | "error">;
+  let found: Found & Pick<Reply, "error">;
   try {
     found = look(request);
   } catch (error) {
@@ -105,6 +115,7 @@ function replyTo(request: Request): Reply {
   const firstStack = request.run === run.id ? request.known : 0;
   const reply: Reply = {
     run: run.id,
+    started: run.started,
     age: run.age(),
     refreshed: run.refreshed,
     chunks: run.chunks,
@@ -120,8 +131,9 @@ function replyTo(request: Request): Reply {
   return reply;
 }
 
-function look(query: Request): Pick<Reply, "sheets" | "rows" | "owners" | "usage"> {
+function look(query: Request): Found {
   if (query.type === "status") return {};
+  if (query.type === "account") return { account: accountOf(query.from, query.to) };
   const tops = topFibers();
   if (!inBrowser && tops.length > 0 && !hasFabric()) {
     throw new Error("the app uses React Native's old architecture, which cannot be measured");
@@ -132,5 +144,5 @@ function look(query: Request): Pick<Reply, "sheets" | "rows" | "owners" | "usage
   if (query.type === "point") return { sheets, ...ownersAt(renderer, tops, shown, query) };
   if (query.type === "component") return { sheets, ...ownersOf(renderer, tops, query.id) };
   awaited = true;
-  return { sheets, rows: readRows(renderer, tops) };
+  return { sheets, rows: readRows(renderer, tops), route: routeOf(tops) };
 }

@@ -3,10 +3,25 @@
 import type { Fiber, FiberRoot } from "./fiber";
 import { inBrowser } from "./run";
 
+/** What a renderer tells DevTools of itself. */
+export interface RendererInternals {
+  version?: string;
+  currentDispatcherRef?: object;
+  getCurrentFiber?(): Fiber | null;
+}
+
+export interface Observer {
+  /** Before its first render, if the inspector is there by then. */
+  onRenderer(renderer: RendererInternals): void;
+  /** One that was mounted before the inspector came. */
+  onRoot(root: FiberRoot): void;
+  onCommit(root: FiberRoot): void;
+}
+
 interface Hook {
-  renderers?: Map<number, { version?: string }>;
+  renderers?: Map<number, RendererInternals>;
   supportsFiber?: boolean;
-  inject?(renderer: { version?: string }): number;
+  inject?(renderer: RendererInternals): number;
   getFiberRoots?(renderer: number): Set<FiberRoot>;
   onCommitFiberRoot?(renderer: number, root: FiberRoot, ...rest: unknown[]): void;
   onCommitFiberUnmount?(): void;
@@ -17,7 +32,7 @@ const roots = new Set<FiberRoot>();
 let watched: Hook | undefined;
 
 /** React Native installs the real DevTools hook itself, and would not if it found ours. */
-export function watchCommits(onCommit: () => void): void {
+export function watchCommits({ onRenderer, onRoot, onCommit }: Observer): void {
   if (inBrowser && !host.__REACT_DEVTOOLS_GLOBAL_HOOK__) {
     host.__REACT_DEVTOOLS_GLOBAL_HOOK__ = minimalHook();
   }
@@ -29,13 +44,22 @@ export function watchCommits(onCommit: () => void): void {
     previous?.call(hook, renderer, root, ...rest);
     if (root.current.child) roots.add(root);
     else roots.delete(root);
-    onCommit();
+    onCommit(root);
   };
+  const inject = hook.inject;
+  if (inject) {
+    hook.inject = (renderer) => {
+      onRenderer(renderer);
+      return inject.call(hook, renderer);
+    };
+  }
+  hook.renderers?.forEach(onRenderer);
   adoptMountedRoots(hook);
+  roots.forEach(onRoot);
 }
 
 function minimalHook(): Hook {
-  const renderers = new Map<number, { version?: string }>();
+  const renderers = new Map<number, RendererInternals>();
   return {
     renderers,
     supportsFiber: true,

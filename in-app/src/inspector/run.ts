@@ -27,6 +27,7 @@ const now = Date.now;
 
 export const run = {
   id: `${started.toString(36)}-${Math.random().toString(36).slice(2)}`,
+  started,
   refreshed: 0,
   chunks: [] as [string, number][],
   age: () => Math.max(0, now() - started),

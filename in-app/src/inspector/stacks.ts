@@ -72,24 +72,25 @@ export function stackOfElement({ props, _debugStack: error }: JsxElement): numbe
 function numbered(error: Error, age: number): number | null {
   let number = numberOfError.get(error);
   if (number === undefined) {
-    const text = candidateFrames(String(error.stack));
+    // The first frame is the JSX factory's.
+    const text = framesOf(String(error.stack), 1, CANDIDATE_FRAMES);
     number = text ? intern(text, age) : null;
     numberOfError.set(error, number);
   }
   return number;
 }
 
-/** Drops the message, the JSX factory's own frame, and everything below the component. */
-function candidateFrames(stack: string): string {
+/** Drops the message, the first `skipped` frames, and everything below the component. */
+export function framesOf(stack: string, skipped: number, most: number): string {
   const bottom = stack.search(BOTTOM_FRAME);
   const lines = (bottom < 0 ? stack : stack.slice(0, stack.lastIndexOf("\n", bottom))).split("\n");
   const top = stack.startsWith("Error") ? 1 : 0;
   // Past 10,000 elements in one render, React hands out a placeholder.
   if (lines[top]?.includes("UnknownOwner")) return "";
-  return lines.slice(top + 1, top + 1 + CANDIDATE_FRAMES).join("\n");
+  return lines.slice(top + skipped, top + skipped + most).join("\n");
 }
 
-function intern(text: string, refreshed: number): number {
+export function intern(text: string, refreshed: number): number {
   // Only a hot module keeps its URL while its code changes.
   const age = text.includes("shallow=true") ? refreshed : 0;
   const key = `${age} ${text}`;

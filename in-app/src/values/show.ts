@@ -1,5 +1,7 @@
 // Any value as one bounded line. No getter of the app's runs, and a cycle is named.
 
+import { isComputed } from "./fields";
+
 const MOST_LEVELS = 10;
 /** What one field may take although others follow it. */
 const LEAST_SHARE = 60;
@@ -72,8 +74,8 @@ function shownObject(value: object, room: number, parents: object[]): string {
     const key = keys[at] ?? "";
     const label = PLAIN_KEY.test(key) ? cut(key, LEAST_SHARE) : inner(key)(LEAST_SHARE);
     // A module's exports are getters that only forward.
-    const isComputed = Object.getOwnPropertyDescriptor(value, key)?.get && !("__esModule" in value);
-    return `${label}: ${isComputed ? "[getter]" : inner(Reflect.get(value, key))(left)}`;
+    const isUnread = isComputed(value, key) && !("__esModule" in value);
+    return `${label}: ${isUnread ? "[getter]" : inner(Reflect.get(value, key))(left)}`;
   });
 }
 

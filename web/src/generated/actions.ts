@@ -311,6 +311,17 @@ export interface Actions {
     output: LogsOutput;
     verbs: {};
   };
+  /** Why the last action did what it did: its handler, requests, state changes and renders, each with its source line. Also finds state mutated in place, and needless renders. */
+  explain: {
+    input: {
+      /** Instead, watch the app for this long */
+      durationMs?: number;
+      /** Device id or name */
+      device?: string;
+    };
+    output: ExplainOutput;
+    verbs: {};
+  };
   /** The app's requests with their source lines; one in full; stubs; going offline; HAR files. */
   network: {
     input: {
@@ -564,8 +575,33 @@ export type Capture = {
 
 export type CaptureMode = "mjpeg" | "bgra" | "simstream";
 
+export type Cause = {
+  kind: CauseKind;
+  /** That of the prop, the context or the parent. */
+  name: string;
+  count: number;
+};
+
+export type CauseKind = "state" | "context" | "prop" | "equalProp" | "functionProp" | "parent";
+
+export type ChangeKind = "set" | "mutated" | "unannounced";
+
 export type ClipboardText = {
   text: string;
+};
+
+export type ComponentRenders = {
+  /** With the line that declares it. */
+  component: Named;
+  mounts: number;
+  /** Those that React committed after mounting, over all instances. */
+  renders: number;
+  /** How many instances those were of. */
+  instances: number;
+  /** How many of the renders changed nothing that the component draws. */
+  needless: number;
+  /** The commonest first. One render can have several. */
+  causes: Array<Cause>;
 };
 
 export type Content = {
@@ -657,6 +693,21 @@ export type EvalOutput = {
   network?: string | null;
 };
 
+export type ExplainOutput = {
+  /** The action, or the time that was watched. */
+  subject: string;
+  /** One line each. */
+  requests: Array<string>;
+  handlers: Array<Handler>;
+  /** In the order in which it first changed. */
+  state: Array<StateChange>;
+  /** The most rendered first. */
+  components: Array<ComponentRenders>;
+  libraries: LibraryRenders;
+  /** Why a part is missing. */
+  notes: Array<string>;
+};
+
 export type FailureCause = "cancelled" | "timeout" | "refused" | "cors" | "offline" | "other" | "unknown";
 
 /** An element that has a label or a value. */
@@ -710,6 +761,18 @@ export type FlowStep = {
   error: string | null;
 };
 
+export type Handler = {
+  /** Null for one that is written in its prop, or is a library's. */
+  function: Named | null;
+  /** Such as `onPress`. Null for a library's own handler. */
+  prop: string | null;
+  /** The user's JSX that gives the handler, or that is nearest to a library's. */
+  element: Named;
+  /** The user's JSX around that. */
+  within: Named | null;
+  times: number;
+};
+
 export type InfoOutput = {
   streamUrl: string | null;
   streamKind: CaptureMode;
@@ -753,6 +816,11 @@ export type Instance = {
   frame: RatioRect | null;
 };
 
+export type LibraryRenders = {
+  mounts: number;
+  renders: number;
+};
+
 export type LogLevel = "debug" | "info" | "warn" | "error";
 
 export type LogOrigin = "device" | "console" | "network";
@@ -779,6 +847,12 @@ export type MatchedElement = {
   type: string;
   frame: Rect;
   ref: string | null;
+};
+
+/** Something in the code, by the name that it has there. */
+export type Named = {
+  name: string;
+  source: Source | null;
 };
 
 export type NamedDevice = {
@@ -1034,6 +1108,20 @@ export type StackEntry = {
   props?: unknown;
 };
 
+export type StateChange = {
+  kind: ChangeKind;
+  component: string;
+  /** How many of its instances changed in this way. */
+  instances: number;
+  /** The hook's call, or a context's provider. */
+  hook: Named;
+  /** The variable that the hook's result goes into. */
+  variable: string | null;
+  /** Empty where a new value holds the same data. */
+  trails: Array<Trail>;
+  setAt: Array<Source>;
+};
+
 export type StepStatus = "passed" | "failed" | "warned" | "skipped";
 
 export type SubscribeOutput = {
@@ -1059,6 +1147,15 @@ export type TapByLabelOutput = {
   warnings: Array<string>;
   /** Set while stubs, a HAR file or `offline` stand in for the network. */
   network?: string | null;
+};
+
+/** The values that one part of some state went through. */
+export type Trail = {
+  /** Such as `.items[2].done`; empty for the whole value. */
+  path: string;
+  /** The first few, and the last. */
+  values: Array<string>;
+  changes: number;
 };
 
 export type TreeOutput = Array<NestedElement> | Array<FlatElement>;

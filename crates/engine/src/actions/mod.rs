@@ -4,6 +4,7 @@ mod app;
 mod button;
 mod device;
 mod eval;
+mod explain;
 mod fill;
 mod gesture;
 mod info;
@@ -50,6 +51,7 @@ pub(crate) fn add_all(catalogue: &mut Catalogue) {
         .add::<app::App>()
         .add::<device::Device>()
         .add::<logs::Logs>()
+        .add::<explain::Explain>()
         .add::<network::Network>()
         .add::<eval::Eval>()
         .add::<record::Record>()

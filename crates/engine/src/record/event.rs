@@ -46,6 +46,9 @@ pub struct Event {
     pub cancelled: bool,
     /// Where fingers landed.
     pub touches: Vec<Ratio>,
+    /// When it first acted on the device, if it did. A scroll to its target comes before that.
+    #[serde(skip)]
+    pub acted_ms: Option<u64>,
     /// For recorders; empty in the history.
     #[serde(skip)]
     pub inputs: Vec<SentInput>,
@@ -68,6 +71,7 @@ impl Event {
             failure: None,
             touches: inputs.iter().filter_map(|sent| sent.input.touch()).collect(),
             inputs,
+            acted_ms: None,
             cancelled: false,
             intent: Intent::Input,
         }

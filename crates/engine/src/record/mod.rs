@@ -57,6 +57,13 @@ impl Record {
         self.history.lock().iter().map(|event| self.redacted(event.clone())).collect()
     }
 
+    /// The last event in which somebody acted on this device.
+    pub fn last_action(&self, device_id: &str) -> Option<Event> {
+        let is_it =
+            |it: &&Event| it.acted_ms.is_some() && it.device_id.as_deref() == Some(device_id);
+        self.history.lock().iter().rfind(is_it).map(|event| self.redacted(event.clone()))
+    }
+
     pub fn subscribe(&self) -> broadcast::Receiver<Event> {
         self.events.subscribe()
     }

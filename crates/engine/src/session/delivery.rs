@@ -120,6 +120,7 @@ impl Session {
         self.shared.record.publish(Event {
             device_id: Some(self.info().id.clone()),
             failure,
+            acted_ms: Some(event.time_ms.saturating_sub(event.duration_ms)),
             ..event
         });
     }

@@ -118,6 +118,7 @@ impl<'a> Step<'a> {
     /// Runs something else that alters the screen, such as a launch, as if it were input.
     pub async fn change<T>(&mut self, work: impl Future<Output = Result<T>>) -> Result<T> {
         self.begin_acting().await;
+        self.call.note_acting(false);
         let outcome = self.session.unless_lost(work).await;
         self.session.note_input();
         outcome
@@ -132,6 +133,7 @@ impl<'a> Step<'a> {
         self.refuse_unseen_question().await?;
         let has_acted = !matches!(self.phase, Phase::Looking) && self.reading().is_none();
         self.begin_acting().await;
+        self.call.note_acting(incidental);
         // The app may have moved the focus since any reading but this step's own.
         let is_current = hit.is_some() || incidental || (self.before.is_some() && !has_acted);
         let (hit, screen) = (hit.or_else(|| self.session.hit_by(&input)), self.session.latest());

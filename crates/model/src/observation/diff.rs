@@ -7,7 +7,7 @@ use super::{Item, Observation, Ref};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Diff {
     Same,
-    /// `+` appeared, `-` went, `~` changed; then notes on movement and the keyboard.
+    /// `+` appeared, `-` went, `~` changed; then notes on movement, the route and the keyboard.
     Lines(Vec<String>),
     /// So much changed that the new snapshot says it more briefly.
     Most,
@@ -63,6 +63,10 @@ impl Observation {
 
     fn changed_footer(&self, old: &Self) -> Vec<String> {
         let mut lines = Vec::new();
+        // A route that has only become known, as when the inspector attaches, has not changed.
+        if let Some((was, is)) = old.route().zip(self.route()).filter(|(was, is)| was != is) {
+            lines.push(format!("route: {was} → {is}"));
+        }
         if self.keyboard.is_some() != old.keyboard.is_some() {
             lines.push(self.keyboard_line().unwrap_or_else(|| "keyboard: down".to_owned()));
         }

@@ -10,6 +10,7 @@ const NAMED_IN_A_SUMMARY: usize = 2;
 const NAME_CHARACTERS: usize = 40;
 /// Beyond this a screen is a wall of text, which `tree` still gives whole.
 const MOST_LINES: usize = 400;
+const ROUTE_CHARACTERS: usize = 120;
 
 impl Observation {
     pub fn snapshot(&self, device_name: &str) -> String {
@@ -132,8 +133,12 @@ impl Observation {
         let shape = format!("{:.0}x{:.0} {orientation}", size.width, size.height);
         let app = self.app_name().map(str::trim).filter(|name| !name.is_empty());
         let app = app.map(|name| escape(name, NAME_CHARACTERS));
-        let parts = [Some(device_name.to_owned()), app, Some(shape)];
+        let parts = [Some(device_name.to_owned()), app, self.route(), Some(shape)];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    }
+
+    pub(super) fn route(&self) -> Option<String> {
+        self.tree.route.as_ref().map(|route| escape(route, ROUTE_CHARACTERS))
     }
 
     pub(super) fn covered_line(&self) -> Option<String> {

@@ -1,4 +1,5 @@
 mod describe_ui;
+mod explanation;
 mod geometry;
 mod json;
 mod near;

@@ -105,8 +105,7 @@ impl Workspace {
         };
         let mut found: BTreeSet<_> = on_screen.iter().map(PathBuf::from).filter(fits).collect();
         if found.is_empty() {
-            let (roots, bundled) = (self.roots.read().clone(), self.bundled.read().clone());
-            found = files_under(roots).into_iter().chain(bundled).filter(fits).collect();
+            found = self.files().into_iter().filter(fits).collect();
         }
         let paths: Vec<_> = found.iter().map(|path| path.display().to_string()).collect();
         match paths.as_slice() {
@@ -122,6 +121,23 @@ impl Workspace {
             )
             .with_evidence(paths.iter().take(MOST_CANDIDATES))),
         }
+    }
+
+    /// Gives the shortest end of a file's path that no other file of the project has.
+    pub fn short_names(&self) -> impl Fn(&str) -> String + use<> {
+        let files = self.files();
+        move |file| {
+            let real = Path::new(file).canonicalize().unwrap_or_else(|_| file.into());
+            let is_namesake = |it: &&PathBuf| it.file_name() == real.file_name() && **it != real;
+            let others: Vec<_> = files.iter().filter(is_namesake).collect();
+            let mut ends = file.rmatch_indices('/').map(|(at, _)| &file[at + 1..]);
+            ends.find(|end| !others.iter().any(|it| it.ends_with(end))).unwrap_or(file).to_owned()
+        }
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        let (roots, bundled) = (self.roots.read().clone(), self.bundled.read().clone());
+        files_under(roots).into_iter().chain(bundled).collect()
     }
 
     pub(crate) fn lines(&self, file: &str) -> Result<Vec<String>> {

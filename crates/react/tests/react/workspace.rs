@@ -160,6 +160,9 @@ fn a_bare_name_finds_one_source_file_of_the_project() {
     let several = resolve("index.tsx", &[]).expect_err("two files");
     assert_eq!(several.code, ErrorCode::Ambiguous);
     assert_eq!(several.evidence, [real("app/a/index.tsx"), real("app/b/index.tsx")]);
+    let short = workspace.short_names();
+    assert_eq!(short(&real("app/src/Cart.tsx")), "Cart.tsx");
+    assert_eq!(short(&real("app/a/index.tsx")), "a/index.tsx");
     for file in ["secrets.json", "Hidden.tsx", "Other.tsx", "../other/Other.tsx", ""] {
         let error = resolve(file, &["other/Other.tsx"]).expect_err(file);
         assert_eq!(error.code, ErrorCode::NotFound, "{file}");
