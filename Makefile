@@ -69,10 +69,11 @@ soak: build packages test-tools ## Run the long form of the endurance test.
 	$(call step,'Soak')
 	AGENT_SIM_SOAK=full AGENT_SIM_BIN=$(TARGET_DIR)/debug/agent-simulator npx playwright test soak
 
-walk: build packages test-tools ## Check 1,000 calls on the real app, on each of three seeds.
+walk: build packages test-tools ## Check 1,000 calls on the real app on each of three seeds, and replay 50 recordings.
 	$(call step,'Walk')
 	AGENT_SIM_WALK_SEEDS=$${AGENT_SIM_WALK_SEEDS:-1,2,3} AGENT_SIM_WALK_CALLS=$${AGENT_SIM_WALK_CALLS:-1000} \
-	  AGENT_SIM_BIN=$(TARGET_DIR)/debug/agent-simulator npx playwright test walk.spec
+	  AGENT_SIM_WALK_RECORDINGS=$${AGENT_SIM_WALK_RECORDINGS:-1-50} \
+	  AGENT_SIM_BIN=$(TARGET_DIR)/debug/agent-simulator npx playwright test walk.spec walk-recording
 
 real-apps: build packages test-tools ## Run Ignite's flows, and judge source lines on real apps.
 	$(call step,'Real apps')

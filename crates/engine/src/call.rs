@@ -136,7 +136,9 @@ impl Drop for Call {
     /// What a cancelled call did stays done. A finished one has left nothing here.
     fn drop(&mut self) {
         let Trace { inputs, intent, .. } = self.trace.get_mut();
-        if !inputs.is_empty() || matches!(intent, Intent::App(_) | Intent::Setting(_)) {
+        let has_changed =
+            matches!(intent, Intent::App(_) | Intent::Setting(_) | Intent::Intervention);
+        if !inputs.is_empty() || has_changed {
             self.publish(None, true);
         }
     }

@@ -33,5 +33,5 @@ pub use record::{
     Absence, Actor, ActorKind, AppChange, Event, EventLog, Intent, NumberedLog, Redactor, Secrecy,
 };
 pub use reply::{Block, Reply};
-pub use session::{LiveInput, Reading, Session, Status, ViewerInput};
+pub use session::{Edit, FieldText, LiveInput, Reading, Session, Status, ViewerInput};
 pub use step::{Aim, Done, Policy, Report, Search, Settled, Step, covered};

@@ -19,6 +19,7 @@ mod run;
 mod runs;
 pub mod script;
 pub mod selector;
+mod shortcut;
 mod store;
 mod suite;
 pub mod template;

@@ -4,9 +4,10 @@
 use std::time::Duration;
 
 use sim_device::{Appearance, Platform};
-use sim_model::{Button, Direction, Key, Orientation, Point, Rect};
+use sim_model::{Button, Direction, Key, KeyPress, Orientation, Point, Rect};
 
 use crate::problem::suggestion;
+use crate::shortcut;
 
 pub trait Literal: Sized + Clone {
     /// The error is a hint that says what to write.
@@ -141,9 +142,11 @@ impl Literal for Place {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Press {
     Key(Key),
+    /// A key that Maestro has no name for, or one with modifiers.
+    Shortcut(KeyPress),
     Button(Button),
 }
 
@@ -220,6 +223,6 @@ pub const PRESSES: &[(&str, Press)] = &[
 
 impl Literal for Press {
     fn read(text: &str) -> Result<Self, String> {
-        choice(text, PRESSES)
+        choice(text, PRESSES).or_else(|hint| shortcut::read(text, hint).map(Self::Shortcut))
     }
 }

@@ -9,7 +9,9 @@ pub struct Key(pub u8);
 
 impl Key {
     pub const A: Self = Self(4);
+    pub const C: Self = Self(6);
     pub const V: Self = Self(25);
+    pub const X: Self = Self(27);
     pub const RETURN: Self = Self(40);
     pub const ESCAPE: Self = Self(41);
     pub const BACKSPACE: Self = Self(42);
@@ -69,6 +71,11 @@ pub struct KeyPress {
 impl KeyPress {
     pub fn with_modifier(modifier: Key, key: Key) -> Self {
         Self { key, modifiers: vec![modifier] }
+    }
+
+    /// Whether it is `key` with Control alone, or with Command alone.
+    pub fn is_shortcut(&self, key: Key) -> bool {
+        self.key == key && matches!(self.modifiers[..], [Key::CONTROL | Key::META])
     }
 
     /// The press that types `character` on a US keyboard.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use sim_model::{Error, Result, text};
 use sim_react::Evaluated;
 
-use crate::{Action, Call, Hints, Reply, Report, Scope};
+use crate::{Action, Call, Hints, Intent, Reply, Report, Scope};
 
 const CODE_CHARACTERS: usize = 100_000;
 
@@ -48,6 +48,7 @@ impl Action for Eval {
         call.summarise(format!("evaluated {}", text::quote(&masked(self.code.clone()))));
         let mut step = call.step().await?;
         let (session, limit) = (step.session().clone(), Duration::from_millis(self.timeout_ms));
+        call.note_intent(Intent::Intervention);
         let value = match step.change(session.react().evaluate(self.code, limit)).await? {
             Evaluated::Value(value) => masked(value),
             Evaluated::Thrown { text, source } => {

@@ -6,7 +6,7 @@ use sim_model::{Error, Result, text};
 
 use crate::network::har;
 use crate::record::{BODY_START, Masking};
-use crate::{Action, Call, Hints, Replay, Reply, Scope, Session, Stub, UrlPattern};
+use crate::{Action, Call, Hints, Intent, Replay, Reply, Scope, Session, Stub, UrlPattern};
 
 const LISTED: usize = 50;
 const SHOWN_BODY_BYTES: usize = 8_000;
@@ -81,7 +81,8 @@ impl Action for Network {
         }
         let url = self.url.as_deref().map(UrlPattern::new).transpose()?;
         let session = call.session().await?;
-        let (message, warnings) = match self.action {
+        let verb = self.action;
+        let (message, warnings) = match verb {
             Verb::List | Verb::Get => {
                 call.leave_out_of_timeline();
                 return match &self.id {
@@ -105,6 +106,9 @@ impl Action for Network {
             Verb::Save => self.save(call, session.clone(), url).await?,
             Verb::Replay => self.replay(call, &session, url).await?,
         };
+        if verb != Verb::Save {
+            call.note_intent(Intent::Intervention);
+        }
         call.summarise(&message);
         let lines = warnings.iter().map(|warning| format!("warning: {warning}"));
         let lines: Vec<_> =

@@ -26,6 +26,8 @@ pub enum Intent {
     },
     App(AppChange),
     Setting(Setting),
+    /// It reached into the app, to run code there or to change what its requests get.
+    Intervention,
 }
 
 /// What a wait saw go, as its caller named it.

@@ -4,7 +4,7 @@ use sim_device::FocusedText;
 use sim_model::{Key, KeyPress};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Edit<'a> {
+pub enum Edit<'a> {
     Insert(&'a str),
     /// A key that erases, or that moves the caret.
     Press(Key),
@@ -21,17 +21,17 @@ impl<'a> Edit<'a> {
 
     /// `character` is what the key types, and `clipboard` what a shortcut would paste.
     pub fn of_key(press: &KeyPress, character: &'a str, clipboard: &'a str) -> Vec<Self> {
-        match (press.key, press.modifiers.as_slice()) {
-            (Key::V, [Key::META | Key::CONTROL]) => Self::of_text(clipboard),
-            (key, _) if key.moves_focus() => vec![Self::Leave],
-            (key, _) if character.chars().all(char::is_control) => vec![Self::Press(key)],
+        match press.key {
+            _ if press.is_shortcut(Key::V) => Self::of_text(clipboard),
+            key if key.moves_focus() => vec![Self::Leave],
+            key if character.chars().all(char::is_control) => vec![Self::Press(key)],
             _ => vec![Self::Insert(character)],
         }
     }
 }
 
 #[derive(Default)]
-pub(super) struct FieldText {
+pub struct FieldText {
     before_caret: String,
     selected: String,
     after_caret: String,
@@ -56,6 +56,24 @@ impl FieldText {
 
     pub fn text(&self) -> String {
         format!("{}{}{}", self.before_caret, self.selected, self.after_caret)
+    }
+
+    /// How many characters lie between the caret and the end.
+    pub fn after_caret(&self) -> usize {
+        self.after_caret.chars().count()
+    }
+
+    /// Whether `key` is sure to do in the field what it does here. Unless `is_whole`, the field may
+    /// hold more text on either side.
+    pub fn can_follow(&self, key: Key, is_whole: bool) -> bool {
+        // Beyond Latin, one press may cross several characters, such as an emoji's or an accent's.
+        let is_one_press = |character: char| !character.is_control() && character < '\u{300}';
+        match key {
+            Key::BACKSPACE | Key::LEFT => self.before_caret.ends_with(is_one_press),
+            Key::DELETE | Key::RIGHT => self.after_caret.starts_with(is_one_press),
+            Key::HOME | Key::END => is_whole && self.text().chars().all(is_one_press),
+            _ => false,
+        }
     }
 
     /// Says whether the caret's place is still known.

@@ -21,6 +21,7 @@ mod wheel;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
+pub use field_text::{Edit, FieldText};
 use parking_lot::Mutex;
 pub(crate) use queue::Claim;
 use sim_device::{Device, DeviceInfo};

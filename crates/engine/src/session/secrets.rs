@@ -101,6 +101,11 @@ impl Session {
         self.shared.record.redactor.add(text, &self.public_text(), &Secrecy::new(Secret));
     }
 
+    /// What a caller last put on the device's clipboard.
+    pub fn clipboard(&self) -> String {
+        self.typing.lock().clipboard.clone()
+    }
+
     pub(crate) fn note_clipboard(&self, text: &str) {
         text.clone_into(&mut self.typing.lock().clipboard);
     }

@@ -5,7 +5,7 @@ mod draft;
 use std::sync::Arc;
 
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
-use sim_engine::{ActorKind, Engine, Event, Session};
+use sim_engine::{ActorKind, Engine, Event, Intent, Session};
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::{RecvError, TryRecvError};
 use tokio_util::task::AbortOnDropHandle;
@@ -77,7 +77,9 @@ impl State {
             match events.try_recv() {
                 Ok(event) => {
                     let is_here = event.device_id.as_ref() == Some(&session.info().id);
-                    let has_acted = event.failure.as_ref().is_none_or(|error| error.input_sent);
+                    // Code that throws may have changed the app first.
+                    let has_acted = event.failure.as_ref().is_none_or(|error| error.input_sent)
+                        || matches!(event.intent, Intent::Intervention);
                     if is_here
                         && has_acted
                         && event.actor.kind != ActorKind::Flow

@@ -75,6 +75,7 @@ impl Runner<'_> {
             Command::SetClipboard(text) => scope.set_copied_text(scope.text(text).await?),
             Command::PressKey(press) => match scope.value(press).await? {
                 Press::Key(key) => self.send(Input::Keys(vec![key.into()]), running).await?,
+                Press::Shortcut(press) => self.send(Input::Keys(vec![press]), running).await?,
                 Press::Button(Button::Back) if !self.offers(Need::Back, running).await? => {}
                 Press::Button(button) => self.send(Input::Button(button), running).await?,
             },

@@ -27,6 +27,7 @@ fn a_mistake_shows_its_place_and_the_nearest_name() {
         ("- tapOn:\n    txet: Save", "2:5", "Did you mean `text`?"),
         ("- tapOn:\n    below:\n      idd: a", "3:7", "Did you mean `id`?"),
         ("- pressKey: Entr", "1:13", "Did you mean `Enter`?"),
+        ("- pressKey: Hyper+A", "1:13", "as in `Shift+Left`"),
         ("- swipe: {direction: LFET}", "1:22", "Did you mean `LEFT`?"),
         ("- runFlow: {when: {platform: andriod}, commands: [back]}", "1:30", "`Android`?"),
         ("- tapOn:\n  id: save", "2:3", "Indent it further"),

@@ -54,7 +54,7 @@ impl Direction {
         }
     }
 
-    fn is_vertical(self) -> bool {
+    pub fn is_vertical(self) -> bool {
         matches!(self, Self::Up | Self::Down)
     }
 }

@@ -9,6 +9,9 @@ use crate::yaml_writer::{map, text};
 impl Draft {
     /// `summary` is for a change that flows have no command for.
     pub(super) fn follow_app(&mut self, change: &AppChange, summary: &str) {
+        if matches!(change, AppChange::Reload | AppChange::Stop(_) | AppChange::Clear(_)) {
+            self.lists = Default::default();
+        }
         match change {
             AppChange::Launch(app) => {
                 self.write("launchApp", &map(&[("appId", text(app)), ("stopApp", "false".into())]))
@@ -43,6 +46,7 @@ impl Draft {
                 let pairs = [("appId", text(app)), ("permissions", permissions)];
                 self.write("setPermissions", &map(&pairs));
             }
+            Setting::Clipboard(text) => self.note_clipboard(text),
             _ => self.miss(summary),
         }
     }

@@ -1,68 +1,144 @@
-//! Keystrokes join into text, and a secret becomes a variable whose value is never written.
+//! Keystrokes join into text. A key whose effect cannot be told from that text is pressed again.
 
-use sim_engine::{Hit, Secrecy, SentInput};
-use sim_model::matching::is_generic_id;
-use sim_model::{Key, KeyPress};
+use sim_engine::{Edit, Hit, SentInput};
+use sim_model::{Button, Key, KeyPress, Role};
 
+use super::secrets::Variable;
+use super::typed::Typed;
 use super::{Draft, Line};
 use crate::literal::{PRESSES, Press};
+use crate::shortcut;
 
-pub(super) struct Variable {
-    pub name: String,
-    /// Text that was hidden in doubt is written out once the screen has shown it.
-    pub secrecy: Secrecy,
-}
+const CLIPBOARD: &str = "setting the clipboard";
 
 impl Draft {
     pub(super) fn press(&mut self, press: &KeyPress, sent: &SentInput) {
-        if let Some(character) = press.character().filter(|character| !character.is_control()) {
-            return self.type_in(&character.to_string(), sent);
+        let field = sent.hit.as_ref();
+        if press.is_shortcut(Key::V) && !self.clipboard.is_empty() {
+            return self.paste(sent);
         }
-        match (press.key, self.steps.last_mut()) {
-            _ if !press.modifiers.is_empty() => self.miss("a keyboard shortcut"),
-            (Key::BACKSPACE, Some(Line::Typed { text, .. }))
-                if text.ends_with(|c: char| c.is_ascii()) =>
-            {
-                text.pop();
-                self.steps
-                    .pop_if(|step| matches!(step, Line::Typed { text, .. } if text.is_empty()));
+        if press.is_shortcut(Key::C) || press.is_shortcut(Key::X) {
+            self.clipboard.clear();
+        }
+        let character = String::from_iter(press.character());
+        match Edit::of_key(press, &character, "")[..] {
+            [Edit::Insert(text)] => return self.type_in(text, sent),
+            [Edit::Press(key)] if press.modifiers.is_empty() && self.edit(key, field) => return,
+            [Edit::Leave] if field.is_none_or(|it| it.element().role != Role::TextArea) => {
+                self.forget_caret()
             }
-            (Key::BACKSPACE, Some(Line::Erased(count))) => *count += 1,
-            (Key::BACKSPACE, _) => self.steps.push(Line::Erased(1)),
-            (key, _) => self.press_named(Press::Key(key)),
+            _ => {}
         }
-    }
-
-    pub(super) fn press_named(&mut self, press: Press) {
-        match PRESSES.iter().find(|(_, known)| *known == press) {
-            Some((name, _)) => self.write("pressKey", name),
+        match name_of(press) {
+            // In another field, a reading that says "empty" holds again.
+            Some(name) if press.key == Key::TAB => self.write("pressKey", &name),
+            Some(name) => self.steps.push(Line::Pressed(press.clone(), name)),
             None => self.miss("a key that flows have no name for"),
         }
     }
 
-    pub(super) fn type_in(&mut self, typed: &str, sent: &SentInput) {
-        let name = sent.secrecy.is_hidden().then(|| self.variable_for(sent.hit.as_ref()));
-        let new = name.map(|name| Variable { name, secrecy: sent.secrecy.clone() });
-        match self.steps.last_mut() {
-            // The reading may lag behind the focus, so one secret keystroke hides the whole text.
-            Some(Line::Typed { text, variable }) => {
-                text.push_str(typed);
-                *variable = variable.take().filter(|it| it.secrecy.is_hidden()).or(new);
-            }
-            _ => self.steps.push(Line::Typed { text: typed.to_owned(), variable: new }),
+    pub(super) fn press_button(&mut self, button: Button) {
+        match maestro_name(&Press::Button(button)) {
+            Some(name) => self.write("pressKey", name),
+            None => self.miss("a button that flows have no name for"),
         }
     }
 
-    fn variable_for(&self, field: Option<&Hit>) -> String {
-        let item = field.filter(|hit| hit.element().secure).and_then(Hit::item);
-        let name = item
-            .and_then(|it| it.id.as_ref().filter(|id| !is_generic_id(id)).or(it.label.as_ref()));
-        let name = name.and_then(|name| name.rsplit('/').next()).unwrap_or_default();
-        let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase();
-        let name = if name.starts_with(char::is_alphabetic) { name } else { "SECRET".into() };
-        let taken: Vec<_> = self.steps.iter().filter_map(Line::secret).collect();
-        let numbered = (2..).map(|number| format!("{name}_{number}"));
-        let is_free = |name: &String| taken.iter().all(|(other, _)| other != name);
-        std::iter::once(name.clone()).chain(numbered).find(is_free).unwrap_or_default()
+    pub(super) fn type_in(&mut self, text: &str, sent: &SentInput) {
+        let field = sent.hit.as_ref();
+        self.erase_selection(field);
+        let name = sent.secrecy.is_hidden().then(|| self.variable_name(field));
+        let new = name.map(|name| Variable { name, secrecy: sent.secrecy.clone() });
+        let reads_empty =
+            |it: &&Hit| it.observation.tree.knows.focus && it.element().value.is_none();
+        let mut typed = match self.steps.pop() {
+            Some(Line::Typed(typed)) => typed,
+            last => {
+                let typed = match &last {
+                    Some(Line::Cleared) => Typed::in_empty(field),
+                    Some(Line::Pressed(it, _)) if !it.modifiers.is_empty() => {
+                        Typed::over_selection()
+                    }
+                    // The reading may be from before the typing that led here.
+                    Some(Line::Erased(_) | Line::Pressed(..)) => Typed::default(),
+                    _ => Typed::in_empty(field.filter(reads_empty)),
+                };
+                self.steps.extend(last);
+                typed
+            }
+        };
+        typed.insert(text);
+        // The reading may lag behind the focus, so one secret keystroke hides the whole text.
+        typed.variable = match typed.variable.take() {
+            Some(old) if old.is_settled() => Some(old),
+            old => new.or(old),
+        };
+        self.steps.push(Line::Typed(typed));
     }
+
+    /// For when a touch or a key takes the caret elsewhere.
+    pub(super) fn forget_caret(&mut self) {
+        if let Some(Line::Typed(typed)) = self.steps.last_mut() {
+            typed.forget_caret();
+        }
+    }
+
+    pub(super) fn note_clipboard(&mut self, text: &str) {
+        text.clone_into(&mut self.clipboard);
+        self.miss(CLIPBOARD);
+    }
+
+    /// A replay has no such clipboard, so it types the text.
+    fn paste(&mut self, sent: &SentInput) {
+        let is_setting = |line: &Line| matches!(line, Line::Missed(what) if what == CLIPBOARD);
+        if let Some(place) = self.steps.iter().rposition(is_setting) {
+            self.steps.remove(place);
+        }
+        self.type_in(&self.clipboard.clone(), sent);
+    }
+
+    /// Says whether the steps now account for the key.
+    fn edit(&mut self, key: Key, field: Option<&Hit>) -> bool {
+        if matches!(key, Key::BACKSPACE | Key::DELETE) && self.erase_selection(field) {
+            return true;
+        }
+        if let Some(Line::Typed(typed)) = self.steps.last_mut()
+            && typed.follow(key, field)
+        {
+            return true;
+        }
+        match (key, self.steps.last_mut()) {
+            (Key::BACKSPACE, Some(Line::Erased(count))) => *count += 1,
+            (Key::BACKSPACE, _) => self.steps.push(Line::Erased(1)),
+            _ => return false,
+        }
+        true
+    }
+
+    /// Says whether all of the field had just been selected.
+    fn erase_selection(&mut self, field: Option<&Hit>) -> bool {
+        let selects_all =
+            |line: &mut Line| matches!(line, Line::Pressed(it, _) if it.is_shortcut(Key::A));
+        if field.is_none() || self.steps.pop_if(selects_all).is_none() {
+            return false;
+        }
+        match self.steps.last_mut() {
+            Some(Line::Typed(typed)) if typed.fills(field) => typed.clear(),
+            _ => {
+                self.forget_caret();
+                self.steps.push(Line::Cleared);
+            }
+        }
+        true
+    }
+}
+
+/// Maestro's name where it has one.
+pub(super) fn name_of(press: &KeyPress) -> Option<String> {
+    let plain = maestro_name(&Press::Key(press.key)).filter(|_| press.modifiers.is_empty());
+    plain.map(str::to_owned).or_else(|| shortcut::write(press))
+}
+
+fn maestro_name(press: &Press) -> Option<&'static str> {
+    PRESSES.iter().find(|(_, known)| known == press).map(|(name, _)| *name)
 }

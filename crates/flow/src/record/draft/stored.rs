@@ -9,7 +9,7 @@ use crate::store::StoredDraft;
 
 impl Draft {
     pub(crate) fn restore(stored: &StoredDraft, redactor: Arc<Redactor>) -> Self {
-        Self { redactor, header: String::new(), earlier: Some(stored.clone()), steps: Vec::new() }
+        Self { earlier: Some(stored.clone()), ..Self::new(redactor, String::new()) }
     }
 
     pub(crate) fn stored(&self) -> StoredDraft {

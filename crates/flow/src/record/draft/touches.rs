@@ -8,6 +8,9 @@ use super::Draft;
 use crate::selector::Written;
 use crate::yaml_writer::{map, point};
 
+/// In points.
+const OFF_CENTRE: f64 = 2.0;
+
 impl Draft {
     /// A field that had the focus was filled without a tap, but may not have it in a replay.
     pub(super) fn focus_field(&mut self, inputs: &[SentInput]) {
@@ -23,6 +26,7 @@ impl Draft {
     }
 
     pub(super) fn touch(&mut self, command: &str, at: Ratio, hit: Option<&Hit>) {
+        self.forget_caret();
         // A touch on a list's own background, or on a whole screen, means that place.
         let named = hit
             .filter(|hit| !hit.element().scrollable)
@@ -35,8 +39,11 @@ impl Draft {
         let frame = seen.tree[selector.first_on(seen).unwrap_or(hit.node)].frame;
         let is_surface =
             hit.element().role == Role::Slider || frame.area() > seen.screen.bounds().area() / 4.0;
-        if is_surface {
-            let at = seen.screen.locate(at);
+        let at = seen.screen.locate(at);
+        let places_caret = hit.element().is_text_input()
+            && hit.element().value.is_some()
+            && (at.x - frame.centre().x).abs() > OFF_CENTRE;
+        if is_surface || places_caret {
             let within =
                 Ratio::clamped((at.x - frame.x) / frame.width, (at.y - frame.y) / frame.height);
             pairs.push(("point", point(within)));
