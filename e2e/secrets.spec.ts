@@ -94,7 +94,7 @@ test("a secret is in no reply, message, log or file, however it was typed", asyn
     expect(await act("eval", { code: "[word.value, echo.textContent]" })).toContain("••••");
   }
   expect(await act("network", { action: "save", path: "all.har" })).toContain("saved 6");
-  expect(await act("flow", { action: "save", path: "draft.yaml" })).toContain("-e WORD_5=");
+  expect(await act("flow", { action: "save", path: "draft.yaml" })).toContain("-e PASSWORD_5=");
 
   const { secret, runs } = randomSecret(random);
   hidden.push(...runs);

@@ -28,7 +28,7 @@ for (let start = 0; start < SEEDS.length; start += WALKS_A_SERVER) {
     const oracle = await Oracle.prepare(realApp.url);
     const server = await serve({ device: realApp.device, project: realAppFolder, env: oracle.env });
     const [agent, viewer] = [await connect({ server }), await openViewer(server.socketUrl)];
-    viewer.send({ type: "watch", frames: "none", elements: false, components: false, logs: false });
+    viewer.send({ type: "watch", frames: "off", elements: false, components: false, logs: false });
     try {
       for (const seed of seeds) {
         const [failures, started] = [test.info().errors.length, Date.now()];
