@@ -42,7 +42,7 @@ jobs:
           enable-hw-keyboard: true
           disable-animations: false
           disable-linux-hw-accel: false
-          emulator-options: -no-window -gpu swiftshader_indirect -no-snapshot -noaudio -no-boot-anim -grpc-use-token
+          emulator-options: -no-window -gpu swiftshader_indirect -no-snapshot -noaudio -no-boot-anim -grpc 8554 -grpc-use-token
           # The self-test opens a page, which Chrome's welcome screen would hide.
           script: |
             adb shell 'echo "chrome --disable-fre --no-first-run" > /data/local/tmp/chrome-command-line'

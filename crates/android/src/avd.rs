@@ -23,7 +23,7 @@ impl Launch {
         let log =
             tempfile::Builder::new().prefix("agent-simulator-emulator-").suffix(".log").tempfile();
         let (file, log) = log.and_then(|log| Ok(log.keep()?)).map_err(could_not)?;
-        // It then picks a port on loopback. `-grpc PORT` would listen on every interface.
+        // It then picks a port on loopback. `-grpc PORT` alone would listen on every interface.
         let command = emulator.command(["-avd", avd, "-grpc-use-token"]);
         let graphics: &[&str] = if has_desktop(sdk) { &["-gpu", "host"] } else { &["-no-window"] };
         Ok(Self { process: command.args(graphics).spawn_detached(file)?, log })

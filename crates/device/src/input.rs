@@ -30,6 +30,17 @@ pub trait Input: Send + Sync {
         Ok(())
     }
 
+    /// Whether [`Self::type_text`] would have to paste it.
+    fn must_paste(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// Where an app may ignore a paste: the keys that select all of the focused field. The first
+    /// alone leaves the caret at its end.
+    fn keys_to_paste_over(&self) -> Option<Vec<KeyPress>> {
+        None
+    }
+
     /// Enters exactly `text`, or refuses before any of it is sent.
     async fn type_text(&self, text: &str) -> Result<()>;
 

@@ -164,8 +164,9 @@ fn refusal(output: &str) -> Option<Error> {
 /// Anything else could be taken for an option.
 fn package_name(id: &str) -> Result<&str> {
     let is_allowed =
-        |character: char| character.is_ascii_alphanumeric() || "._".contains(character);
-    if !id.is_empty() && id.chars().all(is_allowed) {
+        |character: char| character.is_ascii_alphanumeric() || "._-".contains(character);
+    // An iOS id in a shared flow may hold a hyphen, and is then merely absent.
+    if id.starts_with(char::is_alphabetic) && id.chars().all(is_allowed) {
         return Ok(id);
     }
     Err(Error::invalid(

@@ -54,11 +54,11 @@ impl AndroidDevice {
         });
         let mut outcomes = Vec::new();
         for permission in wanted {
-            // `location` is for while the app is in use, as on iOS.
-            let goes_too_far = name == "location"
-                && change == PermissionChange::Grant
-                && permission.ends_with(BACKGROUND_LOCATION);
-            let change = if goes_too_far { PermissionChange::Revoke } else { change };
+            // `location` is for while the app is in use. Taking more away would end the app.
+            let is_granting_location = name == "location" && change == PermissionChange::Grant;
+            if is_granting_location && permission.ends_with(BACKGROUND_LOCATION) {
+                continue;
+            }
             outcomes.push(self.change_one(app, permission, change).await);
         }
         // Before Android 13, notifications are no permission but an app operation.

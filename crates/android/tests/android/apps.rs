@@ -113,7 +113,10 @@ async fn permissions_cover_what_the_app_requests_and_the_device_has() {
         ["CAMERA", "BODY_SENSORS", "MANAGE_EXTERNAL_STORAGE", "POST_NOTIFICATION"].map(state),
         ["grant", "grant", "allow", "allow"]
     );
-    for (name, background) in [("location", "revoke"), ("location-always", "grant")] {
+    change("location", PermissionChange::Revoke).await.unwrap();
+    for (name, background) in
+        [("location", "revoke"), ("location-always", "grant"), ("location", "grant")]
+    {
         change(name, PermissionChange::Grant).await.unwrap();
         assert_eq!(state("ACCESS_BACKGROUND_LOCATION"), background);
     }

@@ -100,7 +100,12 @@ impl Step<'_> {
     /// Replaces what the focused `field` holds.
     async fn replace_text(&mut self, field: &Hit, wanted: &str) -> Result<Option<String>> {
         self.session.unless_lost(self.session.device().input().check_text(wanted)).await?;
-        let characters = contents(field.element()).chars().count();
+        let mut characters = contents(field.element()).chars().count();
+        if self.session.device().input().must_paste(wanted)
+            && let Some(now) = self.paste_over(field, wanted).await?
+        {
+            characters = contents(now.element()).chars().count();
+        }
         // A secure field may hold text that it does not report.
         if characters > 0 || field.element().secure {
             self.send_to(field, Input::Clear(characters)).await?;
@@ -177,9 +182,13 @@ impl Step<'_> {
             _ => Error { next_step: cause.next_step, ..mismatch(&field, wanted) }
                 .with_evidence([format!("not entered again: {}", cause.message)]),
         })?;
-        self.send_incidental(Input::Clear(first.chars().count())).await?;
-        if !wanted.is_empty() {
-            self.send_incidental(again(wanted.to_owned())).await?;
+        let pasted = self.paste_over(&field, wanted).await?;
+        let holds = pasted.as_ref().map_or(first, |now| contents(now.element()));
+        if holds != wanted {
+            self.send_incidental(Input::Clear(holds.chars().count())).await?;
+            if !wanted.is_empty() {
+                self.send_incidental(again(wanted.to_owned())).await?;
+            }
         }
         let Some(now) = self.read_back(&field).await? else { return Ok(Some(unreadable(&field))) };
         let is_deliberate =
@@ -194,6 +203,31 @@ impl Step<'_> {
             Verdict::Unknown => Ok(Some(unreadable(&now))),
             Verdict::Wrong if is_deliberate => Ok(Some(reformatted(&now, wanted))),
             Verdict::Wrong => Err(mismatch(&now, wanted)),
+        }
+    }
+
+    /// Pastes over the field's text, which stays if the paste never arrives. Erasing it first would
+    /// lose it. Gives the field afterwards, where that was tried.
+    async fn paste_over(&mut self, field: &Hit, wanted: &str) -> Result<Option<Hit>> {
+        let held = contents(field.element());
+        let is_at_risk =
+            !(held.is_empty() || wanted.is_empty() || held == wanted || field.element().secure);
+        let keys = self.session.device().input().keys_to_paste_over();
+        let Some(select_all) = keys.filter(|_| is_at_risk && self.call.settles) else {
+            return Ok(None);
+        };
+        self.send_incidental(Input::Keys(select_all.clone())).await?;
+        self.send_incidental(Input::Paste(wanted.to_owned())).await?;
+        match self.read_back(field).await? {
+            Some(now)
+                if contents(now.element()) == held && !lost_only_punctuation(held, wanted) =>
+            {
+                // The next key would replace the selection.
+                self.send_incidental(Input::Keys(select_all[..1].to_vec())).await?;
+                Err(mismatch(&now, wanted)
+                    .with_evidence(["a paste did not arrive, so its text was left"]))
+            }
+            now => Ok(now),
         }
     }
 

@@ -157,8 +157,22 @@ impl Connection {
 
     /// A refusal has no effect on an app that has never asked.
     pub async fn set_notifications(&self, app: &str, is_allowed: bool) -> Result<()> {
+        self.set_permission(app, wire::permissions::Name::Notification, is_allowed).await
+    }
+
+    /// Taking it away makes the app ask again.
+    pub async fn set_camera(&self, app: &str, is_allowed: bool) -> Result<()> {
+        self.set_permission(app, wire::permissions::Name::Camera, is_allowed).await
+    }
+
+    async fn set_permission(
+        &self,
+        app: &str,
+        name: wire::permissions::Name,
+        is_allowed: bool,
+    ) -> Result<()> {
         const WHAT: &str = "a permission";
-        let permissions = vec![wire::permissions::Name::Notification.into()];
+        let permissions = vec![name.into()];
         let request = wire::Permissions { bundle_id: app.to_owned(), permissions };
         let mut client = self.client();
         match is_allowed {

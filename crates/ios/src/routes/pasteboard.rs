@@ -58,7 +58,8 @@ impl Pasteboard {
         written.map_err(|cause| match cause.code {
             ErrorCode::Failed => Error::failed(
                 "the simulator's pasteboard did not take the text",
-                "Turn off Edit > Automatically Sync Pasteboard in Simulator, and try again.",
+                "Run `agent-simulator doctor` to check Xcode. In Simulator, also turn off Edit > \
+                 Automatically Sync Pasteboard.",
             )
             .with_evidence([cause.message].into_iter().chain(cause.evidence)),
             _ => cause,

@@ -32,7 +32,15 @@ impl Input for Simulator {
     }
 
     async fn check_text(&self, text: &str) -> Result<()> {
-        if keys_for(text).is_some() { Ok(()) } else { self.check_paste(text).await }
+        if self.must_paste(text) { self.check_paste(text).await } else { Ok(()) }
+    }
+
+    fn must_paste(&self, text: &str) -> bool {
+        keys_for(text).is_none()
+    }
+
+    fn keys_to_paste_over(&self) -> Option<Vec<KeyPress>> {
+        Some(super::keyboard::selecting_keys())
     }
 
     async fn check_paste(&self, text: &str) -> Result<()> {

@@ -17,14 +17,17 @@ const MOST_BACKSPACES: usize = 32;
 /// In points: enough for a scroll view to notice, and too far to be a tap.
 const NUDGE: f64 = 30.0;
 
-/// Selects from the end to the start, and deletes. Command-A would be Command-Q on AZERTY. Plain
-/// backspaces follow for fields that refuse selection, such as the boxes of a one-time code.
-pub(super) fn clearing_keys(characters: usize) -> Vec<KeyPress> {
+/// From the end to the start. Command-A would be Command-Q on AZERTY.
+pub(super) fn selecting_keys() -> Vec<KeyPress> {
     let to_end = KeyPress::with_modifier(Key::META, Key::DOWN);
-    let select_to_start = KeyPress { key: Key::UP, modifiers: vec![Key::META, Key::SHIFT] };
+    vec![to_end, KeyPress { key: Key::UP, modifiers: vec![Key::META, Key::SHIFT] }]
+}
+
+/// Plain backspaces follow for fields that refuse selection, such as the boxes of a one-time code.
+pub(super) fn clearing_keys(characters: usize) -> Vec<KeyPress> {
     let backspaces =
         std::iter::repeat_n(Key::BACKSPACE.into(), characters.clamp(1, MOST_BACKSPACES));
-    [to_end, select_to_start].into_iter().chain(backspaces).collect()
+    selecting_keys().into_iter().chain(backspaces).collect()
 }
 
 impl Simulator {

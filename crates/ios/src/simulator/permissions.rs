@@ -31,7 +31,16 @@ impl Simulator {
             PermissionChange::Reset => None,
         };
         if name != "notifications" {
-            self.simctl.set_permission(app, name, change).await?;
+            match self.simctl.set_permission(app, name, change).await {
+                // The companion can grant it and forget it, but not refuse it.
+                Err(unknown) if name == "camera" && change != PermissionChange::Revoke => {
+                    let companion = self.routes.companion.with(Ability::Reading);
+                    let set = companion
+                        .ask(|it| async move { it.set_camera(app, is_allowed.is_some()).await });
+                    set.await.map_err(|_| unknown)?;
+                }
+                outcome => outcome?,
+            }
         } else if let Some(is_allowed) = is_allowed {
             // Only this can change an earlier answer. It cannot be undone, so `all` leaves it out.
             let companion = self.routes.companion.with(Ability::Bridge);

@@ -69,3 +69,10 @@ async fn the_companion_changes_an_earlier_answer_and_location_can_be_always() {
         assert_eq!(mac.device().settings[&name], expected);
     }
 }
+
+#[tokio::test]
+async fn the_companion_grants_the_camera_which_simctl_cannot() {
+    let mac = mac::with_companion();
+    permit(&Agent::on(&mac), "grant camera").await;
+    assert_eq!(mac.device().settings[&format!("camera {DEMO_APP}")], "true");
+}

@@ -43,7 +43,9 @@ async fn a_repair_that_fails_gives_both_values() {
     let mac = mac::with_companion();
     mac.set_faults(|faults| (faults.azerty, faults.ignore_paste) = (true, true));
     let error = Agent::on(&mac).refusal("fill", json!({"id": "name", "text": ADDRESS})).await;
-    assert_eq!(error.evidence, [format!("typed: {ADDRESS:?}"), "holds: \"\"".to_owned()]);
+    let kept = mac.device().scene.name;
+    assert_eq!(kept.chars().count(), ADDRESS.chars().count());
+    assert_eq!(error.evidence[..2], [format!("typed: {ADDRESS:?}"), format!("holds: {kept:?}")]);
     assert_eq!((error.input_sent, mac.device().clipboard.as_str()), (true, ""));
 }
 
@@ -51,8 +53,15 @@ async fn a_repair_that_fails_gives_both_values() {
 async fn a_paste_that_the_simulator_drops_is_not_called_typed() {
     let mac = mac::with_companion();
     mac.set_faults(|faults| faults.ignore_paste = true);
-    let error = Agent::on(&mac).refusal("fill", json!({"id": "name", "text": "你好"})).await;
-    assert_says(error, "does not hold the text");
+    let agent = Agent::on(&mac);
+    for held in ["", "my draft"] {
+        agent.say("fill", json!({"id": "name", "text": held})).await;
+        let error = agent.refusal("fill", json!({"id": "name", "text": "你好"})).await;
+        assert_says(error, "does not hold the text");
+        assert_eq!(mac.device().scene.name, held);
+    }
+    agent.say("type", json!({"text": "s"})).await;
+    assert_eq!(mac.device().scene.name, "my drafts");
 }
 
 #[tokio::test]

@@ -14,11 +14,12 @@ use crate::print;
 
 const EXPO_GO: &str = "host.exp.Exponent";
 /// Each is read as an app starts. Without the first two a new simulator may give an empty tree,
-/// and without the last, Expo Go's welcome sheet takes the first taps.
-const DEFAULTS: [[&str; 2]; 3] = [
-    ["com.apple.Accessibility", "AccessibilityEnabled"],
-    ["com.apple.Accessibility", "ApplicationAccessibilityEnabled"],
-    [EXPO_GO, "EXDevMenuIsOnboardingFinished"],
+/// and without the others, Expo Go's welcome sheet and its floating button take taps.
+const DEFAULTS: [[&str; 3]; 4] = [
+    ["com.apple.Accessibility", "AccessibilityEnabled", "true"],
+    ["com.apple.Accessibility", "ApplicationAccessibilityEnabled", "true"],
+    [EXPO_GO, "EXDevMenuIsOnboardingFinished", "true"],
+    [EXPO_GO, "EXDevMenuShowFloatingActionButton", "false"],
 ];
 const DEADLINE: Duration = Duration::from_secs(60);
 const INSTALL_DEADLINE: Duration = Duration::from_secs(15 * 60);
@@ -50,8 +51,8 @@ pub async fn restart(project: &Project, device: &DeviceInfo, problem: Error) -> 
 async fn prepare(project: &Project, device: &DeviceInfo) {
     // It fails if Expo Go is not running.
     let _ = simctl(project, device, "terminate", &[EXPO_GO]).await;
-    for [domain, key] in DEFAULTS {
-        let write = ["defaults", "write", domain, key, "-bool", "true"];
+    for [domain, key, value] in DEFAULTS {
+        let write = ["defaults", "write", domain, key, "-bool", value];
         if let Err(problem) = simctl(project, device, "spawn", &write).await {
             print::note(format_args!("warning: could not set {key}: {}", problem.message));
         }

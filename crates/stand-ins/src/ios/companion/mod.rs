@@ -95,16 +95,19 @@ impl Rpc {
     }
 
     /// Kept as the setting `notifications APP`. An app that has none cannot be refused.
-    fn set_notifications(
+    fn set_permission(
         &self,
         request: wire::Permissions,
         is_allowed: bool,
     ) -> Result<wire::Empty, Status> {
-        if request.permissions != [i32::from(wire::permissions::Name::Notification)] {
-            return Err(Status::unimplemented("the stand-in sets only notifications"));
-        }
-        self.require_bridge()?;
-        let name = format!("notifications {}", request.bundle_id);
+        let name = match request.permissions().collect::<Vec<_>>()[..] {
+            [wire::permissions::Name::Notification] => {
+                self.require_bridge().map(|()| "notifications")?
+            }
+            [wire::permissions::Name::Camera] => "camera",
+            _ => return Err(Status::unimplemented("the stand-in does not set these")),
+        };
+        let name = format!("{name} {}", request.bundle_id);
         self.call.stand_ins.update(|world| {
             let settings = &mut world.device_mut(&self.udid).expect("it is there").settings;
             if is_allowed || settings.contains_key(&name) {
@@ -195,11 +198,11 @@ impl CompanionService for Companion {
     }
 
     async fn approve(&self, request: Request<wire::Permissions>) -> RpcResult<wire::Empty> {
-        self.handle("approve", |rpc| rpc.set_notifications(request.into_inner(), true)).await
+        self.handle("approve", |rpc| rpc.set_permission(request.into_inner(), true)).await
     }
 
     async fn revoke(&self, request: Request<wire::Permissions>) -> RpcResult<wire::Empty> {
-        self.handle("revoke", |rpc| rpc.set_notifications(request.into_inner(), false)).await
+        self.handle("revoke", |rpc| rpc.set_permission(request.into_inner(), false)).await
     }
 
     async fn screenshot(
