@@ -31,7 +31,7 @@ pub fn attribute(
 ) -> Option<(u32, Option<String>)> {
     const MOST_LINES: usize = 200;
     let (opening, mut depth, mut is_quoted) = (format!("{prop}={{"), 0, false);
-    for (number, whole) in (line..).zip(lines.iter().skip(line as usize).take(MOST_LINES)) {
+    for (number, whole) in (line..u32::MAX).zip(lines.iter().skip(line as usize).take(MOST_LINES)) {
         let skipped = if number == line { column as usize } else { 0 };
         let text =
             String::from_utf16_lossy(&whole.encode_utf16().skip(skipped).collect::<Vec<_>>());
