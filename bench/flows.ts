@@ -2,15 +2,23 @@
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sharedMetro } from "../e2e/support/metro.ts";
+import { type Metro, sharedMetro } from "../e2e/support/metro.ts";
 import { exampleApp, temporaryFolder } from "../e2e/support/paths.ts";
 import { start } from "../e2e/support/process.ts";
 import { cli } from "../e2e/support/product.ts";
-import { median, percentile, report, timed } from "./support/report.ts";
+import { ACCOUNT, realAppFolder, sharedRealApp } from "../e2e/support/real-app.ts";
+import { median, percentile, report, type Target, timed } from "./support/report.ts";
 
 const FILES = 1000;
 /** Fewer runs make a quick trial, and miss the target. */
 const RUNS = Number(process.env.FLOW_RUNS ?? 50);
+const PARTS = (process.env.FLOW_PARTS ?? "check,example,real").split(",");
+
+interface App {
+  device: string;
+  folder: string;
+  steps: string[];
+}
 
 /** Thirteen of the twenty are input, and the launch counts as a step. */
 const STEPS = [
@@ -34,6 +42,40 @@ const STEPS = [
   "assertVisible: 'Orders: 1'",
   "tapOn: Save for later",
   "assertVisible: 'Saved: 1'",
+];
+
+/** Sign-in, a list's second page, a sheet, a dialog, a stub and a form. */
+const REAL_APP_STEPS = [
+  "launchApp: {clearState: true}",
+  "tapOn: Email",
+  `inputText: ${ACCOUNT.email}`,
+  "tapOn: Password",
+  `inputText: ${ACCOUNT.password}`,
+  "tapOn: {id: sign-in}",
+  "assertVisible: Order 1",
+  `assertRequest: {url: '*/sessions', status: 201, body: {email: ${ACCOUNT.email}}}`,
+  "scrollUntilVisible: {element: Order 40}",
+  "assertRequest: '*/orders?from=25*'",
+  "tapOn: {text: Details, near: Order 40}",
+  "assertVisible: Summary of Order 40",
+  "tapOn: Receipt",
+  "tapOn: Done",
+  "assertNotVisible: Summary of Order 40",
+  "tapOn: {text: 'icon:trash', near: Order 40}",
+  "tapOn: Delete",
+  "assertNotVisible: Order 40",
+  "assertRequest: {url: '*/orders/40', method: DELETE, status: 200, times: 1}",
+  "stubRequest: {url: '*/orders', method: POST, status: 503, body: {error: closed}, times: 1}",
+  "tapOn: 'icon:plus'",
+  "tapOn: Customer",
+  "inputText: Kim Sample",
+  "tapOn: Zip code",
+  "inputText: '10115'",
+  "tapOn: Place order",
+  "assertVisible: Could not place the order",
+  "tapOn: Place order",
+  "assertVisible: Placed Order 201",
+  "assertRequest: {url: '*/orders', status: 201, body: {customer: Kim Sample, zip: 10115}}",
 ];
 
 function folderOf(count: number, text: (number: number) => string): string {
@@ -62,28 +104,36 @@ async function checking(): Promise<void> {
 }
 
 /** Reports how many runs passed, and gives each run's milliseconds a step. */
-async function running(device: string, condition: string): Promise<number[]> {
-  const flow = `appId: com.example.expodemo\n---\n${STEPS.map((step) => `- ${step}\n`).join("")}`;
-  const folder = folderOf(RUNS, () => flow);
+async function running(app: App, condition: string): Promise<number[]> {
+  const steps = app.steps.map((step) => `- ${step}\n`).join("");
+  const folder = folderOf(RUNS, () => `appId: com.example.app\n---\n${steps}`);
   const junit = join(folder, "junit.xml");
-  const args = ["test", folder, "--device", device, "--junit", junit];
-  const { stdout, stderr } = await cli(args, { cwd: exampleApp });
+  const args = ["test", folder, "--device", app.device, "--junit", junit];
+  const { stdout, stderr } = await cli(args, { cwd: app.folder });
   const passed = stdout.match(/^✓ flow-\d+ passed/gm)?.length ?? 0;
   if (passed < RUNS) console.error(stdout.replace(/^ *✓ .*\n/gm, "") + stderr);
-  report(`runs of ${STEPS.length} steps that passed, ${condition}`, passed, "", { atLeast: 50 });
+  const name = `runs of ${app.steps.length} steps that passed, ${condition}`;
+  report(name, passed, "", { atLeast: 50 });
   const cases = readFileSync(junit, "utf8").matchAll(/<testcase [^>]*time="([\d.]+)"/g);
-  return [...cases].map(([, seconds]) => (Number(seconds) * 1000) / STEPS.length);
+  return [...cases].map(([, seconds]) => (Number(seconds) * 1000) / app.steps.length);
 }
 
-await checking();
-const metro = await sharedMetro();
-try {
-  const idle = await running(metro.device, "idle");
-  report("a step, in the median run, idle", median(idle), "ms", { atMost: 250 });
-  report("a step, in the slowest run, idle", percentile(idle, 1), "ms");
-  const spinner = start(process.execPath, ["--eval", "for (;;);"]);
-  const busy = await running(metro.device, "one core busy").finally(() => spinner.stop());
-  report("a step, in the median run, one core busy", median(busy), "ms");
-} finally {
-  await metro.stop();
+async function measuring(metro: Metro, folder: string, steps: string[], target?: Target) {
+  const app = { device: metro.device, folder, steps };
+  try {
+    const idle = await running(app, "idle");
+    report("a step, in the median run, idle", median(idle), "ms", target);
+    report("a step, in the slowest run, idle", percentile(idle, 1), "ms");
+    const spinner = start(process.execPath, ["--eval", "for (;;);"]);
+    const busy = await running(app, "one core busy").finally(() => spinner.stop());
+    report("a step, in the median run, one core busy", median(busy), "ms");
+  } finally {
+    await metro.stop();
+  }
 }
+
+if (PARTS.includes("check")) await checking();
+if (PARTS.includes("example")) {
+  await measuring(await sharedMetro(), exampleApp, STEPS, { atMost: 250 });
+}
+if (PARTS.includes("real")) await measuring(await sharedRealApp(), realAppFolder, REAL_APP_STEPS);

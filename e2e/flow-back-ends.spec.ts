@@ -52,6 +52,7 @@ test("every command runs or is refused as unsupported, as the manual says", asyn
     const project = projectOf({
       "flow.yaml": readFileSync(new URL("flows/every-command.yaml", import.meta.url)),
       "name.js": "output.name = 'K';",
+      "empty.har": `{ "log": { "entries": [] } }`,
       "photo.png": Buffer.from(PHOTO, "base64"),
     });
     const server = await serve({ ...options, project });

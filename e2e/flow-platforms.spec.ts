@@ -78,3 +78,12 @@ test("launch arguments keep their types on Android", async () => {
     "--ez a true --es b true --ei c -4 --el d 5000000000 --ed e 4.0 --es f 007 --es g 2",
   );
 });
+
+test("a position is in pixels on Android, and in points on iOS", async () => {
+  const beyond = async (model: string) => {
+    const cwd = projectOf({ "flow.yaml": "- tapOn: { point: '900, 1500' }" });
+    return cli(["test", "flow.yaml"], { cwd, env: installStandIns(model).env });
+  };
+  expect((await beyond("iphone")).stdout).toContain("(900, 1500) is outside the 402x874 screen");
+  expect((await beyond("pixel")).status).toBe(0);
+});

@@ -113,6 +113,8 @@ async function checkResults(server: Server, project: Project): Promise<void> {
   await tap("note");
   const logs = (await server.act("logs")).text.split("\n");
   expect(logs.filter((it) => /no accounts|503|biscuits|Low on/.test(it))).toEqual(lines);
+  const crashing = server.act("flow", { action: "run", yaml: "- tapOn: { id: crash }" });
+  await expect(crashing).rejects.toThrow("the app threw: Error: Out of biscuits (Troubles.tsx:");
 }
 
 for (const platform of ["ios", "android"] as const) {

@@ -46,6 +46,19 @@ appId: dev.agentsimulator.demo
 - pinch: { scale: 0.5, duration: 100, optional: true }
 - repeat: { times: 1, commands: [sleep: 1] }
 - setDarkMode: { value: disabled, optional: true }
+- toggleDarkMode: { optional: true }
+- assertDarkMode: { optional: true }
+- toggleDarkMode: { optional: true }
+- assertLightMode: { optional: true }
+- startRecording: { path: video, optional: true }
+- stopRecording: { optional: true }
+- stubRequest: { url: "*/nothing", status: 500, optional: true }
+- replayHar: { file: empty.har, url: "*/nothing", optional: true }
+- assertRequest: { url: "*/nothing", times: 0, optional: true }
+- clearStubs: { optional: true }
+- assertWithAI: It looks fine
+- assertNoDefectsWithAI
+- extractTextWithAI: The count
 - setLocation: { latitude: 52.52, longitude: 13.4, optional: true }
 - travel: { points: ["52.52, 13.4", "52.521, 13.4"], speed: 1000, optional: true }
 - setAirplaneMode: { value: enabled, optional: true }

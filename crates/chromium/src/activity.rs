@@ -111,6 +111,15 @@ impl Activity for WebDevice {
         self.tab.query("__agentSimulatorActivity.hasRedrawn()").await
     }
 
+    async fn is_dormant(&self, within: Duration) -> Result<bool> {
+        let is_loaded = || !self.tab.is_loading() && self.loads.is_empty();
+        let script = format!("__agentSimulatorActivity.isDormant({})", within.as_millis());
+        Ok(is_loaded()
+            && !self.tab.is_asking()
+            && self.tab.evaluate(&script, GRACE).await? == true
+            && is_loaded())
+    }
+
     async fn revision(&self) -> Result<Option<u64>> {
         if let Some(question) = self.tab.open_question() {
             return Ok(Some(hash_of(question)));

@@ -15,6 +15,7 @@ use sim_runtime::notice::NOTICE_BINDING;
 use url::Url;
 
 use crate::browser::Browser;
+use crate::loads::Loads;
 use crate::logs::PageLogs;
 use crate::phone;
 use crate::question_picture::QuestionPicture;
@@ -36,6 +37,7 @@ pub(crate) struct WebDevice {
     pub home: Url,
     pub tab: Tab,
     pub startup: Arc<Startup>,
+    pub loads: Loads,
     pub viewport: Arc<Viewport>,
     pub screencast: Arc<Screencast>,
     pub fingers: Fingers,
@@ -58,6 +60,7 @@ impl WebDevice {
             browser: Mutex::new(Some(browser)),
             home,
             startup: Startup::of(&tab),
+            loads: Loads::of(&tab),
             last_reading: LastReading::of(&tab),
             question_picture: QuestionPicture::of(&tab, &viewport, &screencast),
             screencast,

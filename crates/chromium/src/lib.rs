@@ -14,6 +14,7 @@ mod first_frame;
 mod input;
 mod keys;
 mod load_failures;
+mod loads;
 mod logs;
 mod navigation;
 mod page;

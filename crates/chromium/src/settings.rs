@@ -114,6 +114,11 @@ impl Settings for WebDevice {
         }
     }
 
+    async fn appearance(&self) -> Result<Appearance> {
+        let is_dark = self.tab.query("matchMedia('(prefers-color-scheme: dark)').matches").await?;
+        Ok(if is_dark { Appearance::Dark } else { Appearance::Light })
+    }
+
     async fn clipboard(&self) -> Result<String> {
         Ok(self.use_clipboard("readText()").await?.as_str().unwrap_or_default().to_owned())
     }

@@ -99,6 +99,12 @@ pub trait Activity: Send + Sync {
         Ok(false)
     }
 
+    /// Whether the app has nothing under way or due `within` this time that could change the
+    /// screen, whenever it began. False where that cannot be told.
+    async fn is_dormant(&self, _within: Duration) -> Result<bool> {
+        Ok(false)
+    }
+
     /// A number that differs whenever the tree may have changed; far cheaper than a tree read.
     /// `None` while something moves, when two equal trees cannot be promised.
     async fn revision(&self) -> Result<Option<u64>>;

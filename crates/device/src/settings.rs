@@ -116,5 +116,7 @@ pub trait Settings: Send + Sync {
 
     async fn apply(&self, setting: &Setting) -> Result<()>;
 
+    async fn appearance(&self) -> Result<Appearance>;
+
     async fn clipboard(&self) -> Result<String>;
 }

@@ -27,7 +27,7 @@ pub use engine::{Config, Engine};
 pub use hit::Hit;
 pub use input::{Input, SentInput};
 pub use locator::Locator;
-pub use network::{Network, Replay, Stub, UrlPattern};
+pub use network::{Expectation, Network, Replay, Stub, UrlPattern};
 pub use node_tool::{Simulator, StreamConfig};
 pub use record::{
     Absence, Actor, ActorKind, AppChange, Event, EventLog, Intent, NumberedLog, Redactor, Secrecy,

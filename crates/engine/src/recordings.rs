@@ -39,6 +39,13 @@ impl Engine {
     }
 }
 
+impl Session {
+    /// A recording of the caller's own, beside the device's latest.
+    pub async fn record_to(&self, new_file: &Path) -> Result<Recording> {
+        Recording::start(self.feed(), &Toolbox::from_environment(), new_file).await
+    }
+}
+
 impl Recordings {
     fn latest(&self, device_id: &str) -> Option<Arc<Recording>> {
         self.by_device.lock().get(device_id).cloned()
@@ -63,8 +70,7 @@ impl Recordings {
                 temporary.insert(folder.map_err(no_folder)?).path().join("screen.mp4")
             }
         };
-        let toolbox = Toolbox::from_environment();
-        let recording = Arc::new(Recording::start(session.feed(), &toolbox, &path).await?);
+        let recording = Arc::new(session.record_to(&path).await?);
         let _kept = temporary.map(tempfile::TempDir::keep);
         self.by_device.lock().insert(id.clone(), recording.clone());
 

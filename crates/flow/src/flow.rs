@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use regex::Regex;
 use sim_device::{Appearance, ArgumentKind, Platform};
 use sim_model::{Direction, Orientation};
 
-use crate::literal::{Access, Percentage, Place, Press, Spot};
+use crate::literal::{Access, HttpStatus, Percentage, Place, Press, Spot};
 use crate::need::Need;
 use crate::problem::Location;
 use crate::selector::Selector;
-use crate::template::{Dynamic, Template};
+use crate::template::{Dynamic, JsonTemplate, Template};
 
 /// What `eraseText` removes unless it is told a number.
 pub const ERASED_CHARACTERS: u32 = 50;
@@ -31,6 +32,8 @@ pub struct Flow {
     pub url: Option<Template>,
     pub timeout: Option<Duration>,
     pub env: Variables,
+    /// Errors of the app's that neither fail the flow nor are listed.
+    pub allowed_errors: Vec<ErrorPattern>,
     pub on_start: Vec<Step>,
     pub steps: Vec<Step>,
     pub on_complete: Vec<Step>,
@@ -38,6 +41,23 @@ pub struct Flow {
     pub(crate) depth: usize,
     /// How many lists of steps deep it goes, through blocks and subflows, its own included.
     pub(crate) levels: usize,
+}
+
+/// Found anywhere in a message, as plain text or as a regex.
+#[derive(Debug, Clone)]
+pub struct ErrorPattern {
+    text: String,
+    regex: Option<Regex>,
+}
+
+impl ErrorPattern {
+    pub fn new(text: String) -> Self {
+        Self { regex: Regex::new(&text).ok(), text }
+    }
+
+    pub fn is_in(&self, message: &str) -> bool {
+        message.contains(&self.text) || self.regex.as_ref().is_some_and(|it| it.is_match(message))
+    }
 }
 
 #[derive(Debug)]
@@ -70,8 +90,16 @@ pub enum Body {
 #[derive(Debug)]
 pub enum Command {
     Tap(Tap),
-    Swipe { path: SwipePath, duration: Dynamic<Duration>, settle: Option<Duration> },
-    Pinch { on: Option<Selector>, scale: Dynamic<f64>, duration: Dynamic<Duration> },
+    Swipe {
+        path: SwipePath,
+        duration: Dynamic<Duration>,
+        settle: Option<Duration>,
+    },
+    Pinch {
+        on: Option<Selector>,
+        scale: Dynamic<f64>,
+        duration: Dynamic<Duration>,
+    },
     Scroll,
     ScrollUntilVisible(ScrollUntilVisible),
     InputText(Template),
@@ -84,8 +112,14 @@ pub enum Command {
     PressKey(Dynamic<Press>),
     Back,
     HideKeyboard,
-    Assert { condition: Condition, timeout: Option<Dynamic<Duration>> },
-    AssertScreenshot { shot: Screenshot, threshold: Dynamic<Percentage> },
+    Assert {
+        condition: Condition,
+        timeout: Option<Dynamic<Duration>>,
+    },
+    AssertScreenshot {
+        shot: Screenshot,
+        threshold: Dynamic<Percentage>,
+    },
     TakeScreenshot(Screenshot),
     WaitForAnimationToEnd(Dynamic<Duration>),
     Sleep(Dynamic<Duration>),
@@ -94,16 +128,43 @@ pub enum Command {
     ClearState(Option<Template>),
     ClearKeychain,
     OpenLink(Template),
-    SetPermissions { app: Option<Template>, permissions: Permissions },
+    SetPermissions {
+        app: Option<Template>,
+        permissions: Permissions,
+    },
     SetOrientation(Dynamic<Orientation>),
     SetDarkMode(Dynamic<Appearance>),
-    SetLocation { latitude: Dynamic<f64>, longitude: Dynamic<f64> },
-    Travel { points: Vec<Dynamic<Place>>, metres_per_second: f64 },
+    ToggleDarkMode,
+    AssertAppearance(Appearance),
+    StartRecording(Template),
+    StopRecording,
+    StubRequest(Box<RequestStub>),
+    ReplayHar {
+        file: PathBuf,
+        url: Option<Template>,
+    },
+    ClearStubs(Option<Template>),
+    AssertRequest(Box<RequestAssertion>),
+    /// One of Maestro's that need its hosted model.
+    AskModel,
+    SetLocation {
+        latitude: Dynamic<f64>,
+        longitude: Dynamic<f64>,
+    },
+    Travel {
+        points: Vec<Dynamic<Place>>,
+        metres_per_second: f64,
+    },
     SetAirplaneMode(Dynamic<bool>),
     ToggleAirplaneMode,
     AddMedia(Vec<PathBuf>),
     EvalScript(Template),
-    RunScript { name: String, source: Arc<str>, env: Variables, when: Condition },
+    RunScript {
+        name: String,
+        source: Arc<str>,
+        env: Variables,
+        when: Condition,
+    },
     Block(Block),
 }
 
@@ -179,4 +240,27 @@ pub struct Launch {
     /// `None` grants everything.
     pub permissions: Option<Permissions>,
     pub arguments: Vec<(String, (Template, ArgumentKind))>,
+}
+
+/// What `stubRequest` and `assertRequest` have in common.
+#[derive(Debug)]
+pub struct RequestFields {
+    pub url: Template,
+    pub method: Option<Template>,
+    pub status: Option<Dynamic<HttpStatus>>,
+    pub body: Option<JsonTemplate>,
+    pub times: Option<Dynamic<u32>>,
+}
+
+#[derive(Debug)]
+pub struct RequestStub {
+    pub fields: RequestFields,
+    pub delay: Dynamic<Duration>,
+}
+
+#[derive(Debug)]
+pub struct RequestAssertion {
+    pub fields: RequestFields,
+    pub headers: Variables,
+    pub timeout: Option<Dynamic<Duration>>,
 }

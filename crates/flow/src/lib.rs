@@ -23,6 +23,7 @@ mod shortcut;
 mod store;
 mod suite;
 pub mod template;
+mod unset;
 mod verdict;
 mod wind_up;
 mod workspace;

@@ -72,6 +72,17 @@ impl Literal for Duration {
     }
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct HttpStatus(pub u16);
+
+impl Literal for HttpStatus {
+    fn read(text: &str) -> Result<Self, String> {
+        let status = whole(text, 200.0..=599.0).or(whole(text, 0.0..=0.0));
+        let hint = "Give from 200 to 599, or 0 for a dropped connection.";
+        status.map(|status| Self(status as u16)).ok_or_else(|| hint.into())
+    }
+}
+
 /// A fraction from 0 to 1, written from 0 to 100.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Percentage(pub f64);
@@ -90,14 +101,15 @@ impl Literal for Percentage {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Spot {
     Fraction(f64, f64),
-    Points(f64, f64),
+    /// In the platform's own unit, as Maestro takes it.
+    Offset(f64, f64),
 }
 
 impl Spot {
-    pub fn within(self, area: &Rect) -> Point {
+    pub fn within(self, area: &Rect, units_per_point: f64) -> Point {
         let (x, y) = match self {
             Self::Fraction(x, y) => (x * area.width, y * area.height),
-            Self::Points(x, y) => (x, y),
+            Self::Offset(x, y) => (x / units_per_point, y / units_per_point),
         };
         Point { x: area.x + x, y: area.y + y }
     }
@@ -113,9 +125,9 @@ impl Literal for Spot {
                 ));
             }
             let (x, y) = (number(x)?, number(y)?);
-            (x >= 0.0 && y >= 0.0).then_some(Self::Points(x, y))
+            (x >= 0.0 && y >= 0.0).then_some(Self::Offset(x, y))
         });
-        spot.ok_or_else(|| "Write `50%, 25%` (each up to 100%), or points: `120, 300`.".into())
+        spot.ok_or_else(|| "Write `50%, 25%` (each up to 100%), or a position: `120, 300`.".into())
     }
 }
 

@@ -124,7 +124,12 @@ pub struct Failure {
     /// Its evidence lists the nearest matches.
     pub error: Error,
     pub snapshot: Option<String>,
+    /// All since the last input began, and some before.
     pub logs: Vec<String>,
+    /// The flow's latest.
+    pub requests: Vec<String>,
+    /// The app itself broke, which neither `optional` nor `retry` forgives.
+    pub is_app_error: bool,
     pub picture: Option<Jpeg>,
 }
 
@@ -136,6 +141,8 @@ impl Failure {
             error,
             snapshot: None,
             logs: Vec::new(),
+            requests: Vec::new(),
+            is_app_error: false,
             picture: None,
         }
     }
@@ -147,7 +154,11 @@ impl Failure {
     /// Everything but the picture, as plain text.
     pub fn details(&self) -> String {
         let mut text = format!("{}: {}\n{}", self.location, self.title, self.error);
-        let sections = [("screen", self.snapshot.clone()), ("logs", Some(self.logs.join("\n")))];
+        let sections = [
+            ("screen", self.snapshot.clone()),
+            ("requests", Some(self.requests.join("\n"))),
+            ("logs", Some(self.logs.join("\n"))),
+        ];
         for (name, body) in sections {
             if let Some(body) = body.filter(|body| !body.is_empty()) {
                 text.push_str(&format!("\n{name}:\n  {}", body.trim_end().replace('\n', "\n  ")));

@@ -86,3 +86,12 @@ pub enum Dynamic<T: Literal> {
     Fixed(T),
     Computed(Template),
 }
+
+/// JSON whose strings may hold expressions.
+#[derive(Debug)]
+pub enum JsonTemplate {
+    Fixed(serde_json::Value),
+    Text(Template),
+    List(Vec<JsonTemplate>),
+    Map(Vec<(String, JsonTemplate)>),
+}

@@ -7,6 +7,16 @@ use crate::outcome::{FlowOutcome, Status, brief_duration};
 use crate::output::{FlowOutput, FlowStep, PassedFlow};
 use crate::project::Project;
 
+/// An agent pays for each line, and can ask for the rest.
+const SHOWN_LOGS: usize = 60;
+const SHOWN_REQUESTS: usize = 10;
+
+fn latest(kind: &str, lines: &[String], most: usize) -> Vec<String> {
+    let left_out = lines.len().saturating_sub(most);
+    let lead = (left_out > 0).then(|| format!("({left_out} earlier ones left out)"));
+    lead.iter().chain(&lines[left_out..]).map(|line| format!("{kind}: {line}")).collect()
+}
+
 pub(crate) fn verdict(outcome: FlowOutcome, project: &Project) -> Result<Reply<FlowOutput>> {
     let warnings: Vec<_> = outcome.warning_lines().collect();
     if let Some(mut failure) = outcome.failure {
@@ -20,7 +30,9 @@ pub(crate) fn verdict(outcome: FlowOutcome, project: &Project) -> Result<Reply<F
             .iter()
             .flat_map(|screen| screen.lines())
             .map(|line| format!("screen: {line}"));
-        let evidence = screen.chain(failure.logs.iter().map(|line| format!("log: {line}")));
+        let evidence = screen
+            .chain(latest("request", &failure.requests, SHOWN_REQUESTS))
+            .chain(latest("log", &failure.logs, SHOWN_LOGS));
         let input_sent = outcome.steps.len() > 1 || failure.error.input_sent;
         return Err(Error { message: failure.headline(), input_sent, ..failure.error.clone() }
             .with_evidence(warnings.into_iter().chain(evidence)));

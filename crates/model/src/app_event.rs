@@ -1,7 +1,7 @@
 //! All that happens in an app without being asked for.
 
 use crate::request::Request;
-use crate::{LogEntry, LogLevel, LogOrigin, text};
+use crate::{Fault, LogEntry, LogLevel, LogOrigin, text};
 
 const QUOTED_CHARACTERS: usize = 400;
 
@@ -65,6 +65,7 @@ impl AppEvent {
                 time_ms: _,
                 level: _,
                 origin: _,
+                fault: _,
                 stack: _,
                 source: _,
             })
@@ -87,7 +88,10 @@ impl AppEvent {
                 let level = if dialog.was_dismissed() { LogLevel::Error } else { LogLevel::Info };
                 Some(entry(dialog.time_ms, level, dialog.line()))
             }
-            Self::Crash(crash) => Some(entry(crash.time_ms, LogLevel::Error, crash.message)),
+            Self::Crash(crash) => Some(LogEntry {
+                fault: Some(Fault::Crash),
+                ..entry(crash.time_ms, LogLevel::Error, crash.message)
+            }),
         }
     }
 }

@@ -24,7 +24,7 @@ pub use element::{Checked, DrawnText, Element, ListCell, Scrolling};
 pub use error::{Error, ErrorCode, Result};
 pub use geometry::{PixelSize, Point, Ratio, RatioRect, Rect, Size};
 pub use keys::{Button, Key, KeyPress};
-pub use log::{LogEntry, LogLevel, LogOrigin, now_ms};
+pub use log::{Fault, LogEntry, LogLevel, LogOrigin, now_ms};
 pub use observation::{
     Cover, Diff, Direction, Item, Keyboard, Observation, Part, Reach, Ref, RefCounter, Scroll,
     Target,

@@ -30,6 +30,32 @@ pub enum LogOrigin {
     Network,
 }
 
+/// The kind of error that an app had, as whatever reported it knows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Fault {
+    Uncaught,
+    /// By an error boundary.
+    Caught,
+    /// The app's process died.
+    Crash,
+    /// Its code could not be bundled.
+    Build,
+    /// React got over it, as it does over a hydration mismatch.
+    Recovered,
+    /// A promise's, which nothing handled.
+    Rejection,
+    /// The app wrote it to the console as an error.
+    Logged,
+}
+
+impl Fault {
+    /// Whether some of the app stopped working.
+    pub fn is_fatal(self) -> bool {
+        matches!(self, Self::Uncaught | Self::Caught | Self::Crash | Self::Build)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct LogEntry {
@@ -38,6 +64,8 @@ pub struct LogEntry {
     pub level: LogLevel,
     pub origin: LogOrigin,
     pub message: String,
+    #[serde(skip)]
+    pub fault: Option<Fault>,
     /// Where in the bundle it was logged, innermost first.
     #[serde(skip)]
     pub stack: Vec<BundleFrame>,
@@ -48,7 +76,7 @@ pub struct LogEntry {
 impl LogEntry {
     pub fn now(level: LogLevel, origin: LogOrigin, message: impl Into<String>) -> Self {
         let (time_ms, message) = (now_ms(), message.into());
-        Self { time_ms, level, origin, message, stack: Vec::new(), source: None }
+        Self { time_ms, level, origin, message, fault: None, stack: Vec::new(), source: None }
     }
 
     /// `console error: Request failed (api.ts:19)`, on one line whatever the message holds.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sim_model::{AppEvent, LogEntry, LogLevel, LogOrigin};
+use sim_model::{AppEvent, Fault, LogEntry, LogLevel, LogOrigin};
 use tokio::sync::mpsc;
 
 use crate::events::Publish;
@@ -103,6 +103,11 @@ pub(crate) fn follow(
     });
 }
 
+/// Of a console call that is known to be nothing more.
+pub(crate) fn fault_of(level: LogLevel) -> Option<Fault> {
+    (level == LogLevel::Error).then_some(Fault::Logged)
+}
+
 impl ConsoleCall {
     fn unworded(self) -> Option<Unworded> {
         let level = match self.method.as_str() {
@@ -113,6 +118,7 @@ impl ConsoleCall {
             _ => LogLevel::Info,
         };
         let mut entry = LogEntry::now(level, LogOrigin::Console, "");
+        entry.fault = fault_of(level);
         entry.time_ms = self.timestamp.map_or(entry.time_ms, |ms| entry.time_ms.min(ms as u64));
         // An error's own stack leads to the throw rather than to the report.
         let error = self.args.iter().find_map(RemoteObject::error);
@@ -125,13 +131,20 @@ impl ConsoleCall {
 impl Exception {
     fn unworded(self) -> Unworded {
         let Self { mut text, exception, execution_context_id: context, stack_trace } = self;
+        // The protocol has no other sign of a rejection.
+        let is_rejection = text.starts_with("Uncaught (in promise");
+        let fault = Some(if is_rejection { Fault::Rejection } else { Fault::Uncaught });
         let (plain, values): (Vec<_>, _) =
             exception.into_iter().partition(|it| it.object_id.is_none() || it.error().is_some());
         if let Some(name) = plain.first().map(RemoteObject::name).filter(|it| !text.contains(it)) {
             text = format!("{text} {name}");
         }
         let entry = LogEntry::now(LogLevel::Error, LogOrigin::Console, text);
-        Unworded { entry: LogEntry { stack: stack_trace.into_frames(), ..entry }, values, context }
+        Unworded {
+            entry: LogEntry { fault, stack: stack_trace.into_frames(), ..entry },
+            values,
+            context,
+        }
     }
 }
 

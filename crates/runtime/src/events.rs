@@ -35,10 +35,11 @@ pub fn follow_events(
             return true;
         }
         match serde_json::from_str(&call.payload) {
-            Ok(Notice::Log { level, message, stack }) => {
+            Ok(Notice::Log { level, message, fault, stack }) => {
                 hears_notices.store(true, Ordering::Relaxed);
                 let entry = LogEntry::now(level, LogOrigin::Console, message);
-                publish(AppEvent::Log(LogEntry { stack: served_frames(&stack), ..entry }));
+                let (fault, stack) = (fault.or(console::fault_of(level)), served_frames(&stack));
+                publish(AppEvent::Log(LogEntry { fault, stack, ..entry }));
             }
             Ok(notice) => requests.lock().follow(notice),
             Err(cause) => tracing::debug!(%cause, "a notice could not be read"),

@@ -1,8 +1,8 @@
 //! What the in-app script says unasked. Its TypeScript types are generated from these.
 
 use serde::Deserialize;
-use sim_model::LogLevel;
 use sim_model::request::{Body, Headers, RequestFailure, RequestKind};
+use sim_model::{Fault, LogLevel};
 use ts_rs::TS;
 
 /// The global function that takes each [`Notice`], as JSON.
@@ -19,6 +19,7 @@ pub enum Notice {
     Log {
         level: LogLevel,
         message: String,
+        fault: Option<Fault>,
         stack: String,
     },
     Sent {

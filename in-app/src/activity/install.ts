@@ -5,6 +5,7 @@ import { steadyCaret } from "./caret";
 import { forgetCauses, watchInput } from "./cause";
 import { motion, revision, roots, takeScrolled, watchChanges } from "./changes";
 import { makeDialogLoopsEndable } from "./dialog-loops";
+import { isDormant, watchUnfollowedWork } from "./dormancy";
 import { firstFrames, isDrawing } from "./first-frames";
 import { hasRedrawn, markDrawing } from "./redraws";
 import { forgetSlices, takePosted, watchSlices } from "./slices";
@@ -97,6 +98,7 @@ if (window === window.top && !("__agentSimulatorActivity" in window)) {
     settle,
     revision: revisionOnceBegun,
     hasRedrawn: () => hasRedrawn() || hasRestyled(roots()),
+    isDormant,
     startupStage,
     tapDelivered,
     firstFrames: firstFrames(),
@@ -104,6 +106,7 @@ if (window === window.top && !("__agentSimulatorActivity" in window)) {
   Object.defineProperty(window, "__agentSimulatorActivity", { value: activity });
   watchInput();
   watchWork();
+  watchUnfollowedWork();
   watchSlices();
   watchStartup();
   watchStyles();

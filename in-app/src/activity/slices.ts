@@ -15,10 +15,16 @@ interface Run {
 const runs = new WeakMap<EventTarget, Run>();
 let mark = {};
 let hasPostedCounted = false;
+let posts = 0;
 let posting: Set<Run> | undefined;
 
 export function forgetSlices() {
   mark = {};
+}
+
+/** Of all messages so far, counted or not. */
+export function postCount(): number {
+  return posts;
 }
 
 /** Whether counted work posted a message since the last call. */
@@ -66,6 +72,7 @@ export function watchSlices() {
       run.countedSince = counted ? mark : undefined;
     }
     if (run) posting?.add(run);
+    posts++;
     hasPostedCounted ||= counted;
     Reflect.apply(post, this, message);
   };

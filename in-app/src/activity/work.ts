@@ -1,6 +1,7 @@
 // Counts the timers, animation frames and requests begun since the last mark. Work that older
 // work begins, such as the next turn of a polling loop, is background and is not counted.
 
+import { isToolingSocket } from "../inspector/network/sockets";
 import { type Wait, waits } from "../inspector/network/waits";
 import { isCounted, judgeEventsOf, resume } from "./cause";
 import { turnOf } from "./timer-loops";
@@ -19,6 +20,12 @@ const native = {
 };
 
 const open: Record<Kind, Set<unknown>> = { timer: new Set(), frame: new Set(), request: new Set() };
+/** When each piece of work, counted or not, may next run. */
+const due: Record<Kind, Map<unknown, number>> = {
+  timer: new Map(),
+  frame: new Map(),
+  request: new Map(),
+};
 /** Some pages cancel every id up to their latest, which must not take these. */
 const own = { frames: new Set<unknown>(), timers: new Set<unknown>() };
 /** A sandboxed page calls no callback, though its promises still settle. */
@@ -31,6 +38,11 @@ export function forgetWork() {
 
 export function pendingWork(): Record<Kind, number> {
   return { timer: open.timer.size, frame: open.frame.size, request: open.request.size };
+}
+
+export function hasWorkDue(withinMs: number): boolean {
+  const limit = performance.now() + withinMs;
+  return Object.values(due).some((times) => [...times.values()].some((time) => time <= limit));
 }
 
 /** Whether counted work ended since the last call. */
@@ -62,12 +74,24 @@ async function emptyAnimation() {
   await animation.finished;
 }
 
+function expectTimer(id: number, delay: unknown): number {
+  due.timer.set(id, performance.now() + (Number(delay) || 0));
+  return id;
+}
+
+function cancel(kind: Kind, key: unknown) {
+  open[kind].delete(key);
+  due[kind].delete(key);
+}
+
 function begin(kind: Kind, key: unknown) {
+  due[kind].set(key, 0);
   if (isCounted()) open[kind].add(key);
 }
 
 /** What runs next is counted if this was. */
 function end(kind: Kind, key: unknown) {
+  due[kind].delete(key);
   const wasCounted = open[kind].delete(key);
   hasEnded ||= wasCounted;
   resume(wasCounted);
@@ -75,7 +99,7 @@ function end(kind: Kind, key: unknown) {
 
 function watchTimers() {
   const setTimeout = (handler: TimerHandler, delay?: number, ...values: unknown[]) => {
-    if (typeof handler !== "function") return native.setTimeout(handler, delay);
+    if (typeof handler !== "function") return expectTimer(native.setTimeout(handler, delay), delay);
     const isAwaited = !(Number(delay) > LONGEST_AWAITED_TIMER_MS);
     const turn = isAwaited ? turnOf(handler, Number(delay)) : undefined;
     const id: number = native.setTimeout(() => {
@@ -84,18 +108,23 @@ function watchTimers() {
       handler.apply(window, values);
     }, delay);
     if (isAwaited && !turn?.isOfLoop) begin("timer", id);
-    return id;
+    return expectTimer(id, delay);
   };
   // An interval may never end, so it is background from the start.
   const setInterval = (handler: TimerHandler, delay?: number, ...values: unknown[]) => {
-    if (typeof handler !== "function") return native.setInterval(handler, delay);
-    return native.setInterval(() => {
+    if (typeof handler !== "function")
+      return expectTimer(native.setInterval(handler, delay), delay);
+    // Metro's client keeps its socket alive with one.
+    const isApps = !isToolingSocket(window.event?.target);
+    const id: number = native.setInterval(() => {
+      if (isApps) expectTimer(id, delay);
       resume(false);
       handler.apply(window, values);
     }, delay);
+    return isApps ? expectTimer(id, delay) : id;
   };
   const clearTimeout = (id?: number) => {
-    open.timer.delete(id);
+    cancel("timer", id);
     if (!own.timers.has(id)) native.clearTimeout(id);
   };
   Object.assign(window, { setTimeout, setInterval, clearTimeout, clearInterval: clearTimeout });
@@ -111,7 +140,7 @@ function watchFrames() {
     return id;
   };
   window.cancelAnimationFrame = (id) => {
-    open.frame.delete(id);
+    cancel("frame", id);
     if (!own.frames.has(id)) native.cancelAnimationFrame(id);
   };
 }
@@ -128,7 +157,7 @@ function watchIdleCallbacks() {
     return id;
   };
   window.cancelIdleCallback = (id) => {
-    open.timer.delete(`idle ${id}`);
+    cancel("timer", `idle ${id}`);
     cancelIdleCallback(id);
   };
 }
@@ -142,6 +171,7 @@ function watchRequests() {
         end("request", wait);
       },
     };
+    due.request.set(wait, 0);
     if (after ? counted.has(after) : isCounted()) {
       counted.add(wait);
       open.request.add(wait);

@@ -65,6 +65,11 @@ export type Evaluation = { "state": "running" } | { "state": "returned", text: s
 
 export type FailureCause = "cancelled" | "timeout" | "refused" | "cors" | "offline" | "other" | "unknown";
 
+/**
+ * The kind of error that an app had, as whatever reported it knows.
+ */
+export type Fault = "uncaught" | "caught" | "crash" | "build" | "recovered" | "rejection" | "logged";
+
 export type HandlerOwner = { name: string, stack: number | null, 
 /**
  * The prop that holds the handler, or one that the handler wraps.
@@ -122,7 +127,7 @@ export const NOTICE_BINDING = "__agentSimulatorNotice";
 /**
  * The notices of one request share a `key`.
  */
-export type Notice = { "type": "log", level: LogLevel, message: string, stack: string, } | { "type": "sent", key: string, kind: RequestKind, method: string, url: string, headers: Array<[string, string]>, body: Body | null, stack: string, held: boolean, } | { "type": "answered", key: string, status: number, headers: Array<[string, string]>, } | { "type": "message", key: string, outgoing: boolean, body: Body, } | { "type": "ended", key: string, body: Body | null, failure: RequestFailure | null, stubbed: boolean, durationMs: number, };
+export type Notice = { "type": "log", level: LogLevel, message: string, fault: Fault | null, stack: string, } | { "type": "sent", key: string, kind: RequestKind, method: string, url: string, headers: Array<[string, string]>, body: Body | null, stack: string, held: boolean, } | { "type": "answered", key: string, status: number, headers: Array<[string, string]>, } | { "type": "message", key: string, outgoing: boolean, body: Body, } | { "type": "ended", key: string, body: Body | null, failure: RequestFailure | null, stubbed: boolean, durationMs: number, };
 
 export type Outcome = { "type": "pass" } | { "type": "respond", status: number, headers: Array<[string, string]>, body: string, } | { "type": "fail", failure: RequestFailure, };
 

@@ -16,6 +16,7 @@ export interface Fiber {
   /** Its place among its siblings. */
   index: number;
   flags: number;
+  subtreeFlags: number;
   /** The lanes in which it has an update waiting. */
   lanes: number;
   /** The children that the last render removed. */

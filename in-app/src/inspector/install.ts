@@ -3,6 +3,7 @@
 // It is evaluated without Babel, in Hermes too: so no classes, no async functions, and no closure
 // that outlives a turn of the loop whose variable it captures.
 
+import { watchBuildErrors } from "./build-errors";
 import { watchConsole } from "./console";
 import { dom } from "./dom";
 import { evaluation, startEvaluating } from "./evaluation";
@@ -22,6 +23,7 @@ import {
   type Reply,
   type Request,
 } from "./protocol";
+import { noteRenderErrors, watchRenderErrors } from "./render-errors";
 import { reactVersion, topFibers, watchCommits } from "./roots";
 import { routeOf } from "./route";
 import { inBrowser, run, watchChunks, watchRefreshes } from "./run";
@@ -45,11 +47,13 @@ export function install(): Inspector {
   if (installed) return installed;
   const inspector = { answer, watch, unrecorded, listeners };
   Object.defineProperty(globalThis, GLOBAL, { value: inspector });
-  if (!inBrowser) waitForRequests();
+  if (inBrowser) watchBuildErrors();
+  else waitForRequests();
   watchElements();
   watchChunks();
   watch();
   topFibers().forEach(adoptElements);
+  for (const top of topFibers()) watchRenderErrors(top.stateNode as FiberRoot);
   noteSecureFields(topFibers);
   startRecording();
   announce();
@@ -68,6 +72,7 @@ function watch(): void {
 }
 
 function onCommit(root: FiberRoot): void {
+  noteRenderErrors(root);
   watchRefreshes();
   noteCommit();
   noteSecureFields(topFibers);

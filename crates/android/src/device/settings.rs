@@ -69,6 +69,19 @@ impl Settings for AndroidDevice {
         }
     }
 
+    async fn appearance(&self) -> Result<Appearance> {
+        self.supports(SettingKind::Appearance)?;
+        match self.adb.shell(&Script::new(["cmd", "uimode", "night"])).await?.trim() {
+            "Night mode: yes" => Ok(Appearance::Dark),
+            "Night mode: no" => Ok(Appearance::Light),
+            other => Err(Error::failed(
+                "the device is not fixed to dark or light mode",
+                "Set the mode first.",
+            )
+            .with_evidence([other])),
+        }
+    }
+
     async fn clipboard(&self) -> Result<String> {
         let (grpc, emulator) = self.routes.grpc_for("the clipboard")?;
         grpc.note(emulator.clipboard().await)

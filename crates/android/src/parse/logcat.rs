@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use sim_model::{LogEntry, LogLevel, LogOrigin};
+use sim_model::{Fault, LogEntry, LogLevel, LogOrigin};
 
 const REMEMBERED_PROCESSES: usize = 16;
 
@@ -10,6 +10,8 @@ const REMEMBERED_PROCESSES: usize = 16;
 #[derive(Debug, Default)]
 pub struct AppLog {
     processes: VecDeque<u32>,
+    /// The app that has announced a fatal exception, and has yet to name it.
+    dying: Option<u32>,
 }
 
 impl AppLog {
@@ -32,8 +34,28 @@ impl AppLog {
         }
         // A native crash is written by the system's debugger, not by the process that died.
         let is_crash = level == LogLevel::Error && matches!(tag, "AndroidRuntime" | "DEBUG");
-        (is_crash || self.processes.contains(&process))
-            .then(|| LogEntry::now(level, LogOrigin::Device, format!("{tag}: {message}")))
+        let is_app = self.processes.contains(&process);
+        let fault =
+            (is_app && self.is_cause_of_death(tag, process, message)).then_some(Fault::Crash);
+        (is_crash || is_app).then(|| LogEntry {
+            fault,
+            ..LogEntry::now(level, LogOrigin::Device, format!("{tag}: {message}"))
+        })
+    }
+
+    /// An exception comes after the lines `FATAL EXCEPTION: main` and `Process: …`.
+    fn is_cause_of_death(&mut self, tag: &str, process: u32, message: &str) -> bool {
+        match tag {
+            "libc" => message.starts_with("Fatal signal "),
+            "AndroidRuntime" if message.starts_with("FATAL EXCEPTION") => {
+                self.dying = Some(process);
+                false
+            }
+            "AndroidRuntime" if !message.starts_with("Process: ") => {
+                self.dying.take_if(|dying| *dying == process).is_some()
+            }
+            _ => false,
+        }
     }
 }
 

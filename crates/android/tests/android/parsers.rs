@@ -3,7 +3,7 @@
 use sim_android::parse::logcat::AppLog;
 use sim_android::parse::uiautomator::{self, Absence};
 use sim_android::parse::{devices, discovery, packages, window::window};
-use sim_model::{ErrorCode, LogLevel, Orientation, Rect, Result, Size, Tree, limits};
+use sim_model::{ErrorCode, Fault, LogLevel, Orientation, Rect, Result, Size, Tree, limits};
 
 use crate::rig::{self, find, refused};
 
@@ -153,6 +153,27 @@ fn the_log_keeps_apps_and_crashes() {
         (LogLevel::Error, "DEBUG: signal 11"),
     ];
     assert_eq!(entries, expected);
+}
+
+#[test]
+fn only_the_cause_of_an_apps_death_is_a_crash() {
+    let mut log = AppLog::default();
+    log.include(81);
+    let lines = [
+        "E/AndroidRuntime(   70): FATAL EXCEPTION: main",
+        "E/AndroidRuntime(   81): FATAL EXCEPTION: main",
+        "E/AndroidRuntime(   81): Process: com.shop, PID: 81",
+        "E/AndroidRuntime(   70): java.lang.IllegalStateException: another's",
+        "E/AndroidRuntime(   81): java.lang.NullPointerException",
+        "E/AndroidRuntime(   81): \tat com.shop.Main.onCreate(Main.kt:12)",
+        "F/libc    (   81): Fatal signal 11 (SIGSEGV)",
+    ];
+    let entries = lines.iter().filter_map(|line| log.read(&format!("12-25 18:00:00.001 {line}")));
+    let crashes: Vec<_> =
+        entries.filter(|it| it.fault == Some(Fault::Crash)).map(|it| it.message).collect();
+    let causes =
+        ["AndroidRuntime: java.lang.NullPointerException", "libc: Fatal signal 11 (SIGSEGV)"];
+    assert_eq!(crashes, causes);
 }
 
 #[test]

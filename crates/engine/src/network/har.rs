@@ -103,7 +103,12 @@ pub(crate) fn save(project: Option<&Path>, path: &str, requests: &[Request]) -> 
 }
 
 pub(crate) fn load(project: Option<&Path>, path: &str) -> Result<Vec<Exchange>> {
-    let log = read(&locate(project, path)?, path)?;
+    load_file(&locate(project, path)?, path)
+}
+
+/// `path` is its name in errors.
+pub(super) fn load_file(file: &Path, path: &str) -> Result<Vec<Exchange>> {
+    let log = read(file, path)?;
     if log.format > FORMAT {
         let message = format!("{} was saved by a later {CREATOR}", text::quote(path));
         return Err(Error::unsupported(message, "Upgrade, or save it again."));

@@ -1,10 +1,12 @@
 //! What stands between an app and its network: stubs, a HAR file, or being offline.
 
+mod expectation;
 pub(crate) mod har;
 mod pattern;
 mod replay;
 mod stub;
 
+pub use expectation::Expectation;
 pub use pattern::UrlPattern;
 pub use replay::Replay;
 use sim_model::request::{FailureCause, Interception, Outcome, Request, RequestFailure, Verdict};
@@ -20,6 +22,8 @@ pub struct Network {
     stubs: Vec<Stub>,
     pub replay: Option<Replay>,
     pub is_offline: bool,
+    /// A running flow's own, which come first and leave the rest as it was.
+    pub of_flow: Option<Box<Network>>,
 }
 
 impl Network {
@@ -48,10 +52,22 @@ impl Network {
 
     pub(crate) fn interception(&self) -> Interception {
         let holds = self.is_offline || self.replay.is_some() || !self.stubs.is_empty();
+        let holds = holds || self.of_flow.as_ref().is_some_and(|it| it.interception().holds);
         Interception { holds, offline: self.is_offline }
     }
 
     pub(crate) fn judge(&mut self, request: &Request) -> Verdict {
+        match self.of_flow.as_mut().map(|it| it.judge(request)) {
+            None => self.judge_alone(request),
+            Some(Verdict { delay_ms, outcome: Outcome::Pass }) => {
+                let verdict = self.judge_alone(request);
+                Verdict { delay_ms: verdict.delay_ms.max(delay_ms), ..verdict }
+            }
+            Some(verdict) => verdict,
+        }
+    }
+
+    fn judge_alone(&mut self, request: &Request) -> Verdict {
         let mut verdict = Verdict { delay_ms: 0, outcome: Outcome::Pass };
         if let Some(stub) = self.stubs.iter_mut().rfind(|stub| stub.matches(request)) {
             verdict = stub.take_turn();
@@ -74,6 +90,7 @@ impl Network {
             .chain(self.replay.as_ref().map(|replay| format!("replaying {}", replay.name)))
             .chain(named)
             .chain(more.map(|more| format!("{more} more")))
+            .chain(self.of_flow.as_ref().map(|_| "a running flow's stubs".to_owned()))
             .collect();
         (!parts.is_empty()).then(|| format!("network: {}", parts.join("; ")))
     }

@@ -1,11 +1,13 @@
 //! Answers requests from a HAR file. One that it lacks fails, so a suite cannot lean on a back end
 //! unnoticed.
 
+use std::path::Path;
+
 use sim_model::request::{FailureCause, Outcome, Request, RequestFailure};
-use sim_model::{TextRole, text};
+use sim_model::{Result, TextRole, text};
 
 use super::UrlPattern;
-use super::har::Exchange;
+use super::har::{Exchange, load_file};
 use super::pattern::matches_parts;
 use crate::record::between_credentials;
 
@@ -26,6 +28,12 @@ struct Entry {
 }
 
 impl Replay {
+    /// For a file that the caller is known to have the right to read. It blocks.
+    pub fn of_file(file: &Path, url: Option<UrlPattern>) -> Result<Self> {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        Ok(Self::new(&name, url, load_file(file, &name)?))
+    }
+
     pub(crate) fn new(name: &str, url: Option<UrlPattern>, exchanges: Vec<Exchange>) -> Self {
         let entry = |Exchange { method, url, body, response }| Entry {
             method,

@@ -1,13 +1,15 @@
 //! Keeps the app in step with its session's [`Network`], and reads its requests back with lines.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use sim_model::Result;
 use sim_model::request::Request;
 
 use super::Session;
-use crate::Network;
 use crate::record::{BODY_START, Masking};
+use crate::{Expectation, Network};
 
 impl Session {
     /// Gives what `change` did, and what the app's route cannot promise.
@@ -32,6 +34,27 @@ impl Session {
     pub async fn requests_between(&self, from_ms: u64, to_ms: u64) -> Vec<Request> {
         let is_within = |request: &Request| (from_ms..=to_ms).contains(&request.time_ms);
         self.with_lines(self.logs.requests(Masking::Display, BODY_START, is_within)).await
+    }
+
+    /// The requests to the expected URL since `from_ms`, each with how it differs, if it does.
+    pub fn compare_requests(
+        &self,
+        from_ms: u64,
+        expected: &Expectation,
+    ) -> Vec<(Request, Option<String>)> {
+        // Fields are compared as they were sent, or any two secrets would be equal. The URL's
+        // pattern sees masked text, since it could be used to guess at one.
+        let differences = RefCell::new(HashMap::new());
+        let requests = self.logs.requests(Masking::Display, BODY_START, |request| {
+            let is_recent = request.time_ms >= from_ms;
+            if is_recent {
+                differences.borrow_mut().insert(request.id.clone(), expected.difference(request));
+            }
+            is_recent
+        });
+        let mut differences = differences.into_inner();
+        let to_url = requests.into_iter().filter(|request| expected.url.matches(&request.url));
+        to_url.filter_map(|it| differences.remove(&it.id).map(|how| (it, how))).collect()
     }
 
     pub(crate) async fn with_lines(&self, mut requests: Vec<Request>) -> Vec<Request> {

@@ -36,6 +36,17 @@ impl Session {
         }
     }
 
+    /// Resolves once nothing but input could change the screen before `deadline`. On a device that
+    /// cannot tell, it never does.
+    pub async fn until_dormant(&self, deadline: Instant) {
+        let Ok(activity) = self.device().activity() else { return std::future::pending().await };
+        while activity.is_dormant(deadline.saturating_duration_since(Instant::now())).await
+            != Ok(true)
+        {
+            self.pause_between_reads().await;
+        }
+    }
+
     pub(crate) async fn pause_between_reads(&self) {
         const QUICK: Duration = Duration::from_millis(40);
         const GENTLE: Duration = Duration::from_millis(150);

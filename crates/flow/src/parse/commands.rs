@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use sim_device::SettingKind;
+use sim_device::{Appearance, SettingKind};
 use sim_model::Direction;
 
 use super::Parser;
 use super::fields::{self, Fields};
+use super::network::{self, REQUEST_KEYS};
 use super::selector::{SELECTOR_KEYS, selector_fields};
 use crate::flow::{
     Block, Command, Condition, ERASED_CHARACTERS, Launch, Random, Screenshot, ScrollUntilVisible,
@@ -52,18 +53,6 @@ const fn setting(kind: SettingKind) -> Need {
     Need::Setting(kind)
 }
 
-/// Maestro's commands that need a hosted model, or a reading that no back end offers.
-pub const NOT_OFFERED: &[&str] = &[
-    "assertWithAI",
-    "assertNoDefectsWithAI",
-    "extractTextWithAI",
-    "assertDarkMode",
-    "assertLightMode",
-    "toggleDarkMode",
-    "startRecording",
-    "stopRecording",
-];
-
 pub const COMMANDS: &[CommandSpec] = &[
     spec("tapOn", Need::Tree, TAP_KEYS, |f, _| tap(f, TapKind::Single)),
     spec("doubleTapOn", Need::Tree, TAP_KEYS, |f, _| tap(f, TapKind::Double)),
@@ -102,7 +91,12 @@ pub const COMMANDS: &[CommandSpec] = &[
             }))
         },
     ),
-    spec("inputText", Need::Input, &[&["text"]], |f, _| {
+    spec("inputText", Need::Input, &[&["text", "id"]], |f, parser| {
+        if let Some(id) = f.node("id") {
+            let message =
+                "`inputText` ignores `id`, as in Maestro, and types into the focused field";
+            parser.warn(Mistake::new(id.at, message, "Tap the field first."));
+        }
         f.required("text", Fields::template).map(Command::InputText)
     }),
     spec("inputRandomText", Need::Input, &[&["length"]], |f, _| {
@@ -211,6 +205,31 @@ pub const COMMANDS: &[CommandSpec] = &[
     spec("setDarkMode", setting(SettingKind::Appearance), &[&["value"]], |f, _| {
         f.required("value", Fields::dynamic).map(Command::SetDarkMode)
     }),
+    spec("toggleDarkMode", setting(SettingKind::Appearance), &[], |_, _| {
+        Ok(Command::ToggleDarkMode)
+    }),
+    spec("assertDarkMode", setting(SettingKind::Appearance), &[], |_, _| {
+        Ok(Command::AssertAppearance(Appearance::Dark))
+    }),
+    spec("assertLightMode", setting(SettingKind::Appearance), &[], |_, _| {
+        Ok(Command::AssertAppearance(Appearance::Light))
+    }),
+    spec("startRecording", Need::Nothing, &[&["path"]], |f, _| {
+        f.required("path", Fields::template).map(Command::StartRecording)
+    }),
+    spec("stopRecording", Need::Nothing, &[], |_, _| Ok(Command::StopRecording)),
+    spec("stubRequest", Need::Nothing, &[REQUEST_KEYS, &["delay"]], |f, _| network::stub(f)),
+    spec("replayHar", Need::Nothing, &[&["file", "url"]], |f, parser| {
+        let file = parser.existing_file(f.node("file").ok_or_else(|| f.needs("`file`"))?)?;
+        Ok(Command::ReplayHar { file, url: network::url(f)? })
+    }),
+    spec("clearStubs", Need::Nothing, &[&["url"]], |f, _| network::url(f).map(Command::ClearStubs)),
+    spec("assertRequest", Need::Nothing, &[REQUEST_KEYS, &["headers", "timeout"]], |f, _| {
+        network::assertion(f)
+    }),
+    spec("assertWithAI", Need::Nothing, &[&["assertion"]], ask_model),
+    spec("assertNoDefectsWithAI", Need::Nothing, &[], ask_model),
+    spec("extractTextWithAI", Need::Nothing, &[&["query", "outputVariable"]], ask_model),
     spec("setLocation", setting(SettingKind::Location), &[&["latitude", "longitude"]], |f, _| {
         Ok(Command::SetLocation {
             latitude: f.required("latitude", Fields::dynamic)?,
@@ -290,6 +309,12 @@ fn travel(f: &Fields) -> Parsed<Command> {
     }
     let points = points.iter().map(|point| fields::dynamic("points", point));
     Ok(Command::Travel { points: points.collect::<Parsed<_>>()?, metres_per_second })
+}
+
+fn ask_model(f: &Fields, parser: &mut Parser) -> Parsed<Command> {
+    let message = format!("`{}` needs Maestro's hosted model, and cannot run here", f.owner);
+    parser.warn(Mistake::new(f.at, message, "With `optional: false`, it fails its flow."));
+    Ok(Command::AskModel)
 }
 
 fn screenshot(f: &Fields) -> Parsed<Screenshot> {

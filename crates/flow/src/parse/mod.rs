@@ -2,15 +2,16 @@
 
 pub(crate) mod commands;
 pub(crate) mod fields;
+mod network;
 mod selector;
 mod title;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use self::commands::{COMMANDS, NOT_OFFERED};
+use self::commands::COMMANDS;
 use self::fields::Fields;
-use crate::flow::{Body, Command, Flow, Step, SwipePath};
+use crate::flow::{Body, Command, ErrorPattern, Flow, Step, SwipePath};
 use crate::loader::Loader;
 use crate::need::Need;
 use crate::problem::{Location, Mistake, Parsed, Position, Problem, Severity, nearest, quoted};
@@ -29,6 +30,7 @@ const HEADER_KEYS: &[&str] = &[
     "tags",
     "env",
     "timeout",
+    "allowErrors",
     "properties",
     "onFlowStart",
     "onFlowComplete",
@@ -62,6 +64,10 @@ impl Parser<'_> {
         parsed.map_err(|bad| self.problems.push(bad.in_file(&self.file, Severity::Error))).ok()
     }
 
+    fn warn(&mut self, doubt: Mistake) {
+        self.problems.push(doubt.in_file(&self.file, Severity::Warning));
+    }
+
     fn flow(&mut self, text: &str) -> Parsed<Flow> {
         const LAYOUT: &str =
             "Write the header (`appId: …`), a line of `---`, then steps such as `- launchApp`.";
@@ -77,8 +83,7 @@ impl Parser<'_> {
             }
         };
         let (header, unknown) = Fields::tolerant("header", header, &[HEADER_KEYS])?;
-        let warnings = unknown.into_iter().map(|key| key.in_file(&self.file, Severity::Warning));
-        self.problems.extend(warnings);
+        unknown.into_iter().for_each(|key| self.warn(key));
         let mut hook = |key| match header.node(key) {
             Some(node) if !node.items().is_empty() => self.steps(node),
             _ => Vec::new(),
@@ -95,6 +100,7 @@ impl Parser<'_> {
             url: header.template("url")?,
             timeout: header.fixed("timeout")?,
             env: header.pairs("env", fields::template)?,
+            allowed_errors: allowed_errors(&header)?,
             on_start,
             steps,
             on_complete,
@@ -166,7 +172,8 @@ impl Parser<'_> {
             need: if is_by_point { Need::Input } else { spec.need },
             title: title::title(spec.name, fields.text("label")?, arguments),
             location: Location { file: self.file.clone(), at },
-            optional: fields.flag("optional")? || has_optional_selector(&command),
+            optional: fields.fixed("optional")?.unwrap_or(matches!(command, Command::AskModel))
+                || has_optional_selector(&command),
             command,
         })
     }
@@ -203,6 +210,16 @@ impl Parser<'_> {
     }
 }
 
+fn allowed_errors(header: &Fields) -> Parsed<Vec<ErrorPattern>> {
+    let patterns = header.texts("allowErrors")?;
+    if let Some(list) = header.node("allowErrors").filter(|_| patterns.iter().any(String::is_empty))
+    {
+        let message = "an empty pattern would allow every error";
+        return Err(Mistake::new(list.at, message, "Give some words of the error's message."));
+    }
+    Ok(patterns.into_iter().map(ErrorPattern::new).collect())
+}
+
 fn has_optional_selector(command: &Command) -> bool {
     match command {
         Command::Assert { condition, .. } => {
@@ -222,10 +239,6 @@ fn not_a_step(item: &Node) -> Mistake {
 fn unknown_command(written: &str, at: Position) -> Mistake {
     // What follows a forgotten colon may be a password, so it is not repeated.
     let name = written.split([' ', ':']).next().unwrap_or_default();
-    if NOT_OFFERED.contains(&name) {
-        let message = format!("Maestro's `{name}` is not supported");
-        return Mistake::new(at, message, "Remove it; docs/flows.md lists the commands.");
-    }
     match nearest(name, COMMANDS.iter().map(|spec| spec.name)) {
         Some(near) if near == name => Mistake::new(
             at,

@@ -4,7 +4,7 @@ use crate::problem::quoted;
 use crate::yaml::{Node, Value};
 
 const LONGEST: usize = 160;
-const UNSHOWN_KEYS: &[&str] = &["commands", "env", "arguments", "optional"];
+const UNSHOWN_KEYS: &[&str] = &["commands", "env", "arguments", "optional", "headers", "body"];
 /// Whether their text goes into a secure field is known only once it is typed.
 const UNSHOWN_COMMANDS: &[&str] = &["inputText", "setClipboard", "evalScript"];
 

@@ -87,12 +87,13 @@ impl Page {
             body => format!("<h4>{name}</h4><pre tabindex=\"0\">{}</pre>", escape(body)),
         };
         format!(
-            "<section class=\"failure\">{}<div><h3>{}</h3><p class=\"meta\">{}</p>{}{}{}</div></section>",
+            "<section class=\"failure\">{}<div><h3>{}</h3><p class=\"meta\">{}</p>{}{}{}{}</div></section>",
             picture.unwrap_or_default(),
             escape(&failure.title),
             escape(failure.location.to_string()),
             error(&failure.error),
             section("Snapshot", failure.snapshot.as_deref().unwrap_or_default()),
+            section("Requests", &failure.requests.join("\n")),
             section("App logs", &failure.logs.join("\n")),
         )
     }

@@ -72,6 +72,9 @@ impl Runner<'_> {
             } else if launch.stop_first {
                 apps.stop(&app).await?;
             }
+            if !self.has_used_app && (launch.clear_state || launch.stop_first) {
+                self.app_errors.start_afresh();
+            }
             match &launch.permissions {
                 Some(permissions) => self.permit(&app, permissions, running).await?,
                 // Changing a permission would stop an app that the flow wants left running.

@@ -2,11 +2,10 @@
 //! recurse, so the large futures of the work between them are boxed, to keep them off the stack.
 
 use std::pin::Pin;
-use std::time::Duration;
 
 use futures::future::BoxFuture;
 use sim_model::{Error, ErrorCode, Result};
-use tokio::time::{Instant, timeout};
+use tokio::time::Instant;
 
 use super::conditions::OPTIONAL_LOOKUP;
 use super::{Context, Runner};
@@ -41,11 +40,22 @@ impl Runner<'_> {
         let context = Context { scope, app_id, url, depth: outer.depth };
         let opening = (outer.depth == 0).then(|| self.opening(flow, header)).flatten();
         let steps = opening.iter().chain(&flow.on_start).chain(&flow.steps).collect();
-        let ran = self.steps(steps, &context).await;
-        if self.options.interrupt.is_cancelled() || !self.session.is_open() {
-            return ran;
+        let allowed_outside = self.app_errors.allowed.len();
+        self.app_errors.allowed.extend(flow.allowed_errors.iter().cloned());
+        let mut ran = self.steps(steps, &context).await;
+        if let Some(last) = flow.steps.last().filter(|_| outer.depth == 0 && ran.is_ok()) {
+            ran = boxed(|| self.last_look(&last.location)).await;
         }
-        ran.and(self.steps(flow.on_complete.iter().collect(), &context).await)
+        if !self.options.interrupt.is_cancelled() && self.session.is_open() {
+            ran = ran.and(self.steps(flow.on_complete.iter().collect(), &context).await);
+        }
+        self.app_errors.allowed.truncate(allowed_outside);
+        ran
+    }
+
+    async fn last_look(&mut self, location: &Location) -> Ran {
+        let Some(error) = self.app_error_at_end().await else { return Ok(()) };
+        Err(self.failure("after the last step", location, error).await)
     }
 
     /// The step that opens a header's `url`, unless the flow does that itself.
@@ -92,7 +102,7 @@ impl Runner<'_> {
         let is_forgiven = ran.as_ref().is_err_and(|failure| {
             // Asking for `optional` is the one way to run a flow on a device that lacks something.
             let is_lacking = failure.error.code == ErrorCode::Unsupported;
-            step.optional && (is_lacking || self.is_test_failure(&failure.error, cut_offs))
+            step.optional && (is_lacking || self.is_test_failure(failure, cut_offs))
         });
         outcome.status = match &ran {
             Ok(true) => Status::Passed,
@@ -111,8 +121,8 @@ impl Runner<'_> {
     }
 
     /// Whether the app failed a step, which began when there had been `cut_offs`.
-    fn is_test_failure(&self, error: &Error, cut_offs: usize) -> bool {
-        self.cut_offs == cut_offs && is_about_the_app(error)
+    fn is_test_failure(&self, failure: &Failure, cut_offs: usize) -> bool {
+        self.cut_offs == cut_offs && !failure.is_app_error && is_about_the_app(&failure.error)
     }
 
     /// False when the step's condition kept it from running.
@@ -123,6 +133,10 @@ impl Runner<'_> {
         outcome: &mut StepOutcome,
     ) -> Ran<bool> {
         let (call, cut_off) = (self.client.begin(step.name), self.cut_off());
+        let (cursor, last_interaction) = (self.session.logs().cursor(), self.last_interaction);
+        let broken = self.app_errors.fatal_arrives();
+        // A launch ends by itself, and must not be left half done.
+        let is_launch = matches!(step.command, Command::LaunchApp(_));
         let done = tokio::select! {
             biased;
             error = cut_off => {
@@ -130,11 +144,25 @@ impl Runner<'_> {
                 Err(error)
             }
             done = self.command(step, context, &call, outcome) => done,
+            () = broken, if !is_launch => Err(Error::failed("the app broke", "Read its logs.")),
         };
+        if step.need != Need::Nothing {
+            self.has_used_app = true;
+            if self.last_interaction != last_interaction {
+                self.last_input_cursor = cursor;
+            }
+        }
+        // It is the cause of whatever else went wrong with the step.
+        let app_error = boxed(|| self.app_error()).await;
+        let is_app_error = app_error.is_some();
         call.summarise(&step.title);
-        match call.finish(done) {
+        match call.finish(app_error.map_or(done, Err)) {
             Ok(ran) => Ok(ran),
-            Err(error) => Err(self.blame(outcome, error).await),
+            Err(error) => {
+                let mut failure = self.blame(outcome, error).await;
+                failure.is_app_error = is_app_error;
+                Err(failure)
+            }
         }
     }
 
@@ -171,7 +199,7 @@ impl Runner<'_> {
                 for attempt in 1..=retries {
                     let (place, cut_offs) = (self.journal.next_place(), self.cut_offs);
                     match self.body(body, env, &inner, outcome).await {
-                        Err(failure) if self.is_test_failure(&failure.error, cut_offs) => {
+                        Err(failure) if self.is_test_failure(&failure, cut_offs) => {
                             self.journal.forgive_since(place);
                             outcome
                                 .notes
@@ -233,33 +261,5 @@ impl Runner<'_> {
         outcome.error = Some(failure.error.clone());
         outcome.picture = outcome.picture.take().or_else(|| failure.picture.clone());
         failure
-    }
-
-    /// Gathers the evidence now, before a hook changes the screen.
-    async fn failure(&mut self, title: &str, location: &Location, error: Error) -> Box<Failure> {
-        const LOG_LINES: usize = 40;
-        const LATE_EVIDENCE: Duration = Duration::from_secs(1);
-        let session = self.session.clone();
-        let is_the_apps = |log: &sim_engine::NumberedLog| {
-            log.entry.origin != sim_model::LogOrigin::Device
-                || log.entry.level >= sim_model::LogLevel::Warn
-        };
-        let (logs, _) = session.read_logs(self.log_cursor, LOG_LINES, is_the_apps).await;
-        // Whatever made the flow overrun may hang these too.
-        let patience = match self.cut_offs {
-            0 => Duration::MAX,
-            _ => LATE_EVIDENCE + session.device().profile().tree_cost,
-        };
-        let (interrupt, reading) = (&self.options.interrupt, timeout(patience, session.observe()));
-        let seen = interrupt.run_until_cancelled(reading).await.and_then(|it| it.ok()?.ok());
-        self.last_picture = None;
-        Box::new(Failure {
-            title: title.to_owned(),
-            location: location.clone(),
-            error,
-            snapshot: seen.map(|seen| seen.snapshot(&session.info().name)),
-            logs: logs.iter().map(|log| log.entry.line()).collect(),
-            picture: timeout(patience, self.picture()).await.ok().flatten(),
-        })
     }
 }

@@ -64,7 +64,7 @@ impl Runner<'_> {
             Command::ScrollUntilVisible(scroll) => {
                 self.scroll_until_visible(scroll, running).await?
             }
-            Command::InputText(text) => self.type_template(text, running).await?,
+            Command::InputText(text) => self.type_text(scope.filled(text).await?, running).await?,
             Command::InputRandom(kind) => {
                 self.type_text(random::text(kind, scope).await?, running).await?
             }
@@ -72,7 +72,7 @@ impl Runner<'_> {
             Command::EraseAll => self.erase_all(running).await?,
             Command::PasteText => self.paste(running).await?,
             Command::CopyTextFrom(selector) => self.copy_text(selector, running).await?,
-            Command::SetClipboard(text) => scope.set_copied_text(scope.text(text).await?),
+            Command::SetClipboard(text) => scope.set_copied_text(scope.filled(text).await?),
             Command::PressKey(press) => match scope.value(press).await? {
                 Press::Key(key) => self.send(Input::Keys(vec![key.into()]), running).await?,
                 Press::Shortcut(press) => self.send(Input::Keys(vec![press]), running).await?,
@@ -108,7 +108,7 @@ impl Runner<'_> {
             Command::StopApp(app) => self.stop(&self.app(app, context).await?, running).await?,
             Command::ClearState(app) => self.clear(&self.app(app, context).await?, running).await?,
             Command::ClearKeychain => self.clear_keychain(running).await?,
-            Command::OpenLink(link) => self.open_link(&scope.text(link).await?, running).await?,
+            Command::OpenLink(link) => self.open_link(&scope.filled(link).await?, running).await?,
             Command::SetPermissions { app, permissions } => {
                 self.set_permissions(&self.app(app, context).await?, permissions, running).await?;
             }
@@ -117,6 +117,21 @@ impl Runner<'_> {
             }
             Command::SetDarkMode(appearance) => {
                 self.apply(Setting::Appearance(scope.value(appearance).await?), running).await?;
+            }
+            Command::ToggleDarkMode => self.toggle_dark_mode(running).await?,
+            Command::AssertAppearance(wanted) => self.assert_appearance(*wanted).await?,
+            Command::StartRecording(path) => self.start_video(&scope.filled(path).await?).await?,
+            Command::StopRecording => running.outcome.notes.extend(self.stop_video().await?),
+            Command::StubRequest(stub) => self.stub(stub, running).await?,
+            Command::ReplayHar { file, url } => self.replay(file, url, running).await?,
+            Command::ClearStubs(url) => self.clear_stubs(url, running).await?,
+            Command::AssertRequest(assertion) => self.assert_request(assertion, running).await?,
+            Command::AskModel => {
+                let message = "nothing was checked, since this needs Maestro's hosted model";
+                return Err(Error::unsupported(
+                    message,
+                    "Use `assertVisible` or `assertScreenshot`.",
+                ));
             }
             Command::SetLocation { latitude, longitude } => {
                 let place = Place::new(scope.value(latitude).await?, scope.value(longitude).await?);

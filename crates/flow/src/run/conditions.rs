@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use sim_engine::{Hit, Locator, Policy, Step as DeviceStep};
 use sim_model::{Error, ErrorCode, Result};
+use tokio::time::Instant;
 
 use super::Runner;
 use super::commands::Running;
@@ -80,7 +81,18 @@ impl Runner<'_> {
             let matcher = Matcher::new(selector, scope).await?;
             let holds = |seen: &_| Ok((matcher.find(seen)?.is_some() == wanted).then_some(()));
             let deadline = self.last_interaction + patience;
-            let (seen, _) = self.session.wait_until(deadline, |seen| holds(seen)).await?;
+            let read_until = |deadline| self.session.wait_until(deadline, |seen| holds(seen));
+            // An assertion waits its time out, so that a doubt here can never fail a flow.
+            let is_assertion = outcome.is_some();
+            let waited = tokio::select! {
+                biased;
+                read = read_until(deadline) => Some(read?),
+                () = self.session.until_dormant(deadline), if !is_assertion => None,
+            };
+            let (seen, _) = match waited {
+                Some(read) => read,
+                None => read_until(Instant::now()).await?,
+            };
             let found = matcher.find(&seen)?;
             if let Some((outcome, node)) = outcome.as_deref_mut().zip(found) {
                 outcome.target = Some(target_of(&Hit::new(&seen, node)));

@@ -66,7 +66,8 @@ impl<'a> Journal<'a> {
         outcome.warnings.iter_mut().for_each(|warning| self.redactor.hide(warning));
         outcome.warnings.splice(..0, self.steps.iter().flat_map(StepOutcome::warnings));
         if let Some(failure) = &mut outcome.failure {
-            let texts = failure.logs.iter_mut().chain(&mut failure.snapshot);
+            let texts =
+                failure.logs.iter_mut().chain(&mut failure.requests).chain(&mut failure.snapshot);
             texts.chain([&mut failure.title]).for_each(|text| self.redactor.hide(text));
             self.redactor.hide_in_error(&mut failure.error);
         }

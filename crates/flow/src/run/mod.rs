@@ -1,12 +1,16 @@
 //! Runs one flow on one device, through the engine's queue. Each step that is not a block is one
 //! event in the timeline.
 
+mod app_errors;
+mod appearance;
 mod apps;
 mod blockage;
 mod blocks;
 mod commands;
 mod conditions;
+mod evidence;
 mod journal;
+mod network;
 mod permissions;
 mod pictures;
 mod platforms;
@@ -15,16 +19,19 @@ mod scrolling;
 mod touching;
 mod typing;
 mod variables;
+mod video;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use sim_device::{Blockage, Platform};
 use sim_engine::{Client, Session};
-use sim_model::{Error, Observation, Result};
+use sim_media::Recording;
+use sim_model::{Error, Observation, Result, now_ms};
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
+use self::app_errors::AppErrors;
 use self::blockage::{blockage_of, overrun};
 pub(crate) use self::conditions::LOOKUP;
 use self::journal::Journal;
@@ -90,7 +97,15 @@ struct Runner<'a> {
     last_picture: Option<(Jpeg, Option<Arc<Observation>>)>,
     /// No back end reports it, so `toggleAirplaneMode` goes by what this flow has set.
     airplane_mode: bool,
+    started_ms: u64,
     log_cursor: u64,
+    /// Where the log stood when the last step that sent input began.
+    last_input_cursor: u64,
+    app_errors: AppErrors,
+    /// Until then, the screen is as an earlier flow left it.
+    has_used_app: bool,
+    has_stubbed: bool,
+    video: Option<Recording>,
     /// What the flow found when it began.
     first_blockage: Option<Blockage>,
 }
@@ -121,13 +136,22 @@ pub async fn run(
         last_picture: None,
         airplane_mode: false,
         log_cursor: session.logs().cursor(),
+        last_input_cursor: session.logs().cursor(),
+        started_ms: now_ms(),
+        app_errors: AppErrors::new(session.clone()),
+        has_used_app: false,
+        has_stubbed: false,
+        video: None,
         first_blockage: blockage_of(&session),
         session,
     };
     let failure =
         runner.flow(flow, &Context { scope, app_id: None, url: None, depth: 0 }).await.err();
     let status = if failure.is_some() { Status::Failed } else { Status::Passed };
-    let warnings = runner.warning_at_end().into_iter().collect();
+    runner.end_stubs().await;
+    let unsaved = runner.stop_video().await.err().map(|error| error.message);
+    let warnings =
+        runner.app_errors.warnings().chain(runner.warning_at_end()).chain(unsaved).collect();
     Ok(runner.journal.close(FlowOutcome {
         warnings,
         duration: started.elapsed(),

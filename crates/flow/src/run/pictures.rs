@@ -146,11 +146,11 @@ impl Runner<'_> {
         .await
     }
 
-    fn in_working_folder(&self, path: &Path) -> PathBuf {
+    pub(super) fn in_working_folder(&self, path: &Path) -> PathBuf {
         self.options.project.as_ref().map_or_else(|| path.to_owned(), |project| project.join(path))
     }
 
-    fn permitted(&self, path: PathBuf) -> Result<PathBuf> {
+    pub(super) fn permitted(&self, path: PathBuf) -> Result<PathBuf> {
         if let Some(objection) = self.options.project.as_ref().and_then(|it| it.objection_to(&path))
         {
             let message = format!("{} {objection}", path.display());

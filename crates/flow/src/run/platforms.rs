@@ -1,7 +1,7 @@
 //! Where Maestro's own drivers differ, and its flows have come to rely on that.
 
 use sim_device::{Platform, SettingKind};
-use sim_model::Direction;
+use sim_model::{Direction, Screen};
 
 use crate::literal::Spot;
 use crate::need::Need;
@@ -10,6 +10,11 @@ use crate::need::Need;
 pub(super) fn may_lack(platform: Platform, need: Need) -> bool {
     platform == Platform::Ios
         && matches!(need, Need::Back | Need::Setting(SettingKind::AirplaneMode))
+}
+
+/// A position is in pixels on Android, and in points elsewhere.
+pub(super) fn units_per_point(platform: Platform, screen: &Screen) -> f64 {
+    if platform == Platform::Android { screen.pixels_per_point } else { 1.0 }
 }
 
 /// Where a swipe that names only its direction begins.

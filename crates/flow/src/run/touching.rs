@@ -10,7 +10,7 @@ use tokio::time::sleep;
 use super::Runner;
 use super::commands::Running;
 use super::conditions::after_last_input;
-use super::platforms::swipe_start;
+use super::platforms::{swipe_start, units_per_point};
 use crate::flow::{SwipePath, Tap, TapKind};
 use crate::literal::Spot;
 use crate::selector::{Matcher, Selector};
@@ -72,7 +72,7 @@ impl Runner<'_> {
                     (running.scope.value(start).await?, running.scope.value(end).await?);
                 let (_, from) = self.aim(None, Some(start), &mut step, running).await?;
                 let screen = self.session.device().display().screen().await?;
-                (None, from, on_screen(end, &screen.bounds(), &screen)?)
+                (None, from, self.on_screen(end, &screen.bounds(), &screen)?)
             }
             SwipePath::Towards { direction, from, point } => {
                 let point = running.scope.optional_value(point).await?;
@@ -128,8 +128,9 @@ impl Runner<'_> {
     ) -> Result<(Option<Hit>, Ratio)> {
         let Some(selector) = on else {
             let screen = self.session.device().display().screen().await?;
-            let at =
-                spot.map_or(Ok(Ratio::CENTRE), |spot| on_screen(spot, &screen.bounds(), &screen))?;
+            let at = spot.map_or(Ok(Ratio::CENTRE), |spot| {
+                self.on_screen(spot, &screen.bounds(), &screen)
+            })?;
             (running.outcome.touch, running.outcome.picture) = (Some(at), self.picture().await);
             return Ok((None, at));
         };
@@ -139,7 +140,7 @@ impl Runner<'_> {
         self.note_target(&matcher, &hit, running).await;
         let (seen, frame) = (&hit.observation, hit.frame());
         if let Some(spot) = spot {
-            at = on_screen(spot, &frame, &seen.screen)?;
+            at = self.on_screen(spot, &frame, &seen.screen)?;
             let point = Some(seen.screen.locate(at)).filter(|point| frame.contains(*point));
             if let Some(cover) = point.and_then(|point| seen.cover_at(hit.node, point)) {
                 return Err(covered(&hit, cover));
@@ -153,6 +154,18 @@ impl Runner<'_> {
         }
         Ok((Some(hit), at))
     }
+
+    fn on_screen(&self, spot: Spot, area: &Rect, screen: &Screen) -> Result<Ratio> {
+        let scale = units_per_point(self.session.info().platform, screen);
+        let (point, size) = (spot.within(area, scale), screen.size);
+        Ratio::new(point.x / size.width, point.y / size.height).map_err(|_| {
+            let [x, y, width, height] = [point.x, point.y, size.width, size.height].map(|it| it * scale);
+            Error::failed(
+                format!("({x:.0}, {y:.0}) is outside the {width:.0}x{height:.0} screen"),
+                "Positions are in pixels on Android, and in points elsewhere; percentages suit every screen.",
+            )
+        })
+    }
 }
 
 async fn touch(step: &mut DeviceStep<'_>, on: Option<&Hit>, gesture: Gesture) -> Result<()> {
@@ -160,17 +173,4 @@ async fn touch(step: &mut DeviceStep<'_>, on: Option<&Hit>, gesture: Gesture) ->
         Some(hit) => step.send_to(hit, Input::Gesture(gesture)).await,
         None => step.send(Input::Gesture(gesture)).await,
     }
-}
-
-fn on_screen(spot: Spot, area: &Rect, screen: &Screen) -> Result<Ratio> {
-    let (point, size) = (spot.within(area), screen.size);
-    Ratio::new(point.x / size.width, point.y / size.height).map_err(|_| {
-        Error::failed(
-            format!(
-                "({:.0}, {:.0}) is outside the {:.0}x{:.0} screen",
-                point.x, point.y, size.width, size.height
-            ),
-            "Positions are in points, not pixels; percentages suit every screen.",
-        )
-    })
 }

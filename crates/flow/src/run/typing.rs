@@ -8,22 +8,8 @@ use super::Runner;
 use super::commands::{Running, as_test_failure};
 use crate::flow::ERASED_CHARACTERS;
 use crate::selector::Selector;
-use crate::template::{Part, Template};
 
 impl Runner<'_> {
-    pub(super) async fn type_template(
-        &mut self,
-        template: &Template,
-        running: &mut Running<'_>,
-    ) -> Result<()> {
-        let text = running.scope.text(template).await?;
-        if let ([Part::Expression(code)], "undefined") = (template.parts.as_slice(), text.as_str())
-        {
-            running.outcome.notes.push(format!("${{{code}}} is not set; pass it with -e or `env`"));
-        }
-        self.type_text(text, running).await
-    }
-
     pub(super) async fn type_text(
         &mut self,
         text: String,

@@ -37,8 +37,8 @@ impl Matcher {
                 relations.push((*relation, Self::new(other, scope).await?));
             }
             Ok(Self {
-                text: scope.optional_text(&selector.text).await?.map(Pattern::new).transpose()?,
-                id: scope.optional_text(&selector.id).await?.map(Pattern::new).transpose()?,
+                text: scope.optional_filled(&selector.text).await?.map(Pattern::new).transpose()?,
+                id: scope.optional_filled(&selector.id).await?.map(Pattern::new).transpose()?,
                 index: scope.optional_value(&selector.index).await?,
                 traits: selector.traits.clone(),
                 relations,

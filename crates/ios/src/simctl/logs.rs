@@ -6,7 +6,7 @@ use std::time::Duration;
 use async_stream::stream;
 use futures::stream::BoxStream;
 use serde::Deserialize;
-use sim_model::{LogEntry, LogLevel, LogOrigin, Result};
+use sim_model::{Fault, LogEntry, LogLevel, LogOrigin, Result};
 use sim_process::StderrTail;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio_util::sync::CancellationToken;
@@ -25,6 +25,7 @@ struct Record {
     message_type: String,
     subsystem: String,
     process_image_path: String,
+    sender_image_path: String,
 }
 
 /// `log` runs inside the simulator, outside our process group. `simctl` can pass an interrupt on to
@@ -69,11 +70,19 @@ impl LogFollowers {
 }
 
 impl Record {
+    /// The last words of Objective-C's runtime, or of Swift's.
+    fn is_crash(&self) -> bool {
+        let is_swift = self.sender_image_path.ends_with("/libswiftCore.dylib");
+        self.event_message.starts_with("*** Terminating app due to uncaught exception")
+            || (is_swift && self.event_message.contains("Fatal error"))
+    }
+
     fn into_entry(self) -> Option<LogEntry> {
         // Apple's frameworks chatter inside every app, and what they call an error seldom is one.
         let is_framework = self.subsystem.starts_with("com.apple.");
         let level = match (self.message_type.as_str(), is_framework) {
             _ if self.event_type != "logEvent" => return None,
+            _ if self.is_crash() => LogLevel::Error,
             ("Fault", _) | ("Error", false) => LogLevel::Error,
             ("Error", true) => LogLevel::Warn,
             (_, true) => return None,
@@ -81,6 +90,8 @@ impl Record {
             _ => LogLevel::Info,
         };
         let process = self.process_image_path.rsplit('/').next().unwrap_or_default();
-        Some(LogEntry::now(level, LogOrigin::Device, format!("{process}: {}", self.event_message)))
+        let entry =
+            LogEntry::now(level, LogOrigin::Device, format!("{process}: {}", self.event_message));
+        Some(LogEntry { fault: self.is_crash().then_some(Fault::Crash), ..entry })
     }
 }

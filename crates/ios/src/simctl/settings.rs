@@ -15,6 +15,18 @@ const SERVICES: &str = "all, calendar, contacts, contacts-limited, location, loc
     media-library, microphone, motion, photos, photos-add, reminders, siri";
 
 impl Simctl {
+    pub async fn appearance(&self) -> Result<Appearance> {
+        match self.run("ui", &["appearance"]).await?.stdout_text().trim() {
+            "dark" => Ok(Appearance::Dark),
+            "light" => Ok(Appearance::Light),
+            other => Err(Error::failed(
+                "the simulator does not say whether it is in dark or light mode",
+                "Set the mode first.",
+            )
+            .with_evidence([other])),
+        }
+    }
+
     pub async fn set_appearance(&self, appearance: Appearance) -> Result<()> {
         let name = match appearance {
             Appearance::Light => "light",

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use sim_device::{Accessibility, Setting, SettingKind, Settings};
+use sim_device::{Accessibility, Appearance, Setting, SettingKind, Settings};
 use sim_model::{Error, Orientation, Result};
 use tokio::time::sleep;
 
@@ -43,6 +43,10 @@ impl Settings for Simulator {
             Setting::AirplaneMode(_) => Err(no_airplane_mode()),
             Setting::Media(file) => simctl.add_media(file).await,
         }
+    }
+
+    async fn appearance(&self) -> Result<Appearance> {
+        self.simctl.appearance().await
     }
 
     async fn clipboard(&self) -> Result<String> {

@@ -16,6 +16,12 @@ const STACKS: [&str; 2] = ["Call Stack", "Component Stack"];
 const BUTTONS: [&str; 4] = ["Dismiss", "Minimize", "Copy", "Reload"];
 
 impl Observation {
+    /// The overlay's title and message, and its line.
+    pub fn error_overlay(&self) -> Option<(&str, Option<&str>)> {
+        let item = self.items.iter().find(|it| it.error_line.is_some())?;
+        Some((item.label.as_deref()?, item.error_line.as_ref()?.as_deref()))
+    }
+
     pub(super) fn fold_error_overlay(&mut self) {
         let is_one_of = |item: &Item, names: &[&str]| {
             item.label.as_deref().is_some_and(|label| names.contains(&label.trim()))

@@ -31,6 +31,15 @@ export function watchSockets(): void {
   onOffline(() => open.forEach(cut));
 }
 
+export function hasOpenSocket(): boolean {
+  return open.size > 0;
+}
+
+/** Whether it is a socket of Metro's or of the developer tools. */
+export function isToolingSocket(target: unknown): boolean {
+  return target instanceof WebSocket && !open.has(target);
+}
+
 function messageBody(data: unknown) {
   return typeof data === "string" ? textBody(data, MESSAGE_CHARACTERS) : BINARY;
 }

@@ -116,6 +116,10 @@ impl Run<'_> {
                 if is_manual && self.api() < 35 { self.rotate(turns) } else { Ok(()) }
             }
             ["settings", "put", "system", name, value] => self.set(name, value),
+            ["cmd", "uimode", "night"] => {
+                let value = self.device.settings.get("night").map_or("no", String::as_str);
+                self.call.print(format!("Night mode: {value}\n"))
+            }
             ["cmd", "uimode", name @ "night", value @ ("yes" | "no")]
             | ["cmd", "connectivity", name @ "airplane-mode", value @ ("enable" | "disable")] => {
                 self.set(name, value)

@@ -31,6 +31,10 @@ pub(super) fn run(call: &Invocation, device: &Device, command: &str, rest: &[&st
             change(call, device, |device| device.clipboard = text)
         }
         ("pbpaste", []) => call.print(recoded(device.clipboard.as_bytes())),
+        ("ui", ["appearance"]) => {
+            let value = device.settings.get("appearance").map_or("light", String::as_str);
+            call.print(format!("{value}\n"))
+        }
         ("ui", ["appearance", value @ ("light" | "dark")]) => set("appearance", value),
         ("ui", ["content_size", value]) if is_in(SIZES, value) => set("content_size", value),
         ("location", ["set", place]) => {

@@ -1,0 +1,57 @@
+//! Text that goes to the app, or is looked for in it, never takes `undefined` for a variable that
+//! was not set. Scripts, conditions and `env` keep Maestro's meaning.
+
+use sim_model::{Error, Result};
+
+use crate::script::Scope;
+use crate::template::{Part, Template};
+
+const UNDEFINED: &str = "undefined";
+
+impl Scope {
+    /// As [`Scope::text`], but it fails on a variable that is not set.
+    pub(crate) async fn filled(&self, template: &Template) -> Result<String> {
+        let mut text = String::new();
+        for part in &template.parts {
+            let value = self.text(&Template { parts: vec![part.clone()] }).await?;
+            if let Part::Expression(code) = part
+                && let Some(name) = self.unset_in(code.trim(), &value)
+            {
+                return Err(Error::invalid(
+                    format!("{name} is not set"),
+                    "Pass it with -e or `env`, or give it a default: `${NAME || \"value\"}`.",
+                ));
+            }
+            text.push_str(&value);
+        }
+        Ok(text)
+    }
+
+    pub(crate) async fn optional_filled(&self, text: &Option<Template>) -> Result<Option<String>> {
+        match text {
+            Some(template) => self.filled(template).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// What to blame for an `undefined` in `value`. Other code may hold a secret, so it is not quoted.
+    fn unset_in(&self, code: &str, value: &str) -> Option<String> {
+        let is_meant = code.contains(UNDEFINED) || code.contains("typeof");
+        if is_meant || !value.contains(UNDEFINED) {
+            return None;
+        }
+        let is_in_name = |letter: char| letter.is_alphanumeric() || "_$.".contains(letter);
+        if code.chars().all(is_in_name) {
+            return (value == UNDEFINED).then(|| format!("the variable {code}"));
+        }
+        let is_unset = |word: &&str| {
+            word.starts_with(char::is_uppercase)
+                && !word.contains(|letter: char| letter.is_lowercase() || letter == '.')
+                && self.variables().get(*word).is_none_or(|value| value == UNDEFINED)
+        };
+        let outside_strings = code.split(['"', '\'']).step_by(2);
+        let mut words = outside_strings.flat_map(|code| code.split(|it| !is_in_name(it)));
+        let named = words.find(is_unset).map(|name| format!("the variable {name}"));
+        named.or_else(|| (value == UNDEFINED).then(|| "the value of its `${…}`".into()))
+    }
+}
