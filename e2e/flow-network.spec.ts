@@ -7,6 +7,11 @@ import { cli } from "./support/product.ts";
 import { test as base, expect } from "./support/test.ts";
 import { probe } from "./support/video.ts";
 
+const ORDER = JSON.stringify({
+  zip: "01234",
+  password: "hunter-two",
+  items: [{ id: 7, size: "M" }],
+});
 const PAGE = `<!doctype html><meta name="viewport" content="width=device-width"><p id="out"></p>
 <button onclick="order()">Order</button>
 <button onclick="for (let n = 1; n <= 100; n++) console.log('line ' + n); order()">Chatter</button>
@@ -15,7 +20,7 @@ const PAGE = `<!doctype html><meta name="viewport" content="width=device-width">
 <button onclick="setTimeout(() => import('/slow.js').then(arrive), 700)">Import</button>
 <script>
 const arrive = () => out.textContent = "Arrived";
-const body = JSON.stringify({ zip: "01234", password: "hunter-two", items: [{ id: 7, size: "M" }] });
+const body = '${ORDER}';
 const order = () => fetch("/orders", { method: "POST", headers: { "x-shop": "north" }, body })
   .then(async (answer) => out.textContent = answer.status + " " + await answer.text());
 </script>`;
@@ -36,7 +41,8 @@ const test = base.extend<{ url: string }>({
 
 test("a flow's stubs lie over an agent's, and end with the flow", async ({ url, serve }) => {
   const answer = { status: 201, content: { text: "recorded" } };
-  const entries = [{ request: { method: "POST", url: `${url}/orders` }, response: answer }];
+  const request = { method: "POST", url: `${url}/orders`, postData: { text: ORDER } };
+  const entries = [{ request, response: answer }];
   const project = projectOf({ "orders.har": JSON.stringify({ log: { entries } }) });
   const server = await serve({ device: `web:${url}`, project });
   const run = (yaml: string) => server.act("flow", { action: "run", yaml });

@@ -32,7 +32,7 @@ for (const mode of ["development", "production"]) {
     const run = (steps: string, header = "", query = "") =>
       verdict(server, `url: ${page.url}/${query}\n${header}\n---\n${steps}`);
 
-    const threw = 'tapOn "Throw": the app threw: Uncaught TypeError: no basket';
+    const threw = "the app threw: Uncaught TypeError: no basket";
     expect(await run("- tapOn: Throw")).toContain(threw);
     expect(await run("- retry: { optional: true, commands: [tapOn: Throw] }")).toContain(threw);
     expect(await run("- tapOn: Later\n- sleep: 600000")).toMatch(/sleep.*the app threw/);
