@@ -152,5 +152,5 @@ test("a killed run leaves reports that say so, not those of the run before", asy
   await until("the first step", () => run.stdout().includes("✓ sleep"));
   await run.stop("SIGKILL");
   expect(read(cwd, "junit.xml")).toContain('errors="1"');
-  expect(read(cwd, "out/index.html")).toContain("did not finish");
+  expect(read(cwd, "out/index.html")).toContain("was killed");
 });

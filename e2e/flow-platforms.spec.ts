@@ -81,9 +81,9 @@ test("launch arguments keep their types on Android", async () => {
 
 test("a position is in pixels on Android, and in points on iOS", async () => {
   const beyond = async (model: string) => {
-    const cwd = projectOf({ "flow.yaml": "- tapOn: { point: '900, 1500' }" });
+    const cwd = projectOf({ "flow.yaml": "- tapOn: { point: '700, 1500' }" });
     return cli(["test", "flow.yaml"], { cwd, env: installStandIns(model).env });
   };
-  expect((await beyond("iphone")).stdout).toContain("(900, 1500) is outside the 402x874 screen");
+  expect((await beyond("iphone")).stdout).toContain("(700, 1500) is outside the 402x874 screen");
   expect((await beyond("pixel")).status).toBe(0);
 });
