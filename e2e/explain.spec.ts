@@ -86,6 +86,12 @@ async function checkLab(server: Server, project: Project, sawMount: boolean): Pr
     ]);
   });
 
+  await test.step("state that was mutated, and then copied", async () => {
+    expect(under("state", await tapAndExplain(server, { id: "rename" }))).toEqual([
+      expect.stringContaining('.name "a" → "ax"'),
+    ]);
+  });
+
   await test.step("state that changed behind React's back", async () => {
     const unseen = async (id: string) =>
       under("unseen by React", await tapAndExplain(server, { id }));
@@ -144,7 +150,7 @@ test("web: handlers, state and renders", async ({ project, serve }) => {
   await test.step("a reload is explained from the app's first render", async () => {
     await server.act("app", { action: "reload" });
     const lines = await explain(server);
-    expect(under("mounted", lines)[0]).toMatch(/^Button ×6, Swatch ×2, /);
+    expect(under("mounted", lines)[0]).toMatch(/^Button ×7, Swatch ×2, /);
     expect(under("note", lines)).toEqual([]);
   });
   page.close();

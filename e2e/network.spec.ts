@@ -1,7 +1,7 @@
 // Requests, stubs and evaluation on a page of our own, whose API is on another origin.
 
 import { readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -26,6 +26,16 @@ xhr = (path, prepare) => new Promise((resolve) => {
 ask("/first").then((answer) => out.textContent = "first: " + answer);
 </script>`;
 
+/** Ten events a second, for as long as anyone listens. */
+function stream(response: ServerResponse, onClose: (count: number) => void): void {
+  let count = 0;
+  const timer = setInterval(() => response.write(`${++count}`), 100);
+  response.on("close", () => {
+    clearInterval(timer);
+    onClose(count);
+  });
+}
+
 interface App {
   /** The paths that the API has been asked for. */
   asked: string[];
@@ -45,6 +55,8 @@ const test = base.extend<{ app: App }>({
       if (url !== "/private") response.setHeader("access-control-allow-origin", "*");
       response.setHeader("access-control-allow-headers", "*, authorization");
       if (request.method === "OPTIONS") response.end();
+      else if (url === "/logo.png") response.setHeader("content-type", "image/png").end();
+      else if (url === "/events") stream(response, (count) => asked.push(`closed after ${count}`));
       else if (url === "/big") response.end("x".repeat(2_000_000));
       else if (url === "/count") response.end(`${asked.filter((path) => path === url).length}`);
       else if (url.startsWith("/echo")) response.end(body);
@@ -83,9 +95,10 @@ test("each way to fail says its cause, and bodies are cut with a note", async ({
     ['xhr("/never", (it) => it.timeout = 50)', /^r\d+ POST \S+\/never timed out$/m],
   ];
   for (const [code, line] of failures) expect(await app.run(code), code).toMatch(line);
+  expect(await app.run('fetch(API + "/private")')).toMatch(/the code threw.*refused by CORS/s);
   expect(await app.run('ask("/never", { signal: AbortSignal.abort() })')).toBe('"AbortError"');
 
-  await app.run('(await ask("/big")).length; fetch("/logo.png")');
+  await app.run('(await ask("/big")).length; ask("/logo.png")');
   const list = await app.network();
   expect(list).toMatch(/^r1 GET \/first 200 \d+ ms$/m);
   expect(list).not.toContain("logo");
@@ -142,7 +155,7 @@ test("a socket's messages are listed, and offline cuts it with all else", async 
 
   await app.network({ action: "offline" });
   app.asked.length = 0;
-  const probe = '[navigator.onLine, await ask("/a"), await xhr("/a")]';
+  const probe = '[navigator.onLine, await ask("/a.js"), await xhr("/a")]';
   const offline = await app.run(`await closed_; ${probe}`);
   expect(offline).toMatch(/^\[false, "TypeError", "error"\]\n.*\/a offline.*\nnetwork: offline$/s);
   expect(await app.act("app", { action: "reload" })).toContain("first: TypeError");
@@ -155,7 +168,7 @@ test("a HAR file replays in order, ignores credentials, and replaces no other fi
   app,
 }) => {
   const signIn = (name: string, password: string) =>
-    `ask("/echo?api_key=${password}", { method: "POST", body: JSON.stringify({ name: "${name}", password: "${password}" }) })`;
+    `ask("/echo?api_key=${password}", { method: "POST", body: JSON.stringify({ at: Date.now(), name: "${name}", password: "${password}" }) })`;
   await app.run(
     `await ask("/count"); await ask("/count"); await ask("/big"); ${signIn("kim", "first-secret")}`,
   );
@@ -233,4 +246,13 @@ test("a token in a link is masked, and the manual's commands work", async ({ ser
   expect((await server.cli("network")).stdout).toMatch(/^r1 GET \/data 200/);
   expect((await server.cli("network", "get", "--id", "r1")).stdout).toContain("response body:");
   page.close();
+});
+
+test("an app that cancels a stream closes its connection", async ({ app }) => {
+  const code = `const reader = (await fetch(API + "/events")).body.getReader();
+    await reader.read(); await reader.cancel(); "cancelled"`;
+  expect(await app.run(code, { timeoutMs: 8_000 })).toBe('"cancelled"');
+  await expect.poll(() => app.asked.at(-1)).toContain("closed");
+  // A copy that nobody cancels is read for a hundred.
+  expect(Number(app.asked.at(-1)?.split(" ").pop())).toBeLessThan(90);
 });

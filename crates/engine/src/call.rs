@@ -115,6 +115,10 @@ impl Call {
         self.trace.lock().device_id = Some(session.info().id.clone());
     }
 
+    pub(crate) fn note_only_looked(&self) {
+        self.trace.lock().acted = None;
+    }
+
     pub(crate) fn note_intent(&self, intent: Intent) {
         self.trace.lock().intent = intent;
     }

@@ -6,7 +6,7 @@ use sim_model::component::BundleFrame;
 
 /// The file of code that ran through `eval` without a name, as lazy bundles do on the web.
 pub const UNNAMED: &str = "<anonymous>";
-const MOST_FRAMES: usize = 40;
+const MOST_FRAMES: usize = 64;
 
 /// The frames that have a position, innermost first, with columns counted from 0.
 pub fn parse_stack(text: &str) -> Vec<BundleFrame> {

@@ -4,6 +4,7 @@
 // that outlives a turn of the loop whose variable it captures.
 
 import { watchBuildErrors } from "./build-errors";
+import { watchPromises } from "./call-stack";
 import { watchConsole } from "./console";
 import { dom } from "./dom";
 import { evaluation, startEvaluating } from "./evaluation";
@@ -64,6 +65,7 @@ export function install(): Inspector {
 function watch(): void {
   if (!isWatchingGlobals && typeof XMLHttpRequest === "function") {
     isWatchingGlobals = true;
+    watchPromises();
     watchConsole();
     watchNetwork();
   }

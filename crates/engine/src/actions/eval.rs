@@ -56,10 +56,16 @@ impl Action for Eval {
                     source.map(|source| format!(" ({})", source.brief())).unwrap_or_default();
                 let message =
                     format!("the code threw {}{line}", text::escape(&masked(text), 2_000));
-                return Err(Error::failed(message, "Mend the code, and run it again."));
+                let error =
+                    Error::failed(message, "Mend the code, or what it ran into, and run it again.");
+                return Err(error.with_evidence(step.report().await?.errors));
             }
         };
         let report = step.report().await?;
+        // A look at a store must not take the place of the tap that is to be explained.
+        if report.changed == Some(false) && report.errors.is_empty() {
+            call.note_only_looked();
+        }
         let headline = value.replace(char::is_control, " ");
         // Most code only reads, and then there is nothing to add.
         let changes =

@@ -129,7 +129,8 @@ impl Network {
         session: &Session,
         url: Option<UrlPattern>,
     ) -> Result<Reply<NetworkOutput>> {
-        let mut requests = session.logs().requests(Masking::Display, BODY_START, |_| true);
+        let mut requests =
+            session.logs().requests(Masking::Display, BODY_START, |it| !it.is_static_file());
         // Silence must not pass for an app that asks for nothing.
         if requests.is_empty() && session.device().page().is_err() {
             session.react().check().await?;

@@ -2,7 +2,9 @@
 //! unnoticed.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use sim_model::request::{FailureCause, Outcome, Request, RequestFailure};
 use sim_model::{Result, TextRole, text};
 
@@ -20,11 +22,34 @@ pub struct Replay {
 
 struct Entry {
     method: String,
-    /// These two are what stands between credentials, which matching ignores.
-    url: Vec<String>,
-    body: Option<Vec<String>>,
+    /// As it was recorded, and without what differs at every run.
+    keys: [Key; 2],
     response: Outcome,
     is_used: bool,
+}
+
+/// What stands between credentials, which matching ignores.
+struct Key {
+    url: Vec<String>,
+    body: Option<Vec<String>>,
+}
+
+impl Key {
+    fn matches(&self, url: &str, body: Option<&String>) -> bool {
+        let bodies = self.body.as_ref().zip(body);
+        matches_parts(&self.url, url)
+            && bodies.is_none_or(|(parts, body)| matches_parts(parts, body))
+    }
+}
+
+/// An app stamps requests with the time, which says nothing of what it asks for.
+fn without_times(text: &str) -> String {
+    static TIME: LazyLock<Regex> = LazyLock::new(|| {
+        let time =
+            r#"([=:]"?)(?:1[5-9][0-9]{8}(?:[0-9]{3})?|[0-9]{4}-[0-9-]{5}T[0-9:.%A]+Z)(?-u:\b)"#;
+        Regex::new(time).expect("the pattern is valid")
+    });
+    TIME.replace_all(text, "${1}~").into_owned()
 }
 
 impl Replay {
@@ -35,12 +60,17 @@ impl Replay {
     }
 
     pub(crate) fn new(name: &str, url: Option<UrlPattern>, exchanges: Vec<Exchange>) -> Self {
-        let entry = |Exchange { method, url, body, response }| Entry {
-            method,
-            url: between_credentials(TextRole::Sent, &url),
-            body: body.map(|body| between_credentials(TextRole::Sent, &body)),
-            response,
-            is_used: false,
+        let entry = |Exchange { method, url, body, response }| {
+            let key = |read: fn(&str) -> String| {
+                let parts = |text: &String| between_credentials(TextRole::Sent, &read(text));
+                Key { url: parts(&url), body: body.as_ref().map(parts) }
+            };
+            Entry {
+                method,
+                keys: [key(str::to_owned), key(without_times)],
+                response,
+                is_used: false,
+            }
         };
         Self { name: text::word(name), url, entries: exchanges.into_iter().map(entry).collect() }
     }
@@ -51,15 +81,19 @@ impl Replay {
             return None;
         }
         let body = request.sent.body.as_ref().map_or("", |body| &body.text);
-        let has_url =
-            |it: &Entry| it.method == request.method && matches_parts(&it.url, &request.url);
-        let is_same =
-            |it: &Entry| has_url(it) && it.body.as_ref().is_none_or(|it| matches_parts(it, body));
-        let next = self.entries.iter().position(|it| !it.is_used && is_same(it));
-        if let Some(at) = next.or_else(|| self.entries.iter().rposition(is_same)) {
-            self.entries[at].is_used = true;
-            return Some(self.entries[at].response.clone());
+        let sent = [request.url.as_str(), body];
+        let (exact, steady) = (sent.map(str::to_owned), sent.map(without_times));
+        for (side, [url, body]) in [exact, steady.clone()].iter().enumerate() {
+            let is_same =
+                |it: &Entry| it.method == request.method && it.keys[side].matches(url, Some(body));
+            let next = self.entries.iter().position(|it| !it.is_used && is_same(it));
+            if let Some(at) = next.or_else(|| self.entries.iter().rposition(is_same)) {
+                self.entries[at].is_used = true;
+                return Some(self.entries[at].response.clone());
+            }
         }
+        let has_url =
+            |it: &Entry| it.method == request.method && it.keys[1].matches(&steady[0], None);
         let detail = match self.entries.iter().any(has_url) {
             true => format!("{} has this URL only with another request body", self.name),
             false => format!("not in {}", self.name),

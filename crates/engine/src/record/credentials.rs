@@ -10,7 +10,7 @@ use regex::Regex;
 use sim_model::TextRole;
 
 // How names end, in lower case and without `-` and `_`.
-const PASSWORDS: &str = "password passwd pwd passphrase passcode passwordconfirmation otp";
+const PASSWORDS: &str = "password passwd pwd passphrase passcode otp";
 const KEYS: &str = "secret token jwt apikey accesskey secretkey privatekey sessionkey authkey \
     subscriptionkey authorization sessionid credential credentials signature";
 const DOUBTFUL: &str = "auth session sid refresh access tokens secrets cookie";
@@ -36,10 +36,15 @@ static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
 static FORM: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
         r"(eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_.-]{8,})",
+        r"|((?:[sr]k_(?:live|test)|gh[opsu])_[A-Za-z0-9]{16,})",
         r"|Bearer +([A-Za-z0-9._~+/=|-]{12,})",
         r"|Basic +([A-Za-z0-9+/]*[a-z0-9][A-Z][A-Za-z0-9+/]{6,}=*)",
         r#"|://[^/:@ \t\n"]+:([^/@ \t\n"]+)@"#,
     ))
+});
+/// As in a logged pair, or a console call's arguments.
+static PAIR: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r#"([A-Za-z][A-Za-z0-9_-]*)(?:\\*", ?\\*"| )([A-Za-z0-9._~+/=|-]{16,})"#)
 });
 static WORD: LazyLock<Regex> = LazyLock::new(|| regex(r"[A-Za-z0-9._~+/=|-]{12,}"));
 
@@ -88,6 +93,13 @@ pub(super) fn find(role: TextRole, text: &str) -> Vec<Range<usize>> {
             found.push(value);
         }
     }
+    let pairs = PAIR.captures_iter(text).filter(|it| Name::of(&it[1], false) == Some(Name::Key));
+    found.extend(
+        pairs
+            .filter_map(|it| it.get(2))
+            .filter(|it| looks_random(it.as_str()))
+            .map(|it| it.range()),
+    );
     let by_form = FORM.captures_iter(text).filter_map(|it| it.iter().skip(1).flatten().next());
     found.extend(by_form.map(|value| value.range()));
     found.retain(|range| !ABSENT.contains(&&text[range.clone()]));
@@ -97,12 +109,15 @@ pub(super) fn find(role: TextRole, text: &str) -> Vec<Range<usize>> {
 impl Name {
     fn of(name: &str, is_in_query: bool) -> Option<Self> {
         let name = name.replace(['-', '_'], "").to_ascii_lowercase();
+        let suffixes = ["confirmation", "confirm", "again", "repeat", "value"];
+        let name = name.trim_end_matches(char::is_numeric);
+        let name = suffixes.iter().find_map(|it| name.strip_suffix(it)).unwrap_or(name);
         let ends_like = |endings: &str| endings.split(' ').any(|ending| name.ends_with(ending));
         match () {
             () if name.ends_with("token") && PAGING.iter().any(|word| name.contains(word)) => None,
             () if ends_like(PASSWORDS) => Some(Self::Password),
             () if ends_like(KEYS) => Some(Self::Key),
-            () if is_in_query && DOUBTFUL_IN_QUERIES.contains(&&*name) => Some(Self::Doubtful),
+            () if is_in_query && DOUBTFUL_IN_QUERIES.contains(&name) => Some(Self::Doubtful),
             () => ends_like(DOUBTFUL).then_some(Self::Doubtful),
         }
     }

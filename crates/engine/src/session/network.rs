@@ -32,7 +32,9 @@ impl Session {
 
     /// Those that began in this span of milliseconds since the Unix epoch, oldest first.
     pub async fn requests_between(&self, from_ms: u64, to_ms: u64) -> Vec<Request> {
-        let is_within = |request: &Request| (from_ms..=to_ms).contains(&request.time_ms);
+        let is_within = |request: &Request| {
+            (from_ms..=to_ms).contains(&request.time_ms) && !request.is_static_file()
+        };
         self.with_lines(self.logs.requests(Masking::Display, BODY_START, is_within)).await
     }
 

@@ -229,6 +229,9 @@ async fn credentials_are_known_by_their_names_and_forms() {
             r#"["a", "Basic a2ltOmh1bnRlcjI="] Basic information"#,
             r#"["a", "Basic ••••"] Basic information"#,
         ),
+        (r#"[["token", "x7Kq9mZp2Lw4Rt6Yb"]]"#, r#"[["token", "••••"]]"#),
+        ("the token x7Kq9mZp2Lw4Rt6Yb", "the token ••••"),
+        ("passwordConfirm=abc&new_password1=abc", "passwordConfirm=••••&new_password1=••••"),
         ("sent Bearer 0123456789abcdef", "sent Bearer ••••"),
         ("https://kim:hunter2@example.com/a", "https://kim:••••@example.com/a"),
     ] {

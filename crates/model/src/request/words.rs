@@ -21,6 +21,16 @@ impl Request {
         }
     }
 
+    /// A picture, a font or a script that arrived, which lists leave out.
+    pub fn is_static_file(&self) -> bool {
+        const TYPES: [&str; 7] =
+            ["image/", "font/", "audio/", "video/", "text/css", "javascript", "wasm"];
+        let is_static = |(name, value): &(String, String)| {
+            name.eq_ignore_ascii_case("content-type") && TYPES.iter().any(|it| value.contains(it))
+        };
+        self.method == "GET" && !self.has_failed() && self.received.headers.iter().any(is_static)
+    }
+
     /// `r7 POST /orders 422 {"error":"zip is required"} client.ts:19`
     pub fn line(&self) -> String {
         self.line_with(None)

@@ -13,12 +13,17 @@ function refundOrder(order: number) {
   return api<Refund>("POST", "/refunds", { order, amount: 1250 });
 }
 
+/** As a client with interceptors does, it sends from a promise's callback. */
+function later(refund: object) {
+  return Promise.resolve(refund).then(api.bind(null, "POST", "/refunds"));
+}
+
 export function RefundForm() {
   const refund = useMutation({ mutationFn: refundOrder });
 
   function refundOld() {
     // The bug: the API's reason is never shown.
-    api("POST", "/refunds", { order: 1, amountCents: 500 }).catch(() => {});
+    later({ order: 1, amountCents: 500 }).catch(() => {});
   }
 
   return (

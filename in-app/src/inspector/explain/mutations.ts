@@ -51,6 +51,11 @@ export function copyState(): void {
   baseline = { at: run.age(), copies, notices: 0 };
 }
 
+/** What an object held when the last handler began. */
+export function asItWas(value: unknown): unknown {
+  return baseline?.copies.get(value as object)?.value ?? value;
+}
+
 /** React reads a store through this function only when the store says that it has changed. */
 function watchNotices(store: Queue): void {
   const { getSnapshot } = store;

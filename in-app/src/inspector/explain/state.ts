@@ -6,6 +6,7 @@ import type { Component } from "./components";
 import { type Edit, editsBetween } from "./edits";
 import { firstHook, kindOfHook } from "./hooks";
 import type { Change } from "./journal";
+import { asItWas } from "./mutations";
 import { settersAmong } from "./setters";
 import type { Trace } from "./traces";
 
@@ -53,7 +54,9 @@ export function worded(changes: RawChange[]): Change[] {
     ({ fiber, component, hook, position, name, provider, before, after, updates }) => {
       let pair = known.get(after);
       if (!pair || pair.before !== before) {
-        pair = { before, edits: editsBetween(before, after) };
+        const edits = editsBetween(before, after);
+        // The old value may have been mutated, and then copied.
+        pair = { before, edits: edits.length > 0 ? edits : editsBetween(asItWas(before), after) };
         known.set(after, pair);
       }
       const setters = updates ? settersAmong(updates, hook === "store") : [];

@@ -1,6 +1,6 @@
 // Stacks of the app's own calls, kept as text: an `Error` would hold on to each frame's closure.
 
-import { callStack } from "../call-stack";
+import { errorHere } from "../call-stack";
 import { run } from "../run";
 import { framesOf, intern } from "../stacks";
 
@@ -19,7 +19,7 @@ const shared = new Map<string, Trace>();
 /** `callers` counts the inspector's own frames between this call and React's. */
 export function traceHere(callers: number): Trace {
   const ours = callers + 2;
-  const text = framesOf(callStack(ours + FRAMES), ours, FRAMES);
+  const text = framesOf(String(errorHere(ours + FRAMES).stack), ours, FRAMES);
   let trace = shared.get(text);
   if (trace?.refreshed !== run.refreshed) {
     if (shared.size === MOST_SHARED) shared.clear();

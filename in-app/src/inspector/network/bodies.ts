@@ -6,6 +6,11 @@ import { after } from "./interception";
 const TEXT_TYPE = /^$|^text\/|json|xml|urlencoded|graphql|javascript|yaml/i;
 /** An app cannot cancel a stream while a copy of it is being read, so the copy is given up. */
 const STREAM_MS = 10_000;
+/** Far sooner if the app reads it piece by piece, and so may want to. */
+const STREAM_CHECK_MS = 250;
+
+/** Responses whose whole body the app has asked for. */
+export const readWhole = new WeakSet<object>();
 
 export const BINARY: Body = { text: "", state: "binary" };
 
@@ -37,13 +42,18 @@ export function copiedBody(message: Request | Response): Promise<Body> {
     if (!isTextType(message.headers.get("content-type"))) return Promise.resolve(BINARY);
     const copy = message.clone();
     // React Native's own responses have no stream.
-    return (copy.body ? readStream(copy.body) : copy.text().then(textBody)).catch(() => unread);
+    return (copy.body ? readStream(copy.body, message) : copy.text().then(textBody)).catch(
+      () => unread,
+    );
   } catch {
     return Promise.resolve(unread);
   }
 }
 
-function readStream(stream: ReadableStream<Uint8Array>): Promise<Body> {
+function readStream(
+  stream: ReadableStream<Uint8Array>,
+  original: Request | Response,
+): Promise<Body> {
   const [reader, decoder] = [stream.getReader(), new TextDecoder()];
   let text = "";
   return new Promise((resolve) => {
@@ -52,7 +62,12 @@ function readStream(stream: ReadableStream<Uint8Array>): Promise<Body> {
       resolve({ ...textBody(text), state: "cut" });
       reader.cancel().catch(() => {});
     };
-    const stopTimer = after(STREAM_MS, giveUp);
+    const check = (waited: number) => () => {
+      const isStreamed = "status" in original && original.bodyUsed && !readWhole.has(original);
+      if (isStreamed || waited >= STREAM_MS) giveUp();
+      else stopTimer = after(STREAM_CHECK_MS, check(waited + STREAM_CHECK_MS));
+    };
+    let stopTimer = after(STREAM_CHECK_MS, check(STREAM_CHECK_MS));
     const take = ({ done, value }: ReadableStreamReadResult<Uint8Array>) => {
       text += decoder.decode(value, { stream: !done });
       if (text.length > BODY_CHARACTERS) return giveUp();

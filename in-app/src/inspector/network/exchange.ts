@@ -49,7 +49,7 @@ export function openExchange(
   given: string,
 ): Exchange | undefined {
   const [url, stack] = [absolute(given), callStack()];
-  if (isTooling(method, url, stack)) return undefined;
+  if (isTooling(url, stack)) return undefined;
   const [key, began] = [`${run.id}-${++count}`, run.age()];
   let [stubbed, hasEnded] = [false, false];
   /** Holds later notices while the request's own body is still being read. */

@@ -2,7 +2,7 @@
 
 import type { Outcome } from "../../generated/protocol";
 import { registry } from "../modules";
-import { copiedBody, givenBody } from "./bodies";
+import { copiedBody, givenBody, readWhole } from "./bodies";
 import { type Exchange, failure, type HeaderList, openExchange } from "./exchange";
 import { isUnrecorded, unrecorded } from "./tooling";
 import { type Wait, waits } from "./waits";
@@ -142,6 +142,7 @@ function waitForReaders(response: Response, request: Wait): Response {
     const read = Reflect.get(response, name) as (() => Promise<unknown>) | undefined;
     if (!read) return;
     const value = () => {
+      readWhole.add(response);
       const wait = waits.begin({ after: request });
       return read.call(response).finally(() => wait.end());
     };

@@ -1,9 +1,8 @@
-// Tells the app's own traffic from that of Metro, the developer tools and static files.
+// Tells the app's own traffic from that of Metro and the developer tools.
 
 /** An app's API routes may be on Metro's host too. */
 const METRO_PATH =
   /^\/(symbolicate|status|logs|hot|message|events|reload|open-[\w-]+|agent-simulator\/servers)$|^\/(inspector|assets|_expo|expo-dev-plugins)\/|\.(bundle|map)($|\/\/)/;
-const STATIC_FILE = /\.(png|jpe?g|gif|webp|avif|svg|ico|[ot]tf|woff2?|css|m?js|wasm|mp[34])$/i;
 const REACT_DEVTOOLS = /^ws:\/\/[^/]+:8097\/?$/;
 const BUNDLE_HOST = /https?:\/\/([^/\s]+)\/\S*\.bundle/;
 
@@ -26,12 +25,10 @@ export function isUnrecorded(): boolean {
 }
 
 /** The stack of a call names the Metro that served its code. */
-export function isTooling(method: string, url: string, stack: string): boolean {
+export function isTooling(url: string, stack: string): boolean {
   const metro = BUNDLE_HOST.exec(stack)?.[1];
   if (metro) metroHosts.add(metro);
   const [, host, path = ""] = /^(?:http|ws)s?:\/\/([^/?#]+)([^?#]*)/i.exec(url) ?? [];
   if (!host || REACT_DEVTOOLS.test(url)) return true;
-  return (
-    (metroHosts.has(host) && METRO_PATH.test(path)) || (method === "GET" && STATIC_FILE.test(path))
-  );
+  return metroHosts.has(host) && METRO_PATH.test(path);
 }
