@@ -128,7 +128,7 @@ impl Activity for WebDevice {
             return Ok(None);
         }
         let state: Option<String> = self.tab.query("__agentSimulatorActivity.revision()").await?;
-        Ok(state.map(hash_of))
+        Ok(state.map(|state| hash_of((state, self.marked_css.selectors()))))
     }
 }
 

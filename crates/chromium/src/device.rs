@@ -23,7 +23,7 @@ use crate::screencast::Screencast;
 use crate::startup::Startup;
 use crate::tab::{OWN_SCRIPT_URL, Tab};
 use crate::touch::Fingers;
-use crate::tree::{Handles, LastReading};
+use crate::tree::{Handles, LastReading, MarkedCss};
 use crate::viewport::Viewport;
 
 const TREE_COST: Duration = Duration::from_millis(10);
@@ -43,6 +43,7 @@ pub(crate) struct WebDevice {
     pub fingers: Fingers,
     pub handles: Handles,
     pub last_reading: LastReading,
+    pub marked_css: MarkedCss,
     pub question_picture: Arc<QuestionPicture>,
     logs: Arc<PageLogs>,
 }
@@ -62,6 +63,7 @@ impl WebDevice {
             startup: Startup::of(&tab),
             loads: Loads::of(&tab),
             last_reading: LastReading::of(&tab),
+            marked_css: MarkedCss::default(),
             question_picture: QuestionPicture::of(&tab, &viewport, &screencast),
             screencast,
             viewport,

@@ -1,7 +1,7 @@
 //! Builds the tree from the rows that the script in the page gives.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Weak};
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
@@ -32,6 +32,8 @@ struct Reading {
     document: f64,
     title: String,
     scrolling: Option<Scrolling>,
+    #[serde(rename = "invalidCss")]
+    invalid_css: Vec<String>,
     rows: Vec<Row>,
 }
 
@@ -45,6 +47,7 @@ struct Row {
     label: Option<String>,
     value: Option<String>,
     id: Option<String>,
+    css: Vec<String>,
     placeholder: Option<String>,
     icon: Option<String>,
     layer: Option<u32>,
@@ -107,6 +110,18 @@ impl LastReading {
     }
 }
 
+/// The CSS selectors whose matches are marked.
+#[derive(Default)]
+pub(crate) struct MarkedCss(Mutex<Vec<Weak<str>>>);
+
+impl MarkedCss {
+    pub fn selectors(&self) -> Vec<String> {
+        let mut all = self.0.lock();
+        all.retain(|selector| selector.strong_count() > 0);
+        all.iter().filter_map(|selector| Some(selector.upgrade()?.to_string())).collect()
+    }
+}
+
 #[async_trait]
 impl Accessibility for WebDevice {
     async fn tree(&self) -> Result<Tree> {
@@ -127,13 +142,19 @@ impl Accessibility for WebDevice {
             self.tab.query("__agentSimulatorAccessibility.focusedText()").await?;
         Ok(parts.map(|[before, selected, after]| FocusedText { before, selected, after }))
     }
+
+    fn mark_css(&self, selector: &Arc<str>) -> Result<()> {
+        self.marked_css.0.lock().push(Arc::downgrade(selector));
+        Ok(())
+    }
 }
 
 impl WebDevice {
     async fn read_page(&self) -> Result<Reading> {
         self.tab.refuse_if_blocked()?;
         // With the root, this many rows are one too many, which the builder refuses.
-        let script = format!("__agentSimulatorAccessibility.readTree({})", limits::TREE_ELEMENTS);
+        let (most, css) = (limits::TREE_ELEMENTS, serde_json::json!(self.marked_css.selectors()));
+        let script = format!("__agentSimulatorAccessibility.readTree({most}, {css})");
         let text: String = self.tab.as_own_script(self.tab.query(&script)).await?;
         if text.len() > limits::TREE_BYTES {
             return Err(Error::invalid(
@@ -183,6 +204,7 @@ impl WebDevice {
         }
         let mut tree = builder.finish();
         tree.knows = KNOWLEDGE;
+        tree.invalid_css = reading.invalid_css;
         Ok(tree)
     }
 }
@@ -194,6 +216,7 @@ impl Row {
             label: self.label,
             value: self.value.filter(|value| !value.is_empty()),
             id: self.id,
+            css: self.css,
             placeholder: self.placeholder,
             enabled: !self.disabled,
             read_only: self.read_only,

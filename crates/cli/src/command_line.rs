@@ -1,5 +1,6 @@
 //! The subcommands: a few of its own, and one for each action of the catalogue.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -46,6 +47,43 @@ enum Command {
 
 pub fn definition(catalogue: &Catalogue) -> clap::Command {
     CommandLine::command().subcommands(catalogue.iter().map(action::definition))
+}
+
+pub fn parse(catalogue: &Catalogue) -> ArgMatches {
+    let definition = definition(catalogue);
+    let words = with_subcommand_first(std::env::args_os().collect(), &definition);
+    definition.get_matches_from(words)
+}
+
+/// Maestro takes some options before its subcommand. They are handed to the subcommand, whose own win.
+fn with_subcommand_first(mut words: Vec<OsString>, definition: &clap::Command) -> Vec<OsString> {
+    let mut leading = Vec::new();
+    let mut next = 1;
+    while let Some((name, length)) = words.get(next).and_then(leading_option) {
+        leading.push((name, next..next + length));
+        next += length;
+    }
+    if words.get(next).and_then(|word| definition.find_subcommand(word)).is_none() {
+        return words;
+    }
+    let own = words.split_off(next + 1);
+    let is_repeated = |name| own.iter().filter_map(leading_option).any(|it| it.0 == name);
+    let kept = leading.into_iter().filter(|it| !is_repeated(it.0)).flat_map(|it| &words[it.1]);
+    [&words[0], &words[next]].into_iter().chain(kept).chain(&own).cloned().collect()
+}
+
+/// Its main name, and how many words it takes up.
+fn leading_option(word: &OsString) -> Option<(&'static str, usize)> {
+    let word = word.to_str()?;
+    let (name, length) = word.split_once('=').map_or((word, 2), |(name, _)| (name, 1));
+    Some(match name {
+        "--device" | "--udid" => ("device", length),
+        "--platform" | "-p" => ("platform", length),
+        "--driver-host-port" => ("driver-host-port", length),
+        "--verbose" => ("verbose", 1),
+        "--ansi" | "--color" | "--no-ansi" | "--no-color" => ("ansi", 1),
+        _ => return None,
+    })
 }
 
 pub async fn run(catalogue: &Catalogue, matches: &ArgMatches) -> Result<ExitCode> {

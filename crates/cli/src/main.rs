@@ -27,7 +27,7 @@ fn main() -> ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     allocator::return_large_buffers();
     let catalogue = assembly::catalogue();
-    let matches = command_line::definition(&catalogue).get_matches();
+    let matches = command_line::parse(&catalogue);
     start_logging();
     let outcome = on_runtime(command_line::run(&catalogue, &matches));
     outcome.unwrap_or_else(|error| {

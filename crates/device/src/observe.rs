@@ -1,10 +1,11 @@
 //! Ways to learn what the app shows and does, beyond its picture.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use futures::stream::BoxStream;
-use sim_model::{AppEvent, Element, Ratio, Result, Tree};
+use sim_model::{AppEvent, Element, Error, Ratio, Result, Tree};
 
 #[async_trait]
 pub trait Accessibility: Send + Sync {
@@ -21,6 +22,14 @@ pub trait Accessibility: Send + Sync {
     /// the route cannot tell.
     async fn focused_text(&self) -> Result<Option<FocusedText>> {
         Ok(None)
+    }
+
+    /// While the caller holds `selector`, trees keep and mark the elements that it matches.
+    fn mark_css(&self, _selector: &Arc<str>) -> Result<()> {
+        Err(Error::unsupported(
+            "only the web device has CSS selectors",
+            "Use `id` or `text`, or put the step under `when: {platform: Web}`.",
+        ))
     }
 }
 

@@ -37,6 +37,8 @@ pub struct Flow {
     pub on_start: Vec<Step>,
     pub steps: Vec<Step>,
     pub on_complete: Vec<Step>,
+    /// Warnings of what looks mistyped in it or its subflows, to stand beside its verdict.
+    pub(crate) slips: Vec<String>,
     /// How many files deep its subflows go.
     pub(crate) depth: usize,
     /// How many lists of steps deep it goes, through blocks and subflows, its own included.

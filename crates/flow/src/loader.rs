@@ -1,6 +1,6 @@
 //! Reads flows and whatever they call. Each file is read once, and each problem is told once.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,9 +8,9 @@ use sim_model::limits::SUBFLOW_DEPTH;
 
 use crate::flow::Flow;
 use crate::parse::parse;
-use crate::problem::{Mistake, Parsed, Position, Problem, nearest, quoted};
+use crate::problem::{Mistake, Parsed, Position, Problem, Severity, nearest, quoted};
 use crate::project::Project;
-use crate::yaml;
+use crate::{slips, yaml};
 
 #[derive(Debug, Default)]
 pub struct Loader {
@@ -19,6 +19,10 @@ pub struct Loader {
     /// The real paths of the files being read, outermost first.
     calling: Vec<PathBuf>,
     project: Option<Project>,
+    /// Every file that was asked for, whether or not it is there.
+    pub(crate) named: BTreeSet<PathBuf>,
+    /// The slips of each flow being read, with those of the subflows that it has called so far.
+    slips: Vec<Vec<String>>,
     /// How many lists of steps are being read, across all those files.
     pub(crate) level: usize,
     pub(crate) problems: Vec<Problem>,
@@ -39,12 +43,22 @@ impl Loader {
         self.loaded.len()
     }
 
+    /// The flows, scripts, media and configs that what was read depends on.
+    pub fn named_files(&self) -> &BTreeSet<PathBuf> {
+        &self.named
+    }
+
+    pub(crate) fn has_read(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|real| self.loaded.contains_key(&real))
+    }
+
     /// `None` when the file, or one that it calls, has an error.
     pub fn load(&mut self, path: &Path) -> Option<Arc<Flow>> {
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if let Some(known) = self.loaded.get(&real) {
             return known.clone();
         }
+        self.named.insert(path.to_owned());
         self.calling.push(real.clone());
         let flow = self.parse(path, yaml::read(path));
         self.calling.pop();
@@ -58,9 +72,24 @@ impl Loader {
     }
 
     fn parse(&mut self, path: &Path, text: Parsed<String>) -> Option<Arc<Flow>> {
-        let (flow, problems) = parse(self, path.into(), text);
-        self.problems.extend(problems);
-        flow.map(Arc::new)
+        let (file, source) = (Arc::<Path>::from(path), text.as_deref().unwrap_or("").to_owned());
+        self.slips.push(Vec::new());
+        let (flow, mut problems) = parse(self, file.clone(), text);
+        let called = self.slips.pop().unwrap_or_default();
+        if let Some(first) = problems.iter_mut().find(|problem| problem.is_error())
+            && let Some(cause) = slips::cause(&source, first.location.at.line)
+        {
+            *first = cause.in_file(&file, Severity::Error);
+        }
+        let is_told = |slip: &Mistake| {
+            problems.iter().any(|it| it.location.at == slip.at && it.message == slip.message)
+        };
+        let own = slips::warnings(&source).into_iter().filter(|slip| !is_told(slip));
+        let own: Vec<_> = own.map(|slip| slip.in_file(&file, Severity::Warning)).collect();
+        let words = |it: &Problem| format!("{}: {}. {}", it.location, it.message, it.hint);
+        let slips = own.iter().map(words).chain(called).collect();
+        self.problems.extend(problems.into_iter().chain(own));
+        flow.map(|flow| Arc::new(Flow { slips, ..flow }))
     }
 
     pub(crate) fn subflow(&mut self, path: &Path, at: Position) -> Parsed<Arc<Flow>> {
@@ -78,20 +107,57 @@ impl Loader {
         let flow = self.load(path).ok_or_else(|| {
             Mistake::new(at, format!("{} has errors", path.display()), "Mend those first.")
         })?;
+        if let Some(callers) = self.slips.last_mut() {
+            let new: Vec<_> =
+                flow.slips.iter().filter(|it| !callers.contains(it)).cloned().collect();
+            callers.extend(new);
+            callers.truncate(slips::MOST_WARNINGS);
+        }
         if flow.depth >= SUBFLOW_DEPTH { Err(too_deep()) } else { Ok(flow) }
     }
 
     /// The existing file that `caller` means by `written`.
-    pub(crate) fn resolve(&self, caller: &Path, written: &str, at: Position) -> Parsed<PathBuf> {
-        let path = caller.parent().unwrap_or(Path::new("")).join(written);
+    pub(crate) fn resolve(
+        &mut self,
+        caller: &Arc<Path>,
+        written: &str,
+        at: Position,
+    ) -> Parsed<PathBuf> {
+        let folder = caller.parent().unwrap_or(Path::new(""));
+        let path = folder.join(written);
+        self.named.insert(path.clone());
         let real = path.canonicalize().ok().filter(|real| real.is_file());
         if let Some(objection) = self.project.as_ref().and_then(|it| it.objection_to(&path)) {
             let message = format!("{} {objection}", quoted(written));
             return Err(Mistake::new(at, message, "Move it among the project's flows."));
         }
+        // Folders are listed only where the real path does not end as it was written.
+        let tail: PathBuf =
+            Path::new(written).iter().filter(|it| *it != "." && *it != "..").collect();
+        let is_as_written = real.as_ref().is_some_and(|real| real.ends_with(&tail));
+        let is_allowed = |spelt: &PathBuf| {
+            self.project.as_ref().is_none_or(|it| it.objection_to(&folder.join(spelt)).is_none())
+        };
+        let spelt = (!is_as_written).then(|| as_on_disk(folder, written)).flatten();
+        if let Some(spelt) = spelt.filter(|it| it != Path::new(written) && is_allowed(it)) {
+            let mistake = Mistake::new(
+                at,
+                format!(
+                    "{} differs in case from the file's path, which Linux minds",
+                    quoted(written)
+                ),
+                format!("Write {}.", quoted(&spelt.to_string_lossy())),
+            );
+            if real.is_none() {
+                return Err(mistake);
+            }
+            self.problems.push(mistake.in_file(caller, Severity::Warning));
+        }
         let Some(real) = real else {
             let hint = if written.contains("${") {
                 "This path cannot use `${…}`; choose between files with `when`.".into()
+            } else if written.contains('\\') {
+                "Separate folders with `/`.".into()
             } else if let Some(sibling) = nearest_sibling(&path) {
                 format!("Did you mean {}?", quoted(&sibling))
             } else {
@@ -103,6 +169,22 @@ impl Loader {
         let plain = without_dots(&path);
         Ok(if plain.canonicalize().is_ok_and(|same| same == real) { plain } else { path })
     }
+}
+
+/// The path from `folder` that is `written` but for case.
+fn as_on_disk(folder: &Path, written: &str) -> Option<PathBuf> {
+    let mut spelt = PathBuf::new();
+    for component in Path::new(written).components() {
+        let Component::Normal(wanted) = component else {
+            spelt.push(component);
+            continue;
+        };
+        let lower = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
+        let names =
+            folder.join(&spelt).join(".").read_dir().ok()?.flatten().map(|it| it.file_name());
+        spelt.push(names.filter(|it| lower(it) == lower(wanted)).max_by_key(|it| it == wanted)?);
+    }
+    folder.join(&spelt).is_file().then_some(spelt)
 }
 
 fn nearest_sibling(path: &Path) -> Option<String> {

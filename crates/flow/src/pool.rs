@@ -12,7 +12,7 @@ use crate::flow::Flow;
 use crate::outcome::{Failure, FlowOutcome, NO_DEVICE, Status};
 use crate::problem::{Location, Position};
 use crate::run::{Progress, RunOptions, run};
-use crate::suite::Batch;
+use crate::suite::{Batch, Shard};
 
 /// Beyond this, only flows that fail keep their pictures, so that a report can still be opened.
 const PICTURE_BYTES: usize = 128 << 20;
@@ -24,8 +24,20 @@ pub trait Watcher: Sync {
     fn flow_finished(&self, worker: usize, outcome: &FlowOutcome);
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sharing {
+    /// Each flow runs once.
+    Spread,
+    /// The same, and each device is a shard, whose number its flows can read.
+    SplitShards,
+    /// Each device is a shard that runs every flow.
+    WholeShards,
+}
+
 struct Pool<'a> {
-    waiting: Mutex<VecDeque<(usize, &'a Batch)>>,
+    /// One queue for all, or one for each worker.
+    waiting: Vec<Mutex<VecDeque<(usize, &'a Batch)>>>,
+    sharing: Sharing,
     finished: Mutex<Finished>,
     options: &'a RunOptions,
     watcher: &'a dyn Watcher,
@@ -40,16 +52,22 @@ struct Finished {
 pub async fn run_all(
     clients: &[Client],
     batches: &[Batch],
+    sharing: Sharing,
     options: &RunOptions,
     watcher: &dyn Watcher,
 ) -> Vec<FlowOutcome> {
-    let waiting = Mutex::new(batches.iter().enumerate().collect());
-    let pool = Pool { waiting, finished: Mutex::default(), options, watcher };
+    let queues = if sharing == Sharing::WholeShards { clients.len().max(1) } else { 1 };
+    let queue = |index| Mutex::new((index * batches.len()..).zip(batches).collect());
+    let waiting = (0..queues).map(queue).collect();
+    let pool = Pool { waiting, sharing, finished: Mutex::default(), options, watcher };
     let workers = clients.iter().enumerate().map(|(worker, client)| pool.work(worker, client));
-    let loss = join_all(workers).await.into_iter().flatten().next();
-    while let Some((order, batch)) = pool.next() {
-        for flow in &batch.flows {
-            pool.finish(0, order, unrun(flow, loss.clone()));
+    let losses = join_all(workers).await;
+    for worker in 0..queues {
+        let loss = losses.iter().skip(worker).flatten().next();
+        while let Some((order, batch)) = pool.next(worker) {
+            for flow in &batch.flows {
+                pool.finish(worker, order, unrun(flow, loss.cloned()));
+            }
         }
     }
     let mut outcomes = pool.finished.into_inner().outcomes;
@@ -58,23 +76,27 @@ pub async fn run_all(
 }
 
 impl<'a> Pool<'a> {
-    fn next(&self) -> Option<(usize, &'a Batch)> {
-        self.waiting.lock().pop_front()
+    fn next(&self, worker: usize) -> Option<(usize, &'a Batch)> {
+        self.waiting[worker % self.waiting.len()].lock().pop_front()
     }
 
     /// Returns why its device dropped out, if it did.
     async fn work(&self, worker: usize, client: &Client) -> Option<Error> {
+        let mut options = self.options.clone();
+        if self.sharing != Sharing::Spread {
+            options.variables.extend(Shard::variables(worker + 1));
+        }
         while !self.options.interrupt.is_cancelled() {
             if let Err(loss) = client.session().await {
                 return Some(loss);
             }
-            let (order, batch) = self.next()?;
+            let (order, batch) = self.next(worker)?;
             let mut goes_on = true;
             for flow in &batch.flows {
                 let outcome = if goes_on && !self.options.interrupt.is_cancelled() {
                     self.watcher.flow_started(worker, flow);
                     let listener = |progress: Progress| self.watcher.step(worker, progress);
-                    let ran = run(client, flow, self.options, &listener).await;
+                    let ran = run(client, flow, &options, &listener).await;
                     ran.unwrap_or_else(|loss| unrun(flow, Some(loss)))
                 } else {
                     unrun(flow, None)

@@ -16,6 +16,8 @@ pub struct Element {
     pub id: Option<String>,
     /// The id with its namespace, such as `android:id/button1`, where the platform has one.
     pub full_id: Option<String>,
+    /// Which of the CSS selectors that the device was asked to mark it matches.
+    pub css: Vec<String>,
     pub placeholder: Option<String>,
     /// Its component's name for the icon that it is, or holds.
     pub icon: Option<String>,
@@ -110,6 +112,7 @@ impl Element {
             value: None,
             id: None,
             full_id: None,
+            css: Vec::new(),
             placeholder: None,
             icon: None,
             drawn_texts: Vec::new(),

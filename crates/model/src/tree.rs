@@ -47,6 +47,8 @@ pub struct Tree {
     pub knows: Knowledge,
     /// Where the app's router says that it is.
     pub route: Option<String>,
+    /// The CSS selectors that the device was asked to mark, and could not parse.
+    pub invalid_css: Vec<String>,
     nodes: Vec<Node>,
 }
 
@@ -165,7 +167,7 @@ impl TreeBuilder {
         while !self.open.is_empty() {
             self.close();
         }
-        Tree { knows: Knowledge::default(), route: None, nodes: self.nodes }
+        Tree { nodes: self.nodes, ..Tree::default() }
     }
 }
 

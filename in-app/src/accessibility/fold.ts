@@ -10,7 +10,9 @@ const MOST_NAMING_TEXTS = 4;
 
 const speaks = (node: Visited) =>
   node.role !== "group" ||
-  Boolean(node.label || node.id || node.modal || node.scrolling || node.clips || node.unread);
+  Boolean(
+    node.label || node.id || node.modal || node.scrolling || node.clips || node.unread || node.css,
+  );
 
 function flatten(nodes: Visited[], into: Visited[] = []): Visited[] {
   for (const node of nodes) {
@@ -63,7 +65,9 @@ function nameByText(node: Visited) {
   node.icon ??= inner.find((child) => child.icon)?.icon;
   const saysMore = (child: Visited): Visited[] => {
     const isNews = child.label ? child.label !== node.label : child.role === "progress";
-    return child.id || child.unread || isNews ? [child] : child.children.flatMap(saysMore);
+    return child.id || child.css || child.unread || isNews
+      ? [child]
+      : child.children.flatMap(saysMore);
   };
   node.children = node.children.flatMap(saysMore);
 }
@@ -74,5 +78,6 @@ function handDownId(node: Visited): Visited | undefined {
   const isBareWrapper = node.role === "group" && !node.label && !node.modal && !node.floats;
   if (!isBareWrapper || node.children.length > 1 || !only?.checked || only.id) return;
   only.id = node.id;
+  if (node.css) only.css = [...node.css, ...(only.css ?? [])];
   return only;
 }

@@ -8,7 +8,7 @@ import { type Scrolling, scrollingOf, UNMIRRORED } from "./scrolling";
 import { type Visited, walkDocument } from "./walk";
 
 /** At most `limit` rows, as JSON text, which crosses to the server faster than an object. */
-export function readTree(limit: number): string {
+export function readTree(limit: number, css: string[] = []): string {
   const { offsetLeft, offsetTop, width, height, scale } = window.visualViewport as VisualViewport;
   const screen = {
     left: offsetLeft,
@@ -40,6 +40,7 @@ export function readTree(limit: number): string {
         label: wellFormed(node.label),
         value: wellFormed(node.value),
         id: wellFormed(node.id),
+        css: node.css,
         placeholder: wellFormed(node.placeholder),
         icon: wellFormed(node.icon),
         layer: node.layer,
@@ -60,13 +61,23 @@ export function readTree(limit: number): string {
       list(node.children, depth + 1);
     }
   };
-  if (document.documentElement) list(fold(walkDocument(), screen), 0);
+  if (document.documentElement) list(fold(walkDocument(css.filter(isSelector)), screen), 0);
 
   const page = document.scrollingElement;
   return JSON.stringify({
     document: performance.timeOrigin,
     title: wellFormed(document.title),
     scrolling: inPoints(page ? scrollingOf(page, getComputedStyle(page), UNMIRRORED) : undefined),
+    invalidCss: css.filter((selector) => !isSelector(selector)),
     rows,
   });
+}
+
+function isSelector(selector: string): boolean {
+  try {
+    document.createDocumentFragment().querySelector(selector);
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -20,6 +20,8 @@ export type Visited = Semantics & {
   scrolling?: Scrolling;
   /** A frame, whose page scrolls inside it. */
   clips?: boolean;
+  /** The CSS selectors that it matches, of those asked for. Never empty. */
+  css?: string[];
 };
 
 /** What an element passes down to those inside it. */
@@ -39,6 +41,7 @@ type Surroundings = {
   floats: boolean;
   isTranslucent: boolean;
   captionOf: CaptionOf;
+  css: string[];
 };
 
 const TOP_LAYER = 2 ** 31;
@@ -47,7 +50,7 @@ const CHILDLESS_TAGS = /^(select|video|canvas|img|progress|meter|object)$/;
 const GLYPHS = /\p{Private_Use}/gu;
 const LIGATURE_FONT = /^"?Material (Icons|Symbols)/;
 
-export function walkDocument(): Visited[] {
+export function walkDocument(css: string[]): Visited[] {
   const stack = newStack({}, 0);
   const found: Visited[] = [];
   visitChildren(document.body ?? document.documentElement, found, {
@@ -63,6 +66,7 @@ export function walkDocument(): Visited[] {
     floats: false,
     isTranslucent: false,
     captionOf: indexCaptions(),
+    css,
   });
   assignLayers(stack, 0);
   return found;
@@ -119,6 +123,10 @@ function visit(element: Element, into: Visited[], around: Surroundings) {
   const hides = () => floats && !isTranslucent && style.backgroundColor.startsWith("rgb(");
   visited.obstructs = shows && (takesTouches || hides());
   visited.floats = floats;
+  if (around.css.length > 0 && shows && !isHidden) {
+    const css = around.css.filter((it) => element.matches(it) || subject.matches(it));
+    if (css.length > 0) visited.css = css;
+  }
   into.push(visited);
 
   const mirroring = mirroredBy(transform, around.mirroring);
@@ -241,7 +249,9 @@ function visitParagraph(
   const spans: Visited[] = [];
   for (const child of element.children) visit(child, spans, around);
   const standsAlone = (span: Visited): Visited[] =>
-    span.id || !/^(group|text)$/.test(span.role) ? [span] : span.children.flatMap(standsAlone);
+    span.id || span.css || !/^(group|text)$/.test(span.role)
+      ? [span]
+      : span.children.flatMap(standsAlone);
   visited.children.push(...spans.flatMap(standsAlone));
 }
 

@@ -126,7 +126,9 @@ impl Redactor {
         self.learn(TextRole::Sent, text);
     }
 
-    fn learn(&self, role: TextRole, text: &str) {
+    /// From now on, the credentials in this part of a request are hidden wherever they show.
+    pub fn learn(&self, role: TextRole, text: &str) {
+        let text = &text[..text.floor_char_boundary(LEARNED_BYTES)];
         for span in credentials::find(role, text) {
             let value = percent_decode_str(&text[span]).decode_utf8_lossy();
             if credentials::could_be_key(&value) && !placeholders::is_one(&value) {

@@ -2,6 +2,7 @@
 
 pub(crate) mod commands;
 pub(crate) mod fields;
+mod limits;
 mod network;
 mod selector;
 mod title;
@@ -104,6 +105,7 @@ impl Parser<'_> {
             on_start,
             steps,
             on_complete,
+            slips: Vec::new(),
             depth: self.depth,
             levels: self.deepest.saturating_sub(self.loader.level),
         })
@@ -166,6 +168,7 @@ impl Parser<'_> {
         let valid = [spec.keys, &[COMMON_KEYS]].concat();
         let fields = Fields::new(spec.name, arguments, spec.shorthand(), &valid)?;
         let command = (spec.build)(&fields, self)?;
+        limits::check(&command, at)?;
         let is_by_point = matches!(&command, Command::Tap(tap) if tap.on.is_none());
         Ok(Step {
             name: spec.name,
@@ -205,7 +208,7 @@ impl Parser<'_> {
         Ok((name, source.into()))
     }
 
-    fn existing_file(&self, node: &Node) -> Parsed<PathBuf> {
+    fn existing_file(&mut self, node: &Node) -> Parsed<PathBuf> {
         self.loader.resolve(&self.file, node.text("`file`")?, node.at)
     }
 }

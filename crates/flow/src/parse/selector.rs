@@ -12,6 +12,7 @@ use crate::yaml::Node;
 pub const SELECTOR_KEYS: &[&str] = &[
     "text",
     "id",
+    "css",
     "index",
     "enabled",
     "selected",
@@ -68,6 +69,7 @@ impl Fields<'_> {
         Ok(Some(Selector {
             text: self.pattern("text")?,
             id: self.pattern("id")?,
+            css: self.template("css")?,
             index: self.dynamic("index")?,
             optional: self.flag("optional")?,
             traits,

@@ -23,12 +23,15 @@ pub enum Format {
 pub struct ReportFile {
     pub format: Format,
     pub path: PathBuf,
+    /// For JUnit's suites, in place of their devices' names.
+    pub suite_name: Option<String>,
 }
 
 impl ReportFile {
     /// Fails if writing them would destroy something, or if one is in the other's way.
     pub fn check_all(files: &[Self]) -> Result<()> {
-        if let [first, second] = files {
+        let later = |index: usize| files[index + 1..].iter().map(move |it| (&files[index], it));
+        for (first, second) in (0..files.len()).flat_map(later) {
             let (one, other) = (first.real_path(), second.real_path());
             if one.starts_with(&other) || other.starts_with(&one) {
                 let (first, second) = (first.path.display(), second.path.display());
@@ -90,7 +93,7 @@ impl ReportFile {
     pub fn write(&self, flows: &[FlowOutcome], elapsed: Duration) -> Result<()> {
         self.check()?;
         let document = well_formed(&match self.format {
-            Format::Junit => junit::junit(flows, elapsed)?,
+            Format::Junit => junit::junit(flows, elapsed, self.suite_name.as_deref())?,
             Format::Html => html::html(flows, elapsed),
         });
         sim_files::write_with_folders(&self.path, document.as_bytes(), Existing::Replace)

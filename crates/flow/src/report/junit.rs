@@ -29,7 +29,7 @@ pub fn is_report(opening: &str) -> bool {
     }
 }
 
-pub fn junit(flows: &[FlowOutcome], elapsed: Duration) -> Result<String> {
+pub fn junit(flows: &[FlowOutcome], elapsed: Duration, suite_name: Option<&str>) -> Result<String> {
     let mut by_device: BTreeMap<&str, Vec<&FlowOutcome>> = BTreeMap::new();
     for flow in flows {
         by_device.entry(&flow.device).or_default().push(flow);
@@ -37,7 +37,8 @@ pub fn junit(flows: &[FlowOutcome], elapsed: Duration) -> Result<String> {
     let mut report = Report::new(NAME);
     report.set_time(elapsed);
     for (device, flows) in by_device {
-        let mut suite = TestSuite::new(device);
+        let mut suite = TestSuite::new(suite_name.unwrap_or(device));
+        suite.extra.extend(suite_name.map(|_| ("device".into(), device.into())));
         suite.set_time(flows.iter().map(|flow| flow.duration).sum());
         suite.add_test_cases(flows.into_iter().map(case));
         report.add_test_suite(suite);

@@ -161,7 +161,9 @@ impl Runner<'_> {
                 if self.unmet(when, OPTIONAL_LOOKUP, scope, None).await?.is_some() {
                     return Ok(false);
                 }
-                scope.with(env).await?.run_script(name, source.clone()).await?;
+                let scope = scope.with(env).await?;
+                self.keep_secrets_of(&scope);
+                scope.run_script(name, source.clone()).await?;
                 self.last_interaction = Instant::now();
             }
             Command::Block(_) => unreachable!("`Runner::step` runs blocks itself"),

@@ -21,6 +21,7 @@ mod typing;
 mod variables;
 mod video;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -35,11 +36,13 @@ use self::app_errors::AppErrors;
 use self::blockage::{blockage_of, overrun};
 pub(crate) use self::conditions::LOOKUP;
 use self::journal::Journal;
+pub(crate) use self::touching::check_scale;
+pub(crate) use self::variables::sounds_secret;
 use crate::flow::Flow;
 use crate::outcome::{FlowOutcome, Jpeg, Status, StepOutcome};
 use crate::picture_file::Replaces;
 use crate::project::Project;
-use crate::script::{SCRIPT_TIME_LIMIT, Scope};
+use crate::script::{Host, SCRIPT_TIME_LIMIT, Scope};
 use crate::template::Template;
 
 /// Where neither the header nor the caller sets one, so that a loop cannot hang a CI job.
@@ -59,6 +62,8 @@ pub struct RunOptions {
     pub pictures: bool,
     /// Holds every screenshot. Without it, their paths are relative to the working directory.
     pub project: Option<Project>,
+    /// Takes the place of the working directory for what a flow saves.
+    pub output_folder: Option<PathBuf>,
     pub replaces: Replaces,
     /// Fails the flow at its current step, without running its hooks.
     pub interrupt: CancellationToken,
@@ -125,6 +130,8 @@ pub async fn run(
         [("MAESTRO_FILENAME".into(), stem), ("MAESTRO_DEVICE_UDID".into(), device.id.clone())];
     let variables = options.variables.iter().cloned().chain(own);
     let scope = Scope::new(device.platform.as_str(), variables, SCRIPT_TIME_LIMIT);
+    let (redactor, project) = (client.engine().redactor().clone(), options.project.clone());
+    scope.set_host(Host { session: session.clone(), redactor, project });
     let mut runner = Runner {
         client,
         options,
@@ -150,8 +157,14 @@ pub async fn run(
     let status = if failure.is_some() { Status::Failed } else { Status::Passed };
     runner.end_stubs().await;
     let unsaved = runner.stop_video().await.err().map(|error| error.message);
-    let warnings =
-        runner.app_errors.warnings().chain(runner.warning_at_end()).chain(unsaved).collect();
+    let warnings = flow
+        .slips
+        .iter()
+        .cloned()
+        .chain(runner.app_errors.warnings())
+        .chain(runner.warning_at_end())
+        .chain(unsaved)
+        .collect();
     Ok(runner.journal.close(FlowOutcome {
         warnings,
         duration: started.elapsed(),

@@ -53,7 +53,8 @@ impl Runner<'_> {
         shot: &Screenshot,
         running: &mut Running<'_>,
     ) -> Result<()> {
-        let path = self.permitted(self.in_working_folder(&png_path(shot, running).await?))?;
+        let path =
+            self.permitted(self.output_file("takeScreenshot", &png_path(shot, running).await?))?;
         let picture = self.full_picture(shot, running).await?;
         let note = format!("saved {}", path.display());
         let replaces = self.options.replaces;
@@ -69,10 +70,12 @@ impl Runner<'_> {
         running: &mut Running<'_>,
     ) -> Result<()> {
         let written = png_path(shot, running).await?;
-        let places = [
+        let mut places = vec![
             running.outcome.location.file.with_file_name("").join(&written),
+            self.output_file("takeScreenshot", &written),
             self.in_working_folder(&written),
         ];
+        places.dedup();
         let path = places.iter().find(|path| path.is_file()).ok_or_else(|| {
             let next_step = "Save it first with `takeScreenshot`, and commit it.";
             Error::not_found(format!("there is no picture {}", written.display()), next_step)
@@ -146,7 +149,15 @@ impl Runner<'_> {
         .await
     }
 
-    pub(super) fn in_working_folder(&self, path: &Path) -> PathBuf {
+    /// Where `command` saves a file.
+    pub(super) fn output_file(&self, command: &str, path: &Path) -> PathBuf {
+        match &self.options.output_folder {
+            Some(folder) => folder.join(command).join(path),
+            None => self.in_working_folder(path),
+        }
+    }
+
+    fn in_working_folder(&self, path: &Path) -> PathBuf {
         self.options.project.as_ref().map_or_else(|| path.to_owned(), |project| project.join(path))
     }
 

@@ -102,10 +102,7 @@ impl Runner<'_> {
         running: &mut Running<'_>,
     ) -> Result<()> {
         const WIDEST: f64 = 0.7;
-        if !(0.1..=10.0).contains(&scale) {
-            let next_step = "Give from 0.1 to 10: above 1 zooms in, and below 1 zooms out.";
-            return Err(Error::invalid(format!("`scale` cannot be {scale}"), next_step));
-        }
+        check_scale(scale)?;
         let mut step = running.call.step().await?;
         let (found, centre) = self.aim(on, None, &mut step, running).await?;
         // Both fingers stay on the element and on the screen, or the scale would come out wrong.
@@ -173,4 +170,12 @@ async fn touch(step: &mut DeviceStep<'_>, on: Option<&Hit>, gesture: Gesture) ->
         Some(hit) => step.send_to(hit, Input::Gesture(gesture)).await,
         None => step.send(Input::Gesture(gesture)).await,
     }
+}
+
+pub(crate) fn check_scale(scale: f64) -> Result<()> {
+    if (0.1..=10.0).contains(&scale) {
+        return Ok(());
+    }
+    let next_step = "Give from 0.1 to 10: above 1 zooms in, and below 1 zooms out.";
+    Err(Error::invalid(format!("`scale` cannot be {scale}"), next_step))
 }

@@ -32,7 +32,7 @@ impl Runner<'_> {
 }
 
 /// By its words: `ADMIN_PASSWORD` and `apiKey2` do, `SHIPPING` and `SORT_KEY` do not.
-fn sounds_secret(name: &str) -> bool {
+pub(crate) fn sounds_secret(name: &str) -> bool {
     let mut spaced = String::new();
     for letter in name.chars() {
         if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {

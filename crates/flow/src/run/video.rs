@@ -13,8 +13,9 @@ impl Runner<'_> {
     pub(super) async fn start_video(&mut self, name: &str) -> Result<()> {
         self.stop_video().await?;
         let ending = if name.to_lowercase().ends_with(".mp4") { "" } else { ".mp4" };
-        let path =
-            self.permitted(self.in_working_folder(&PathBuf::from(format!("{name}{ending}"))))?;
+        let path = self.permitted(
+            self.output_file("startRecording", &PathBuf::from(format!("{name}{ending}"))),
+        )?;
         let (file, replaces) = (path.clone(), self.options.replaces);
         off_thread(move || make_room(&file, replaces)).await?;
         self.video = Some(self.session.record_to(&path).await?);

@@ -1,6 +1,9 @@
-//! A flow's variables and JavaScript. Scripts reach no file, process or network, and are stopped
-//! at a time and a memory limit. A flow without expressions never starts the interpreter.
+//! A flow's variables and JavaScript. Scripts reach the outside only through `http`, and are
+//! stopped at a time and a memory limit. A flow without expressions never starts the interpreter.
 
+mod faker;
+mod globals;
+mod http;
 mod interpreter;
 mod syntax;
 
@@ -9,23 +12,35 @@ use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use sim_engine::{Redactor, Session};
 use sim_model::{Error, Result};
 use tokio::sync::oneshot;
 
-use self::interpreter::Request;
+use self::interpreter::{Request, Setup};
 pub(crate) use self::syntax::syntax_error;
 use crate::flow::Variables;
 use crate::literal::Literal;
 use crate::problem::quoted;
+use crate::project::Project;
 use crate::template::{Dynamic, Part, Template};
 
 /// For one expression or script.
 pub const SCRIPT_TIME_LIMIT: Duration = Duration::from_secs(10);
 
+/// What a scope has only while its flow runs on a device.
+#[derive(Clone)]
+pub(crate) struct Host {
+    pub session: Arc<Session>,
+    pub redactor: Arc<Redactor>,
+    /// Holds every file that a script may upload.
+    pub project: Option<Project>,
+}
+
 /// What the scopes of one run share; `output` lives in the interpreter.
 struct Shared {
     platform: &'static str,
     time_limit: Duration,
+    host: OnceLock<Host>,
     interpreter: OnceLock<mpsc::Sender<Request>>,
     copied_text: Mutex<Option<String>>,
     console: Arc<Mutex<Vec<String>>>,
@@ -47,11 +62,21 @@ impl Scope {
         let shared = Shared {
             platform,
             time_limit,
+            host: OnceLock::new(),
             interpreter: OnceLock::new(),
             copied_text: Mutex::default(),
             console: Arc::default(),
         };
         Self { shared: Arc::new(shared), variables: Arc::new(variables.into_iter().collect()) }
+    }
+
+    /// To be called before anything is evaluated.
+    pub(crate) fn set_host(&self, host: Host) {
+        self.shared.host.get_or_init(|| host);
+    }
+
+    pub(crate) fn session(&self) -> Option<&Session> {
+        Some(&self.shared.host.get()?.session)
     }
 
     /// An inner scope. Each value sees those before it, and wins over the outer scope.
@@ -137,8 +162,12 @@ impl Scope {
     }
 
     async fn evaluate(&self, file: Option<String>, code: Arc<str>) -> Result<String> {
-        let Shared { platform, time_limit, console, interpreter, .. } = &*self.shared;
-        let start = || interpreter::start(platform, *time_limit, console.clone());
+        let Shared { platform, time_limit, console, interpreter, host, .. } = &*self.shared;
+        let start = || {
+            let (console, host) = (console.clone(), host.get().cloned());
+            interpreter::start(Setup { platform, time_limit: *time_limit, console, host })
+        };
+        let caller = Arc::new(());
         let (reply, answer) = oneshot::channel();
         let (variables, copied_text) = (self.variables.clone(), self.copied_text());
         // A failed send drops `reply`, which the wait below reports.
@@ -147,6 +176,7 @@ impl Scope {
             code,
             variables,
             copied_text,
+            caller: Arc::downgrade(&caller),
             reply,
         });
         answer.await.unwrap_or_else(|_| {

@@ -4,6 +4,8 @@ use rquickjs::{CaughtError, Coerced, Context, Module, Runtime};
 
 const MEMORY_BYTES: usize = 64 << 20;
 const STACK_BYTES: usize = 512 << 10;
+const MODULE: &str = "a script is not an ES module, so it has no `import`, `export` or `await` at \
+    its top level, and shares values through `output`";
 
 pub struct Thrown {
     pub message: String,
@@ -25,9 +27,25 @@ pub fn syntax_error(code: &str) -> Option<Thrown> {
     type Compiler =
         (rquickjs::context::intrinsic::Eval, rquickjs::context::intrinsic::RegExpCompiler);
     Context::custom::<Compiler>(&runtime).ok()?.with(|ctx| {
-        let error = Module::declare(ctx.clone(), "script", code).err()?;
-        Some(thrown(&CaughtError::from_error(&ctx, error)))
+        // All of it is compiled first, and then its first statement ends it.
+        let error = ctx.eval::<(), _>(strict("throw 0", code)).err()?;
+        let mut error = match CaughtError::from_error(&ctx, error) {
+            CaughtError::Value(value) if value.is_int() => return None,
+            caught => thrown(&caught),
+        };
+        let line = code.lines().nth(error.line.saturating_sub(1)).unwrap_or_default();
+        let word = line.trim_start().split(|c: char| !c.is_alphanumeric()).next();
+        if matches!(word, Some("import" | "export")) || Module::declare(ctx, "m", code).is_ok() {
+            error.message = MODULE.into();
+        }
+        Some(error)
     })
+}
+
+/// `code` as it is run: in strict mode, after `statement`, and on the same lines.
+pub fn strict(statement: &str, code: &str) -> String {
+    let comment = if code.starts_with("#!") { "//" } else { "" };
+    format!("'use strict';{statement};{comment}{code}")
 }
 
 pub fn thrown(error: &CaughtError) -> Thrown {

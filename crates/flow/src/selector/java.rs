@@ -8,6 +8,15 @@ const POSIX_CLASSES: &[&str] = &[
     "Alnum", "Alpha", "ASCII", "Blank", "Cntrl", "Digit", "Graph", "Lower", "Print", "Punct",
     "Space", "Upper", "XDigit",
 ];
+const JAVA_CLASSES: &[(&str, &str)] = &[
+    ("javaLowerCase", "Lowercase"),
+    ("javaUpperCase", "Uppercase"),
+    ("javaAlphabetic", "Alphabetic"),
+    ("javaLetter", "L"),
+    ("javaDigit", "Nd"),
+    ("javaSpaceChar", "Z"),
+    ("javaWhitespace", "White_Space"),
+];
 /// How the crate words the mistakes that are mistakes in Java too.
 const SHARED_MISTAKES: &[&str] = &[
     "unclosed group",
@@ -50,6 +59,22 @@ pub fn translate(source: &str) -> Option<String> {
 pub fn also_refuses(error: &regex_syntax::Error) -> bool {
     let reason = reason(error);
     SHARED_MISTAKES.iter().any(|mistake| reason.starts_with(mistake))
+}
+
+/// Whether it has look-around, an atomic group or a back-reference.
+pub fn needs_backtracking(pattern: &str) -> bool {
+    let refers_back = |rest: &str| rest.starts_with(|c| matches!(c, '1'..='9' | 'k'));
+    ["(?=", "(?!", "(?<=", "(?<!", "(?>"].iter().any(|group| pattern.contains(group))
+        || pattern.split('\\').skip(1).any(refers_back)
+}
+
+/// A mistake of the backtracking engine's that is one in Java too.
+pub fn is_unbalanced(error: &fancy_regex::Error) -> bool {
+    use fancy_regex::ParseError::{GeneralParseError, InvalidClass, UnclosedOpenParen};
+    matches!(
+        error,
+        fancy_regex::Error::ParseError(_, UnclosedOpenParen | InvalidClass | GeneralParseError(_))
+    )
 }
 
 /// Without the lines that repeat the pattern.
@@ -98,6 +123,7 @@ fn property(letter: char, rest: &mut &str) -> Option<String> {
     };
     let (name, after) = braced.split_once('}')?;
     *rest = after;
+    let name = JAVA_CLASSES.iter().find(|(java, _)| *java == name).map_or(name, |it| it.1);
     let negation = if letter == 'P' { "^" } else { "" };
     Some(match POSIX_CLASSES.contains(&name) {
         true => format!("[[:{negation}{}:]]", name.to_lowercase()),

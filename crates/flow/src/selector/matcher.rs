@@ -2,6 +2,7 @@
 //! relations cost no more than their number.
 
 use std::fmt;
+use std::sync::Arc;
 
 use futures::future::BoxFuture;
 use sim_engine::Locator;
@@ -24,6 +25,8 @@ pub enum Range {
 pub struct Matcher {
     text: Option<Pattern>,
     id: Option<Pattern>,
+    /// The device marks its matches for as long as this is held.
+    css: Option<Arc<str>>,
     index: Option<i32>,
     traits: Traits,
     relations: Vec<(Relation, Matcher)>,
@@ -36,7 +39,14 @@ impl Matcher {
             for (relation, other) in &selector.relations {
                 relations.push((*relation, Self::new(other, scope).await?));
             }
+            let css = scope.optional_filled(&selector.css).await?.map(Arc::from);
+            if let Some((css, session)) = css.as_ref().zip(scope.session()) {
+                session.device().accessibility()?.mark_css(css)?;
+                // The latest reading has no marks yet. If this one fails, so will the search's.
+                let _ = session.observe().await;
+            }
             Ok(Self {
+                css,
                 text: scope.optional_filled(&selector.text).await?.map(Pattern::new).transpose()?,
                 id: scope.optional_filled(&selector.id).await?.map(Pattern::new).transpose()?,
                 index: scope.optional_value(&selector.index).await?,
@@ -55,6 +65,7 @@ impl Matcher {
         Ok(Self {
             text: pattern(&written.text)?,
             id: pattern(&written.id)?,
+            css: None,
             index: written.index.map(|index| index as i32),
             traits: Traits::default(),
             relations: relations.collect::<Result<_>>()?,
@@ -70,7 +81,11 @@ impl Matcher {
             let parent = parent.matches(seen, range).first().copied();
             found.retain(|id| parent.is_some_and(|p| p == *id || tree.is_ancestor(p, *id)));
         }
-        if self.text.is_some() || self.id.is_some() || self.traits != Traits::default() {
+        if self.text.is_some()
+            || self.id.is_some()
+            || self.css.is_some()
+            || self.traits != Traits::default()
+        {
             found.retain(|id| self.is_named(seen, *id) && self.traits.hold_for(seen, *id));
             // Ids are depth first, so a matching descendant is the very next match.
             let next = found.iter().skip(1).map(Some).chain([None]);
@@ -107,7 +122,25 @@ impl Matcher {
                 || seen.name_by_looks(node).is_some_and(|name| name == wanted.source)
         };
         let has_id = |wanted: &Pattern| seen.tree[node].ids().any(|id| wanted.matches_id(id));
-        self.text.as_ref().is_none_or(has_text) && self.id.as_ref().is_none_or(has_id)
+        self.text.as_ref().is_none_or(has_text)
+            && self.id.as_ref().is_none_or(has_id)
+            && self.css.as_deref().is_none_or(|css| seen.tree[node].css.iter().any(|it| it == css))
+    }
+
+    /// The matches, unless a part of the selector could not be judged on this screen.
+    fn sure_matches(&self, seen: &Observation, range: Range) -> Result<Vec<NodeId>> {
+        let found = self.matches(seen, range);
+        self.check(seen).map(|()| found)
+    }
+
+    fn check(&self, seen: &Observation) -> Result<()> {
+        let is_invalid = |css: &&str| seen.tree.invalid_css.iter().any(|it| it == css);
+        if let Some(css) = self.css.as_deref().filter(is_invalid) {
+            let message = format!("{} is not a CSS selector", quoted(css));
+            return Err(Error::invalid(message, "Write what `document.querySelector` takes."));
+        }
+        self.text.iter().chain(&self.id).try_for_each(Pattern::take_overrun)?;
+        self.relations.iter().try_for_each(|(_, other)| other.check(seen))
     }
 
     /// Maestro's `leftOf` and `rightOf` take the first row, whichever the other element is on.
@@ -128,7 +161,7 @@ impl Matcher {
         const SHOWN: usize = 5;
         let wanted: Vec<_> = self.text.iter().chain(&self.id).map(|p| p.source.as_str()).collect();
         let scored = seen.tree.iter().filter_map(|(id, element)| {
-            if !wanted.is_empty() && self.is_named(seen, id) {
+            if (self.css.is_some() || !wanted.is_empty()) && self.is_named(seen, id) {
                 return Some((2.0, id, self.why_not(seen, id)));
             }
             let names = seen.texts(id).chain(element.ids());
@@ -165,14 +198,14 @@ impl Matcher {
 
 impl Locator for Matcher {
     fn find(&self, seen: &Observation) -> Result<Option<NodeId>> {
-        Ok(self.matches(seen, Range::Visible).first().copied())
+        Ok(self.sure_matches(seen, Range::Visible)?.first().copied())
     }
 
     fn find_anywhere(&self, seen: &Observation) -> Result<Vec<NodeId>> {
         // An index counts what is on the screen, and a side is a side of what is there.
         let is_relative = self.relations.iter().any(|(kind, _)| *kind != Relation::Near);
         let is_positional = self.index.is_some() || is_relative;
-        Ok(self.matches(seen, if is_positional { Range::Visible } else { Range::Anywhere }))
+        self.sure_matches(seen, if is_positional { Range::Visible } else { Range::Anywhere })
     }
 
     fn closeness_to(&self, text: &str) -> Option<sim_model::matching::Closeness> {
@@ -204,9 +237,11 @@ impl fmt::Display for Matcher {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = self.text.iter().map(|text| format!("text: {}", quoted(&text.source)));
         let id = self.id.iter().map(|id| format!("id: {}", quoted(&id.source)));
+        let css = self.css.iter().map(|css| format!("css: {}", quoted(css)));
         let index = self.index.map(|index| format!("index: {index}"));
         let related = self.relations.iter().map(|(kind, other)| format!("{}: {other}", kind.key()));
-        let parts = text.chain(id).chain(self.traits.describe()).chain(related).chain(index);
+        let parts =
+            text.chain(id).chain(css).chain(self.traits.describe()).chain(related).chain(index);
         write!(out, "{{{}}}", parts.collect::<Vec<_>>().join(", "))
     }
 }

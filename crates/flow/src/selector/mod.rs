@@ -19,6 +19,7 @@ use crate::template::{Dynamic, Template};
 pub struct Selector {
     pub text: Option<Template>,
     pub id: Option<Template>,
+    pub css: Option<Template>,
     pub index: Option<Dynamic<i32>>,
     pub traits: Traits,
     pub relations: Vec<(Relation, Selector)>,

@@ -5,13 +5,13 @@ use sim_flow::{COMMANDS, Loader, Project};
 
 use crate::{folder_of, parsed};
 
-fn problems(text: &str) -> Vec<String> {
+pub fn problems(text: &str) -> Vec<String> {
     let mut loader = Loader::default();
     loader.load_text(Path::new("f.yaml"), text);
     loader.problems().iter().map(ToString::to_string).collect()
 }
 
-fn problems_in(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> String {
+pub fn problems_in(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> String {
     let folder = folder_of(files);
     let mut loader = Loader::default();
     loader.load(&folder.path().join(&files[0].0));
@@ -34,8 +34,7 @@ fn a_mistake_shows_its_place_and_the_nearest_name() {
         ("- tapOn: #save", "1:3", "starts with `#`"),
         ("- tapOn Save", "1:3", "a colon and a space"),
         ("- tapOn: {point: '120%, 5%'}", "1:18", "up to 100%"),
-        ("- assertNotVisible: (?=a)b", "1:21", "look-around"),
-        (r"- tapOn: {id: '\p{javaLowerCase}'}", "1:15", "cannot run here"),
+        (r"- tapOn: {id: '\p{javaMirrored}'}", "1:15", "cannot run here"),
         ("- tapOn: {id: a, waitUntilVisible: banana}", "1:36", "cannot be"),
         ("- swipe: {direction: UP, from: {id: a, point: '120%, 5%'}}", "1:47", "up to 100%"),
         ("- sleep: 5s", "1:10", "Give milliseconds"),
@@ -48,7 +47,7 @@ fn a_mistake_shows_its_place_and_the_nearest_name() {
         ("- stubRequest: {url: '*'}", "1:16", "`status`, `body` or `delay`"),
         ("allowErrors: ['']\n---\n- back", "1:14", "would allow every error"),
         ("- swipe: {start: '1%,1%'}", "1:10", "both `start` and `end`"),
-        ("appId: a\n- back", "2:", "not valid YAML"),
+        ("- tapOn: a: b", "1:", "not valid YAML"),
         ("appId: a\n", "1:1", "has no steps"),
         ("", "1:1", "has no steps"),
         ("env: {A: }\n---\n- back", "1:7", "`A` has no value"),
@@ -204,7 +203,7 @@ fn real_flows_pass_but_for_their_known_dangling_references() {
         return eprintln!("skipped: AGENT_SIM_RECORDINGS is not set");
     };
     let mut loader = Loader::default();
-    loader.check(&[PathBuf::from(recordings).join("maestro")]).unwrap();
+    loader.check(&[PathBuf::from(recordings).join("maestro")], None).unwrap();
     let mut found: Vec<_> = loader.problems().iter().map(|problem| &problem.message).collect();
     found.dedup();
     let dangling =

@@ -2,8 +2,10 @@
 
 mod checking;
 mod fuzz;
+mod http;
 mod scripts;
 mod selectors;
+mod slips;
 mod suites;
 
 use std::path::Path;

@@ -63,7 +63,8 @@ async fn a_script_that_throws_or_runs_away_is_stopped_and_explained() {
     let (patient, hasty) = (scope(PATIENT), scope(Duration::from_millis(200)));
     for (scope, script, words) in [
         (&patient, "1;\nthrow new Error('no user')", "s.js:2 threw: no user"),
-        (&patient, "http.get('/')", "`http` is not supported"),
+        (&patient, "faker.name().frstName()", "Did you mean `name.firstName`?"),
+        (&patient, "faker.text().text(1e9)", "from 0 to 10000"),
         (&patient, "const f = () => f() + 1; f()", "stack"),
         (&patient, "const a = []; for (;;) a.push(new ArrayBuffer(1 << 22))", "64 MiB"),
         (&hasty, "for (;;) try { for (;;); } catch {}", "more than 0.2 s"),
@@ -74,4 +75,24 @@ async fn a_script_that_throws_or_runs_away_is_stopped_and_explained() {
         assert!(error.message.contains(words), "{script}: {error}");
     }
     assert_eq!(text(&patient, "${6 * 7}").await.unwrap(), "42");
+}
+
+#[tokio::test]
+async fn faker_answers_to_datafakers_names() {
+    let scope = scope(PATIENT);
+    for (call, shape) in [
+        ("name().firstName()", r"[A-Z]\S+"),
+        ("internet().emailAddress()", r"[a-z]+\.\d{6}@example\.com"),
+        ("internet().password(9, 9, true, true)", r"(?=.*[A-Z])(?=.*\d)(?=.*\W).{9}"),
+        ("number().digits(5)", r"\d{5}"),
+        ("number().numberBetween(3, 4) + 1", "4"),
+        ("lorem().words(2).length", "2"),
+        ("address().fullAddress()", r"\d+ .+, .+, [A-Z]{2} \d{5}"),
+        ("bothify('?-#')", r"[a-z]-\d"),
+        (r##"expression("#{Name.first_name} #{number.numberBetween '1','10'}!")"##, r"\S+ [1-9]!"),
+    ] {
+        let made = text(&scope, &format!("${{faker.{call}}}")).await.unwrap();
+        let shape = fancy_regex::Regex::new(&format!("^{shape}$")).unwrap();
+        assert!(shape.is_match(made.as_str()).unwrap(), "{call}: {made}");
+    }
 }

@@ -83,7 +83,34 @@ async fn text_is_a_whole_string_regex_ignoring_case_with_a_literal_fallback() {
         (r"'\Q$5\E.*'", "price"),
     ];
     check(&tree, &cases).await;
-    assert!(matcher("(?!${N}).*").await.unwrap_err().message.contains("look-around"));
+}
+
+#[tokio::test]
+async fn curly_quotes_around_a_value_match_with_and_without_them() {
+    let tree = tree(&["StaticText|bare|Payment failed|0|0", "StaticText|quoted|“Hi”|0|0"]);
+    let cases = [("“Payment failed”", "bare"), ("‘pay.*’", "bare"), ("“Hi”", "quoted")];
+    check(&tree, &cases).await;
+    check(&tree, &[("{id: “bare”}", "bare"), ("Hi", "")]).await;
+}
+
+#[tokio::test]
+async fn look_around_and_back_references_match_or_say_that_they_gave_up() {
+    let long = format!("StaticText|long|{}|0|0", "a".repeat(60));
+    let lines = ["StaticText|old|Order 11|0|0", "StaticText|new|Order 12|0|0", &long];
+    let tree = tree(&[&lines[..], &["StaticText|open|(?=x|0|0"]].concat());
+    let cases = [
+        ("order (?!1${N}).*", "new"),
+        (r"'.*(?<=r\s{1,3})12'", "new"),
+        (r"Order (\d)\1", "old"),
+        (r"Order (?<n>\d)\k<n>", "old"),
+        (r"(?>\w+) 12", "new"),
+        (r"'\p{javaLetter}+ 12'", "new"),
+        ("(?=x", "open"),
+    ];
+    check(&tree, &cases).await;
+    let runaway = matcher(r"{id: old, below: '(a*)*(a*)*\1\2[^a]'}").await.unwrap();
+    let error = sim_engine::Locator::find(&runaway, &observe(&tree)).unwrap_err();
+    assert!(error.message.contains("takes too long"), "{error}");
 }
 
 #[tokio::test]

@@ -1,9 +1,12 @@
 //! Decides which devices run which flows.
 
 use futures::future::try_join_all;
+use sim_device::{DeviceState, Platform};
 use sim_engine::{Actor, ActorKind, Client, Engine};
-use sim_flow::{Batch, RunOptions, header_url};
+use sim_flow::{Batch, RunOptions, Sharing, header_url};
 use sim_model::{Error, Result};
+
+use super::Options;
 
 /// Devices that share some flows. `None` is the only booted device.
 pub struct DeviceGroup {
@@ -13,16 +16,21 @@ pub struct DeviceGroup {
 
 /// Named devices get every flow. Otherwise a flow with a `url` gets the web device.
 pub async fn assign(
-    named: &[String],
-    workers: Option<u8>,
+    engine: &Engine,
+    options: &Options,
     batches: Vec<Batch>,
-    options: &RunOptions,
+    run_options: &RunOptions,
 ) -> Result<Vec<DeviceGroup>> {
+    let named = named_devices(engine, options).await;
+    let (workers, shards) = (options.workers, options.shards());
     let mut groups = Vec::new();
     if named.is_empty() {
         let (mut web, mut native, mut first_url) = (Vec::new(), Vec::new(), None);
+        let is_native_wanted = options.platform.is_some_and(|it| it != Platform::Web);
         for batch in batches {
-            match header_url(&batch.flows[0], options).await? {
+            let flow = &batch.flows[0];
+            let is_native = is_native_wanted && flow.app_id.is_some();
+            match if is_native { None } else { header_url(flow, run_options).await? } {
                 Some(url) => {
                     first_url.get_or_insert(url);
                     web.push(batch);
@@ -33,19 +41,78 @@ pub async fn assign(
         if workers.is_some() && first_url.is_none() && !native.is_empty() {
             return Err(workers_need_a_url());
         }
-        groups.extend(
-            first_url.map(|url| DeviceGroup { devices: web_devices(&url, workers), batches: web }),
-        );
-        groups.push(DeviceGroup { devices: vec![None], batches: native });
-    } else if workers.is_some() {
-        let [only] = named else { return Err(workers_need_a_url()) };
-        let url = only.strip_prefix("web:").ok_or_else(workers_need_a_url)?;
-        groups.push(DeviceGroup { devices: web_devices(url, workers), batches });
+        if let Some(url) = first_url {
+            groups
+                .push(DeviceGroup { devices: web_devices(&url, workers.or(shards)), batches: web });
+        }
+        if !native.is_empty() {
+            groups.push(DeviceGroup { devices: booted(engine, options).await?, batches: native });
+        }
     } else {
-        groups.push(DeviceGroup { devices: named.iter().cloned().map(Some).collect(), batches });
+        let url = if let [only] = &named[..] { only.strip_prefix("web:") } else { None };
+        let devices = match (url, workers, shards) {
+            (Some(url), _, _) => web_devices(url, workers.or(shards)),
+            (None, Some(_), _) => return Err(workers_need_a_url()),
+            (None, None, Some(shards)) => enough(named, shards, "named")?,
+            (None, None, None) => named.into_iter().map(Some).collect(),
+        };
+        groups.push(DeviceGroup { devices, batches });
     }
     groups.retain(|group| !group.batches.is_empty());
     Ok(groups)
+}
+
+/// A comma separates devices, as in Maestro, unless it is part of one's name or address.
+async fn named_devices(engine: &Engine, options: &Options) -> Vec<String> {
+    let mut named = Vec::new();
+    for given in options.named_devices() {
+        if given.contains(',') && engine.find(Some(given)).await.is_err() {
+            named.extend(
+                given.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into),
+            );
+        } else {
+            named.push(given.to_owned());
+        }
+    }
+    named
+}
+
+async fn booted(engine: &Engine, options: &Options) -> Result<Vec<Option<String>>> {
+    let (platform, shards) = (options.platform, options.shards());
+    if platform.is_none() && shards.is_none() {
+        return Ok(vec![None]);
+    }
+    if platform == Some(Platform::Web) {
+        return Err(Error::invalid(
+            "a flow has no `url`, which the web device needs",
+            "Add one to its header, or pass --device web:URL.",
+        ));
+    }
+    let (mut devices, problems) = engine.devices().await;
+    devices.retain(|it| it.state == DeviceState::Booted && it.platform != Platform::Web);
+    devices.retain(|it| platform.is_none_or(|platform| platform == it.platform));
+    let ids: Vec<_> = devices.into_iter().map(|device| device.id).collect();
+    // A flow may clear an app's data, so it never gets whichever device comes first.
+    if shards.is_none() && ids.len() > 1 {
+        let message = format!("{} devices of that platform are booted", ids.len());
+        return Err(Error::invalid(message, "Name one with --device.").with_evidence(ids));
+    }
+    let problems = problems.iter().map(|it| format!("{}. {}", it.message, it.next_step));
+    enough(ids, shards.unwrap_or(1), "booted").map_err(|error| error.with_evidence(problems))
+}
+
+fn enough(devices: Vec<String>, wanted: u8, state: &str) -> Result<Vec<Option<String>>> {
+    if devices.len() >= wanted.into() {
+        return Ok(devices.into_iter().take(wanted.into()).map(Some).collect());
+    }
+    Err(Error::not_found(
+        format!(
+            "the run needs {}, and has {} {state}",
+            super::count(wanted.into(), "device"),
+            devices.len()
+        ),
+        "Boot or name more; `agent-simulator devices` lists them.",
+    ))
 }
 
 fn web_devices(url: &str, workers: Option<u8>) -> Vec<Option<String>> {
@@ -62,8 +129,9 @@ fn workers_need_a_url() -> Error {
 
 impl DeviceGroup {
     /// Boots the devices that were named, but no more than there is work for.
-    pub async fn connect(&self, engine: &Engine) -> Result<Vec<Client>> {
-        let wanted = self.devices.iter().take(self.batches.len());
+    pub async fn connect(&self, engine: &Engine, sharing: Sharing) -> Result<Vec<Client>> {
+        let most = if sharing == Sharing::WholeShards { usize::MAX } else { self.batches.len() };
+        let wanted = self.devices.iter().take(most);
         let sessions = try_join_all(wanted.map(async |device| match device {
             Some(device) => engine.boot(Some(device)).await,
             None => engine.session(None).await,

@@ -1,170 +1,184 @@
 //! `test`: checks flows, then runs them on devices of its own. It needs no server.
 
 mod devices;
+mod maestro;
+mod options;
 mod progress;
 mod reports;
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use clap::Args;
-use sim_device::Route;
 use sim_engine::Engine;
 use sim_flow::outcome::{FlowOutcome, Status, brief_duration, tally};
-use sim_flow::{Batch, Loader, RunOptions, Selection, Shard};
+use sim_flow::{Batch, Loader, Plan, RunOptions};
 use sim_model::{Error, Result};
+use tokio_util::sync::CancellationToken;
 
+pub use self::options::Options;
 use self::progress::Terminal;
 use self::reports::{Reporter, Reports};
-use crate::assembly::{EngineOptions, route_parser};
+use self::watch::Watch;
+use crate::assembly::EngineOptions;
 use crate::{print, signals};
 
-#[derive(Args)]
-pub struct Options {
-    /// Flow files, or folders of them
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
-    /// Only check the files, subfolders included: no device, and no script runs
-    #[arg(long)]
-    check: bool,
-    /// A UDID, an adb serial, a name or web:URL; repeat it to spread the flows over several
-    #[arg(long = "device", value_name = "DEVICE")]
-    devices: Vec<String>,
-    /// Spread the flows over this many isolated web devices
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=32))]
-    workers: Option<u8>,
-    /// Run only part I of N, such as 2/4
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-    /// Set a variable
-    #[arg(short, long, value_name = "KEY=VALUE")]
-    env: Vec<String>,
-    /// Run only flows with one of these tags
-    #[arg(long, value_name = "TAGS", value_delimiter = ',')]
-    include_tags: Vec<String>,
-    /// Leave out flows with any of these tags
-    #[arg(long, value_name = "TAGS", value_delimiter = ',')]
-    exclude_tags: Vec<String>,
-    /// Write JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-    /// Write DIR/index.html, with a picture of every step
-    #[arg(long, value_name = "DIR")]
-    report: Option<PathBuf>,
-    /// The limit for a flow whose header sets none [default: 30 minutes]
-    #[arg(long, value_name = "MS")]
-    timeout: Option<u32>,
-    /// Force one way of reaching the device [env: SP_BACKEND]
-    #[arg(long, value_parser = route_parser())]
-    backend: Option<Route>,
-    /// The app's folder, for its source lines [default: the working directory]
-    #[arg(long, value_name = "DIR")]
-    project: Option<PathBuf>,
+/// What the rounds of `--continuous` share, so that the devices stay open between them.
+struct Tester<'a> {
+    options: &'a Options,
+    engine: Option<Engine>,
+    interrupt: Option<CancellationToken>,
+    watch: Watch,
 }
 
 pub async fn run(options: Options) -> Result<ExitCode> {
-    // An error of the whole run is no fault of the first of several files.
-    let flows = if let [only] = &options.paths[..] { only } else { Path::new(".") };
-    let reports = Reports::begin(options.junit.clone(), options.report.as_deref(), flows)?;
-    let mut outcomes = Vec::new();
-    let ran = check_and_run(&options, &reports, &mut outcomes).await;
-    outcomes.extend(ran.clone().err().map(|error| FlowOutcome::of_error(flows, error)));
-    reports.finish(&outcomes)?;
-    let has_passed = ran.map(|()| outcomes.iter().all(|flow| flow.status == Status::Passed))?;
-    Ok(if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    options.maestro.warnings().for_each(|warning| print::note(format_args!("warning: {warning}")));
+    let mut tester =
+        Tester { options: &options, engine: None, interrupt: None, watch: Watch::default() };
+    let passed = tester.rounds().await;
+    if let Some(engine) = tester.engine {
+        engine.close().await;
+    }
+    Ok(if passed? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-async fn check_and_run(
-    options: &Options,
-    reports: &Reports,
-    outcomes: &mut Vec<FlowOutcome>,
-) -> Result<()> {
-    let run_options = options.for_running()?;
-    let mut loader = Loader::default();
-    let batches = match options.check {
-        true => loader.check(&options.paths).map(|()| Vec::new()),
-        false => loader.plan(&options.paths, &options.selection()),
-    };
-    loader.problems().iter().for_each(print::note);
-    let (batches, files) = (batches?, loader.files());
-    let errors = loader.problems().iter().filter(|problem| problem.is_error());
-    outcomes.extend(errors.map(FlowOutcome::of_problem));
-    let errors = outcomes.len();
-    if options.check || errors > 0 {
-        let consequence = if options.check { "" } else { "; nothing was run" };
-        print::line(format_args!(
-            "{} in {}{consequence}",
-            count(errors, "error"),
-            count(files, "file")
-        ));
-        return Ok(());
-    }
-
-    let (backend, project) = (options.backend, options.project.clone());
-    let engine = EngineOptions { backend, project, ..EngineOptions::default() }.engine()?;
-    let (stop_request, interrupt) = (signals::stop_request()?, run_options.interrupt.clone());
-    tokio::spawn(async move {
-        stop_request.await;
-        interrupt.cancel();
-    });
-    let started = Instant::now();
-    let ran = run_all(&engine, options, batches, &run_options, reports, outcomes).await;
-    let elapsed = started.elapsed();
-    engine.close().await;
-    if ran.is_ok() || !outcomes.is_empty() {
-        print::line(format_args!("{} in {}", tally(outcomes), brief_duration(elapsed)));
-    }
-    ran
-}
-
-async fn run_all(
-    engine: &Engine,
-    options: &Options,
-    batches: Vec<Batch>,
-    run_options: &RunOptions,
-    reports: &Reports,
-    outcomes: &mut Vec<FlowOutcome>,
-) -> Result<()> {
-    for group in devices::assign(&options.devices, options.workers, batches, run_options).await? {
-        let connecting = run_options.interrupt.run_until_cancelled(group.connect(engine)).await;
-        let clients =
-            connecting.unwrap_or_else(|| Err(Error::failed("interrupted", "Run it again.")))?;
-        let reporter = Reporter { reports, terminal: Terminal::new(clients.len()) };
-        outcomes.extend(sim_flow::run_all(&clients, &group.batches, run_options, &reporter).await);
-    }
-    Ok(())
-}
-
-impl Options {
-    fn selection(&self) -> Selection {
-        let tags = |tags: &[String]| tags.iter().map(|tag| tag.trim().to_owned()).collect();
-        let (include_tags, exclude_tags) = (tags(&self.include_tags), tags(&self.exclude_tags));
-        Selection { include_tags, exclude_tags, shard: self.shard }
-    }
-
-    fn for_running(&self) -> Result<RunOptions> {
-        let shell = std::env::vars_os()
-            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-        let mut variables: Vec<_> =
-            shell.filter(|(name, _)| name.starts_with("MAESTRO_")).collect();
-        for pair in &self.env {
-            variables.push(
-                sim_flow::variable(pair)
-                    .map_err(|hint| Error::invalid("-e has a bad value", hint))?,
-            );
+impl Tester<'_> {
+    /// Whether the last one passed.
+    async fn rounds(&mut self) -> Result<bool> {
+        loop {
+            let passed = self.round().await;
+            // Without files to watch, no edit could mend what went wrong.
+            if !self.options.continuous || self.watch.is_empty() {
+                return passed;
+            }
+            let passed = passed.inspect_err(|error| print::note(error)).unwrap_or(false);
+            let interrupt = self.interrupt()?;
+            if interrupt.is_cancelled() {
+                return Ok(passed);
+            }
+            print::note("Waiting for a file to change. Press Ctrl+C to stop.");
+            if interrupt.run_until_cancelled(self.watch.changed()).await.is_none() {
+                return Ok(passed);
+            }
         }
-        let shard = self.shard.map_or(1, |shard| shard.number);
-        variables.push(("MAESTRO_SHARD_ID".into(), shard.to_string()));
-        variables.push(("MAESTRO_SHARD_INDEX".into(), (shard - 1).to_string()));
-        Ok(RunOptions {
-            variables,
-            timeout: self.timeout.map(|millis| Duration::from_millis(millis.into())),
-            on_devices_site: !self.devices.is_empty(),
-            pictures: self.report.is_some(),
-            ..RunOptions::default()
-        })
     }
+
+    async fn round(&mut self) -> Result<bool> {
+        // An error of the whole run is no fault of the first of several files.
+        let flows = if let [only] = &self.options.paths[..] { only } else { Path::new(".") };
+        self.watch = std::mem::take(&mut self.watch).renewed();
+        let reports = Reports::begin(self.options.reports(), flows)?;
+        let mut outcomes = Vec::new();
+        let ran = self.check_and_run(&reports, &mut outcomes).await;
+        outcomes.extend(ran.clone().err().map(|error| FlowOutcome::of_error(flows, error)));
+        reports.finish(&outcomes)?;
+        ran.map(|()| outcomes.iter().all(|flow| flow.status == Status::Passed))
+    }
+
+    async fn check_and_run(
+        &mut self,
+        reports: &Reports,
+        outcomes: &mut Vec<FlowOutcome>,
+    ) -> Result<()> {
+        let options = self.options;
+        let mut run_options = options.for_running()?;
+        let mut loader = Loader::default();
+        let plan = match options.check {
+            true => {
+                loader.check(&options.paths, options.config.as_deref()).map(|()| Plan::default())
+            }
+            false => loader.plan(&options.paths, &options.selection()),
+        };
+        if options.continuous && !loader.named_files().is_empty() {
+            self.watch = Watch::new(loader.named_files().clone());
+        }
+        loader.problems().iter().for_each(print::note);
+        let (plan, files) = (plan?, loader.files());
+        let errors = loader.problems().iter().filter(|problem| problem.is_error());
+        outcomes.extend(errors.map(FlowOutcome::of_problem));
+        let errors = outcomes.len();
+        if options.check || errors > 0 {
+            let consequence = if options.check { "" } else { "; nothing was run" };
+            let (errors, files) = (count(errors, "error"), count(files, "file"));
+            print::line(format_args!("{errors} in {files}{consequence}"));
+            return Ok(());
+        }
+
+        run_options.interrupt = self.interrupt()?;
+        run_options.output_folder = run_options.output_folder.or(plan.output_folder);
+        let started = Instant::now();
+        let ran = self.run_all(plan.batches, &run_options, reports, outcomes).await;
+        if ran.is_ok() || !outcomes.is_empty() {
+            tell_left_out(&plan.left_out);
+            print::line(format_args!(
+                "{} in {}",
+                tally(outcomes),
+                brief_duration(started.elapsed())
+            ));
+        }
+        ran
+    }
+
+    async fn run_all(
+        &mut self,
+        batches: Vec<Batch>,
+        run_options: &RunOptions,
+        reports: &Reports,
+        outcomes: &mut Vec<FlowOutcome>,
+    ) -> Result<()> {
+        let (options, sharing) = (self.options, self.options.sharing());
+        let (engine, interrupt) = (self.engine()?, &run_options.interrupt);
+        let interrupted = || Error::failed("interrupted", "Run it again.");
+        let assigning = devices::assign(&engine, options, batches, run_options);
+        for group in interrupt.run_until_cancelled(assigning).await.ok_or_else(interrupted)?? {
+            let connecting = interrupt.run_until_cancelled(group.connect(&engine, sharing));
+            let clients = connecting.await.ok_or_else(interrupted)??;
+            let terminal = Terminal::new(clients.len(), !options.maestro.no_ansi);
+            let reporter = Reporter { reports, terminal };
+            let ran = sim_flow::run_all(&clients, &group.batches, sharing, run_options, &reporter);
+            outcomes.extend(ran.await);
+        }
+        Ok(())
+    }
+
+    /// Until this is first called, there is nothing to wind up, and a signal just ends the process.
+    fn interrupt(&mut self) -> Result<CancellationToken> {
+        if let Some(interrupt) = &self.interrupt {
+            return Ok(interrupt.clone());
+        }
+        let (stop_request, interrupt) = (signals::stop_request()?, CancellationToken::new());
+        self.interrupt = Some(interrupt.clone());
+        let cancelled = interrupt.clone();
+        tokio::spawn(async move {
+            stop_request.await;
+            cancelled.cancel();
+        });
+        Ok(interrupt)
+    }
+
+    fn engine(&mut self) -> Result<Engine> {
+        if let Some(engine) = &self.engine {
+            return Ok(engine.clone());
+        }
+        let (backend, project) = (self.options.backend, self.options.project.clone());
+        let engine = EngineOptions { backend, project, ..EngineOptions::default() }.engine()?;
+        Ok(self.engine.insert(engine).clone())
+    }
+}
+
+fn tell_left_out(files: &[PathBuf]) {
+    const SHOWN: usize = 5;
+    if files.is_empty() {
+        return;
+    }
+    let names: Vec<_> = files.iter().take(SHOWN).map(|file| file.to_string_lossy()).collect();
+    print::line(format_args!(
+        "not run: {} that no pattern in `flows` includes or excludes ({}{})",
+        count(files.len(), "file"),
+        names.join(", "),
+        if files.len() > SHOWN { ", …" } else { "" }
+    ));
 }
 
 fn count(number: usize, noun: &str) -> String {

@@ -20,7 +20,7 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn new(workers: usize) -> Self {
+    pub fn new(workers: usize, may_colour: bool) -> Self {
         let area = MultiProgress::new();
         let style =
             ProgressStyle::with_template("{spinner} {prefix:.dim} {wide_msg} {elapsed:.dim}");
@@ -32,7 +32,7 @@ impl Terminal {
             }
             line
         };
-        let has_colour = io::stdout().is_terminal() && variable("NO_COLOR").is_none();
+        let has_colour = may_colour && io::stdout().is_terminal() && variable("NO_COLOR").is_none();
         Self { lines: (0..workers).map(line).collect(), area, has_colour }
     }
 

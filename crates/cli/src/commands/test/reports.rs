@@ -2,12 +2,12 @@
 //! leaves the flows that had finished, and an error for each that was running.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
 use parking_lot::Mutex;
 use sim_flow::outcome::FlowOutcome;
-use sim_flow::report::{Format, ReportFile};
+use sim_flow::report::ReportFile;
 use sim_flow::{Flow, Progress, Watcher};
 use sim_model::{Error, Result};
 
@@ -31,11 +31,7 @@ struct SoFar {
 
 impl Reports {
     /// A report that cannot be written is found out now, before any flow has run.
-    pub fn begin(junit: Option<PathBuf>, folder: Option<&Path>, flows: &Path) -> Result<Self> {
-        let junit = junit.map(|path| ReportFile { format: Format::Junit, path });
-        let page =
-            folder.map(|it| ReportFile { format: Format::Html, path: it.join("index.html") });
-        let files: Vec<_> = junit.into_iter().chain(page).collect();
+    pub fn begin(files: Vec<ReportFile>, flows: &Path) -> Result<Self> {
         ReportFile::check_all(&files)?;
         let unfinished = Error::failed("the run did not finish", "Run it again.");
         let unfinished = FlowOutcome::of_error(flows, unfinished);

@@ -1,0 +1,141 @@
+//! The command line of `test`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sim_device::{Platform, Route};
+use sim_flow::report::{Format, ReportFile};
+use sim_flow::{RunOptions, Selection, Shard, Sharing};
+use sim_model::{Error, Result};
+
+use super::maestro::MaestroOptions;
+use crate::assembly::route_parser;
+
+#[derive(Args)]
+pub struct Options {
+    /// Flow files, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Only check the files, subfolders included: no device, and no script runs
+    #[arg(long)]
+    pub check: bool,
+    /// Run again whenever a flow, or a file that it names, changes
+    #[arg(short, long)]
+    pub continuous: bool,
+    /// The workspace's config [default: each folder's config.yaml]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// A UDID, an adb serial, a name or web:URL; repeat it to spread the flows over several. Also --udid
+    #[arg(long = "device", alias = "udid", value_name = "DEVICE")]
+    devices: Vec<String>,
+    /// Without --device, use only devices of this kind
+    #[arg(short, long, ignore_case = true, value_parser = platform_parser())]
+    pub platform: Option<Platform>,
+    /// Spread the flows over this many isolated web devices
+    #[arg(long, value_name = "N", group = "count", value_parser = device_count())]
+    pub workers: Option<u8>,
+    /// Spread the flows over N devices: those named, else web devices or booted ones
+    #[arg(short, long, alias = "shards", value_name = "N", group = "count", value_parser = device_count())]
+    shard_split: Option<u8>,
+    /// Run every flow on each of N devices
+    #[arg(long, value_name = "N", group = "count", value_parser = device_count())]
+    shard_all: Option<u8>,
+    /// Run only part I of N, such as 2/4
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Set a variable
+    #[arg(short, long, value_name = "KEY=VALUE")]
+    env: Vec<String>,
+    /// Run only flows with one of these tags
+    #[arg(long, value_name = "TAGS", value_delimiter = ',')]
+    include_tags: Vec<String>,
+    /// Leave out flows with any of these tags
+    #[arg(long, value_name = "TAGS", value_delimiter = ',')]
+    exclude_tags: Vec<String>,
+    /// Write JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write DIR/index.html, with a picture of every step
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    pub maestro: MaestroOptions,
+    /// The limit for a flow whose header sets none [default: 30 minutes]
+    #[arg(long, value_name = "MS")]
+    timeout: Option<u32>,
+    /// Force one way of reaching the device [env: SP_BACKEND]
+    #[arg(long, value_parser = route_parser())]
+    pub backend: Option<Route>,
+    /// The app's folder, for its source lines [default: the working directory]
+    #[arg(long, value_name = "DIR")]
+    pub project: Option<PathBuf>,
+}
+
+fn device_count() -> impl TypedValueParser<Value = u8> {
+    clap::value_parser!(u8).range(1..=32)
+}
+
+fn platform_parser() -> impl TypedValueParser<Value = Platform> {
+    const ALL: [Platform; 3] = [Platform::Ios, Platform::Android, Platform::Web];
+    PossibleValuesParser::new(ALL.map(Platform::as_str)).try_map(|name| {
+        ALL.into_iter().find(|it| it.as_str().eq_ignore_ascii_case(&name)).ok_or("no such platform")
+    })
+}
+
+impl Options {
+    /// Maestro's name for its browser leaves the address to the flows, as naming nothing does.
+    pub fn named_devices(&self) -> impl Iterator<Item = &str> {
+        self.devices.iter().map(|name| name.trim()).filter(|name| !matches!(*name, "" | "chromium"))
+    }
+
+    pub fn shards(&self) -> Option<u8> {
+        self.shard_split.or(self.shard_all)
+    }
+
+    pub fn sharing(&self) -> Sharing {
+        match (self.shard_split, self.shard_all) {
+            (Some(_), _) => Sharing::SplitShards,
+            (_, Some(_)) => Sharing::WholeShards,
+            _ => Sharing::Spread,
+        }
+    }
+
+    pub fn selection(&self) -> Selection {
+        let tags = |tags: &[String]| tags.iter().map(|tag| tag.trim().to_owned()).collect();
+        let (include_tags, exclude_tags) = (tags(&self.include_tags), tags(&self.exclude_tags));
+        Selection { include_tags, exclude_tags, shard: self.shard, config: self.config.clone() }
+    }
+
+    pub fn reports(&self) -> Vec<ReportFile> {
+        let junit = self.junit.iter().map(|path| (Format::Junit, path.clone()));
+        let page = self.report.iter().map(|folder| (Format::Html, folder.join("index.html")));
+        let suite_name = &self.maestro.test_suite_name;
+        let all = junit.chain(page).chain(self.maestro.reports());
+        all.map(|(format, path)| ReportFile { format, path, suite_name: suite_name.clone() })
+            .collect()
+    }
+
+    pub fn for_running(&self) -> Result<RunOptions> {
+        let shell = std::env::vars_os()
+            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let mut variables: Vec<_> =
+            shell.filter(|(name, _)| name.starts_with("MAESTRO_")).collect();
+        for pair in &self.env {
+            variables.push(
+                sim_flow::variable(pair)
+                    .map_err(|hint| Error::invalid("-e has a bad value", hint))?,
+            );
+        }
+        variables.extend(Shard::variables(self.shard.map_or(1, |shard| shard.number)));
+        Ok(RunOptions {
+            variables,
+            timeout: self.timeout.map(|millis| Duration::from_millis(millis.into())),
+            on_devices_site: self.named_devices().next().is_some(),
+            pictures: self.reports().iter().any(|file| file.format == Format::Html),
+            output_folder: self.maestro.test_output_dir.clone(),
+            ..RunOptions::default()
+        })
+    }
+}
