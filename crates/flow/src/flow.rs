@@ -90,6 +90,7 @@ pub enum Body {
 }
 
 #[derive(Debug)]
+#[allow(clippy::large_enum_variant, reason = "each is built once, and most hold a selector")]
 pub enum Command {
     Tap(Tap),
     Swipe {
