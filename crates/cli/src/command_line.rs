@@ -34,7 +34,7 @@ enum Command {
     /// Speak MCP on stdio, through this project's server, which it starts if need be
     Mcp(mcp::Options),
     /// Check and run Maestro flows
-    Test(test::Options),
+    Test(Box<test::Options>),
     /// List simulators, emulators and phones
     Devices(devices::Options),
     /// Check the set-up, and say how to mend it
@@ -97,7 +97,7 @@ pub async fn run(catalogue: &Catalogue, matches: &ArgMatches) -> Result<ExitCode
         Command::Serve(options) => serve::run(options).await?,
         Command::Demo(options) => demo::run(options).await?,
         Command::Mcp(options) => mcp::run(options).await?,
-        Command::Test(options) => return test::run(options).await,
+        Command::Test(options) => return test::run(*options).await,
         Command::Devices(options) => devices::run(options).await?,
         Command::Doctor(options) => return doctor::run(options).await,
         Command::Status(options) => status::run(&options)?,
