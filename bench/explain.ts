@@ -1,6 +1,6 @@
-// What the record behind `sim_explain` costs on the real-library app, and how long it reads.
+// What recording costs on the real-library app, and how long an explanation reads.
 //
-// The product cannot turn the record off. So two pages run the inspector, one with the recorder
+// The product cannot turn the record off. So two pages run the inspector, one with the recorders
 // emptied, and the extra time on the page's thread is set against the product's own step.
 
 import { join } from "node:path";
@@ -31,8 +31,12 @@ const withoutRecord: Plugin = {
   name: "without-record",
   setup(bundler) {
     const names = ["adoptRoot", "recordWork", "watchHooks", "startRecording"];
+    names.push("watchNetwork", "watchConsole", "watchPromises", "callStack", "errorHere");
     const contents = names.map((name) => `export function ${name}() {}`).join("\n");
-    bundler.onLoad({ filter: /explain.recorder\.ts$/ }, () => ({ contents }));
+    bundler.onLoad(
+      { filter: /inspector.(explain.recorder|network.index|console|call-stack)\.ts$/ },
+      () => ({ contents }),
+    );
   },
 };
 
