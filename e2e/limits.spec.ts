@@ -142,6 +142,7 @@ test("a bridge's message: 32 MiB and 50,000 components, however deep", async ({ 
     const react = { version: "19.1.0", mounted: true, recordsStacks: true };
     const reply = {
       run: "1",
+      started: 0,
       age: 0,
       refreshed: 0,
       chunks: [],

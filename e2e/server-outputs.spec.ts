@@ -40,6 +40,8 @@ async function inspect(act: Act): Promise<void> {
   await act("selection", {});
   await act("unsubscribe_selections", {});
   await act("logs", {});
+  await act("tap", { id: "increment" });
+  await act("explain", {});
   await act("network", { action: "stub", url: "*/stock", status: 503 });
   await act("eval", { code: 'fetch("/stock")' });
   const [request] = (await act("network", { action: "list" })).requests;
