@@ -19,6 +19,7 @@ const STEADYING: Duration = Duration::from_secs(3);
 const UNBLOCKING: Duration = Duration::from_millis(500);
 const SCROLLING: Duration = Duration::from_secs(30);
 const STILL_POINTS: f64 = 1.0;
+const MOST_TEXTS_OF_A_CONTROL: usize = 2;
 
 /// How long to wait for an element, and what to refuse.
 #[derive(Debug, Clone, Copy)]
@@ -197,7 +198,9 @@ fn aim(hit: &Hit, locator: &dyn Locator, policy: Policy) -> Result<Reach> {
     let own = element.label.as_deref().and_then(|label| locator.closeness_to(label));
     let closeness = |drawn: &DrawnText| locator.closeness_to(&drawn.text);
     let best = element.drawn_texts.iter().filter_map(closeness).min();
-    let best = best.filter(|best| own.is_none_or(|own| *best < own));
+    // A caption and a badge are parts of one control, which its own label then names.
+    let is_container = element.drawn_texts.len() > MOST_TEXTS_OF_A_CONTROL;
+    let best = best.filter(|best| own.is_none_or(|own| *best < own && is_container));
     let mut meant = element.drawn_texts.iter().filter(|it| best.is_some() && closeness(it) == best);
     let Some(first) = meant.next() else { return Ok(seen.aim(hit.node)) };
     if policy.is_strict && meant.any(|other| other.frame.intersection(&first.frame).is_none()) {
