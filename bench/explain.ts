@@ -31,10 +31,10 @@ const withoutRecord: Plugin = {
   name: "without-record",
   setup(bundler) {
     const names = ["adoptRoot", "recordWork", "watchHooks", "startRecording"];
-    names.push("watchNetwork", "watchConsole", "watchPromises", "callStack", "errorHere");
+    names.push("watchNetwork", "watchPromises", "callStack", "errorHere");
     const contents = names.map((name) => `export function ${name}() {}`).join("\n");
     bundler.onLoad(
-      { filter: /inspector.(explain.recorder|network.index|console|call-stack)\.ts$/ },
+      { filter: /inspector.(explain.recorder|network.index|call-stack)\.ts$/ },
       () => ({ contents }),
     );
   },
